@@ -1,0 +1,21 @@
+package io.laketender.core.format;
+
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
+
+/** Rewrites and checks data files. Thread-safe; all I/O goes through the context's store. */
+public interface FileFormat {
+  /** Writes the task's live rows, in order, into new and complete files. */
+  RewriteResult rewrite(RewriteTask task, RewriteContext context);
+
+  /** Reads the new files' footers back, and throws unless every column has the rows it should. */
+  void check(RewriteResult result, RewriteContext context);
+
+  /**
+   * An order-sensitive digest of the task's live rows, whatever their encoding and file boundaries.
+   */
+  String fingerprintSources(RewriteTask task, RewriteContext context);
+
+  /** The digest of the rows written, which equals that of the sources if the rewrite is right. */
+  String fingerprintOutput(RewriteResult result, RewriteContext context);
+}

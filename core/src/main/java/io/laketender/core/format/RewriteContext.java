@@ -1,0 +1,27 @@
+package io.laketender.core.format;
+
+import io.laketender.core.storage.ObjectStore;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.Executor;
+
+/** What the executor lends to one task. */
+public interface RewriteContext {
+  /** The store to use. Files created through it are removed if the task fails or conflicts. */
+  ObjectStore store();
+
+  /**
+   * Runs jobs on this thread and any idle workers. Waits for all that started, then throws the
+   * first failure.
+   */
+  void inParallel(List<Runnable> jobs);
+
+  /** For reading ahead; its threads may block. */
+  Executor io();
+
+  /** The bytes that this task's buffers may take. */
+  long memoryLimit();
+
+  /** Reports more live rows as done. Throws {@link CancellationException} if the run is to stop. */
+  void advance(long rows);
+}

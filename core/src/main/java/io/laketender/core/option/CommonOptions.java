@@ -1,0 +1,56 @@
+package io.laketender.core.option;
+
+import static io.laketender.core.option.Option.Step.CLEANUP;
+import static io.laketender.core.option.Option.Step.COMPACT;
+
+import java.util.List;
+
+/** The options that every table format takes. Each adapter declares its own beside these. */
+public final class CommonOptions {
+  public static final Option<Boolean> DRY_RUN =
+      Option.of(
+          "dry_run",
+          ValueType.BOOLEAN,
+          "Report what would be done, and change nothing.",
+          COMPACT,
+          CLEANUP);
+  public static final Option<String> TABLE =
+      Option.of("table", ValueType.TEXT, "Work on this table alone.", COMPACT, CLEANUP);
+  public static final Option<Long> NUM_THREADS =
+      Option.of(
+          "num_threads",
+          ValueType.count(1, 1024),
+          "Threads that rewrite files. Default: one per processor.",
+          COMPACT);
+  public static final Option<Boolean> CHECK_ROWS =
+      Option.of(
+          "check_rows",
+          ValueType.BOOLEAN,
+          "Compare a fingerprint of the live input rows with the output's before each commit.",
+          COMPACT);
+  public static final Option<Cutoff> OLDER_THAN =
+      Option.of(
+          "older_than",
+          ValueType.CUTOFF,
+          "Expire versions older than this age or date. Default: the table's retention, else the"
+              + " format's.",
+          CLEANUP);
+  public static final Option<Long> RETAIN_VERSIONS =
+      Option.of(
+          "retain_versions",
+          ValueType.count(0, Long.MAX_VALUE),
+          "Keep this many of the newest versions. The latest always stays.",
+          CLEANUP);
+  public static final Option<Boolean> DELETE_UNVERIFIED =
+      Option.of(
+          "delete_unverified",
+          ValueType.BOOLEAN,
+          "Also delete recent files that no version names. Unsafe beside a running writer.",
+          CLEANUP);
+
+  public static final List<Option<?>> ALL =
+      List.of(
+          DRY_RUN, TABLE, NUM_THREADS, CHECK_ROWS, OLDER_THAN, RETAIN_VERSIONS, DELETE_UNVERIFIED);
+
+  private CommonOptions() {}
+}

@@ -1,0 +1,34 @@
+package io.laketender.core.option;
+
+import java.time.Duration;
+import java.time.Instant;
+
+/** The line between old and recent: an age, or a fixed moment. */
+public sealed interface Cutoff {
+  static Cutoff age(Duration age) {
+    return new Age(age);
+  }
+
+  static Cutoff at(Instant moment) {
+    return new Moment(moment);
+  }
+
+  /** Whatever happened before the returned moment is old. */
+  Instant resolve(Instant now);
+
+  /** Old is whatever is older than {@code age} when the run begins. */
+  record Age(Duration age) implements Cutoff {
+    @Override
+    public Instant resolve(Instant now) {
+      return age.toSeconds() > now.getEpochSecond() ? Instant.EPOCH : now.minus(age);
+    }
+  }
+
+  /** Old is whatever happened before {@code moment}. */
+  record Moment(Instant moment) implements Cutoff {
+    @Override
+    public Instant resolve(Instant now) {
+      return moment;
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package io.laketender.core.plan;
+
+import io.laketender.core.storage.Location;
+import java.util.List;
+
+/** The finished, uncommitted output of a task. */
+public record RewriteResult(RewriteTask task, List<NewFragment> fragments, Payload payload) {
+  public RewriteResult {
+    fragments = List.copyOf(fragments);
+  }
+
+  /** A fragment that was written, with every file that belongs to it. */
+  public record NewFragment(long rows, long bytes, List<Location> files) {
+    public NewFragment {
+      files = List.copyOf(files);
+    }
+  }
+}

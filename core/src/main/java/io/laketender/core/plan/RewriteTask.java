@@ -1,0 +1,18 @@
+package io.laketender.core.plan;
+
+import java.util.List;
+
+/**
+ * Fragments whose live rows are to be written anew, in order. It holds all that a worker needs.
+ *
+ * @param readVersion the version that it was planned on
+ */
+public record RewriteTask(String table, long readVersion, List<Fragment> sources, Payload payload) {
+  public RewriteTask {
+    sources = List.copyOf(sources);
+  }
+
+  public long liveRows() {
+    return sources.stream().mapToLong(Fragment::liveRows).sum();
+  }
+}

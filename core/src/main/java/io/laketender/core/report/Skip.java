@@ -1,0 +1,10 @@
+package io.laketender.core.report;
+
+import java.util.List;
+
+/** Fragments that were left as they are, and why. */
+public record Skip(String reason, List<Long> fragmentIds) {
+  public Skip {
+    fragmentIds = List.copyOf(fragmentIds);
+  }
+}

@@ -1,0 +1,85 @@
+package io.laketender.core.storage;
+
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Immutable objects under slash-separated names. Folders exist only as prefixes.
+ *
+ * <p>Implementations are thread-safe, report every failure as a {@link StorageException}, and leave
+ * retrying to the caller.
+ */
+public interface ObjectStore extends AutoCloseable {
+  /** The object, or empty if there is none. A folder is not an object. */
+  Optional<ObjectInfo> stat(Location location);
+
+  /**
+   * Fills all that remains of {@code target} from {@code position} on; an object too short for that
+   * fails.
+   */
+  void read(Location location, long position, ByteBuffer target);
+
+  /** The whole of a small object. */
+  default byte[] readAll(Location location) {
+    long size = stat(location).orElseThrow(() -> StorageException.notFound(location)).size();
+    byte[] content = new byte[Math.toIntExact(size)];
+    read(location, 0, ByteBuffer.wrap(content));
+    return content;
+  }
+
+  /**
+   * Every object at any depth below {@code folder}, in any order; none if it is missing. Close the
+   * stream.
+   */
+  Stream<ObjectInfo> list(Location folder);
+
+  /** The folders directly below {@code folder}. The default lists everything below it. */
+  default Set<Location> listFolders(Location folder) {
+    try (Stream<ObjectInfo> objects = list(folder)) {
+      return objects
+          .map(object -> object.location().relativeTo(folder))
+          .filter(path -> path.contains("/"))
+          .map(path -> folder.resolve(path.substring(0, path.indexOf('/'))))
+          .collect(Collectors.toSet());
+    }
+  }
+
+  /** Starts an object, which replaces any of that name once it is finished. */
+  ObjectWriter create(Location location);
+
+  /**
+   * Stores {@code content} durably unless the object exists. Of any number of racing callers
+   * exactly one wins.
+   *
+   * @return false if the object existed, which after a retry may be this caller's own
+   */
+  boolean putIfAbsent(Location location, byte[] content);
+
+  /** The most locations that one {@link #delete} takes: what fits in one request. */
+  default int deleteBatchSize() {
+    return 1;
+  }
+
+  /**
+   * Deletes objects. One that is already missing counts as deleted.
+   *
+   * @return the reason for each object that could not be deleted
+   */
+  Map<Location, StorageException> delete(List<Location> locations);
+
+  /**
+   * The one spelling shared by all aliases of a location, such as symbolic links. It need not
+   * exist.
+   */
+  default Location canonical(Location location) {
+    return location;
+  }
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,35 @@
+package io.laketender.core.storage;
+
+import io.laketender.core.LaketenderException;
+import java.io.Serial;
+import org.jspecify.annotations.Nullable;
+
+/** A store could not do what was asked. The message names the location and shows no secret. */
+public final class StorageException extends LaketenderException {
+  @Serial private static final long serialVersionUID = 1L;
+
+  /** What a caller may conclude from the failure. */
+  public enum Kind {
+    /** The object does not exist. */
+    NOT_FOUND,
+    /** Throttling, a timeout or a lost reply: worth another try. A write may have landed. */
+    TRANSIENT,
+    /** Another try would fail the same way. */
+    PERMANENT
+  }
+
+  private final Kind kind;
+
+  public StorageException(Kind kind, Location location, String problem, @Nullable Throwable cause) {
+    super(location + ": " + problem, cause);
+    this.kind = kind;
+  }
+
+  public static StorageException notFound(Location location) {
+    return new StorageException(Kind.NOT_FOUND, location, "no such file", null);
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+}

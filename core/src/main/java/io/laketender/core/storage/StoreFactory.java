@@ -1,0 +1,27 @@
+package io.laketender.core.storage;
+
+import java.util.Map;
+
+/** Opens the store for one URI scheme, the first time that a location needs it. */
+@FunctionalInterface
+public interface StoreFactory {
+  ObjectStore open(Settings settings);
+
+  /**
+   * How stores are to be opened.
+   *
+   * @param storageOptions under Lance's key names, such as {@code aws_endpoint}; they may hold
+   *     secrets
+   * @param fsync whether writes must survive a power cut, where the store has the choice
+   */
+  record Settings(Map<String, String> storageOptions, boolean fsync) {
+    public Settings {
+      storageOptions = Map.copyOf(storageOptions);
+    }
+
+    @Override
+    public String toString() {
+      return "Settings[" + storageOptions.keySet() + ", fsync=" + fsync + "]";
+    }
+  }
+}

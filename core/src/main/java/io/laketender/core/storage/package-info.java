@@ -1,0 +1,5 @@
+/** The port to wherever files are kept. */
+@NullMarked
+package io.laketender.core.storage;
+
+import org.jspecify.annotations.NullMarked;

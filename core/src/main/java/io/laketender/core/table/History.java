@@ -1,0 +1,45 @@
+package io.laketender.core.table;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.plan.Retention;
+import io.laketender.core.plan.UnreachedFile;
+import io.laketender.core.plan.Version;
+import io.laketender.core.storage.Location;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The versions of a {@link ManifestStore}, loaded for one cleanup. The order of use is the order of
+ * the methods, so that a crash at any point leaves only unreferenced files.
+ */
+public interface History {
+  /** Oldest first. */
+  List<Version> versions();
+
+  /** The call's retention, else the stored one, else the format's default. */
+  Retention retention();
+
+  /** What the user should know, such as files that are left alone. */
+  List<String> warnings();
+
+  /**
+   * Lists the files that nothing would reach without the {@code expired} versions. Changes nothing.
+   *
+   * @throws LaketenderException if a file that is reached does not exist
+   */
+  List<UnreachedFile> unreachedWithout(Set<Long> expired);
+
+  /** The bytes that these versions themselves take, such as their manifests. */
+  long metadataBytes(Set<Long> versions);
+
+  /**
+   * Removes versions, except any that have come to be held meanwhile, and returns those removed.
+   */
+  Set<Long> expire(Set<Long> versions);
+
+  /** Reads refs and newer versions again, and returns the files that nothing remaining reaches. */
+  List<UnreachedFile> stillUnreached(List<UnreachedFile> files);
+
+  /** Told which files are gone, for a format that keeps a list of files to delete. */
+  default void deleted(List<Location> files) {}
+}

@@ -1,0 +1,50 @@
+package io.laketender.core.table;
+
+import io.laketender.core.Maintenance;
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.format.FileFormat;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.RewriteResult;
+import java.util.List;
+import java.util.Optional;
+
+/** One history of versions, which spans one or more tables. Every call sees the newest version. */
+public interface ManifestStore extends AutoCloseable {
+  /** The name for messages and reports. It shows no credential. */
+  String name();
+
+  /** The tables that a run with these options works on. */
+  List<String> tables(Options options);
+
+  /**
+   * A table as it is now, with {@code options} applied over its stored config.
+   *
+   * @throws UnsupportedTableException if the table cannot be rewritten safely at all
+   */
+  Snapshot snapshot(String table, Options options);
+
+  /** Rewrites the tasks of this store's snapshots. */
+  FileFormat fileFormat();
+
+  /**
+   * Commits results of one table atomically and in order, leaving out those that conflict with a
+   * later version. A result that a retained version already names counts as committed, so calling
+   * again settles an unknown outcome. An exception means that this call committed nothing.
+   *
+   * @return one outcome for each result
+   */
+  List<CommitOutcome> commit(List<RewriteResult> results, Options options);
+
+  /** Loads the versions for one cleanup, with {@code options} applied over the stored retention. */
+  History history(Options options);
+
+  /**
+   * The calls that only this format has, running on {@code maintenance}; empty for another type.
+   */
+  default <T> Optional<T> formatCalls(Class<T> type, Maintenance maintenance) {
+    return Optional.empty();
+  }
+
+  @Override
+  default void close() {}
+}

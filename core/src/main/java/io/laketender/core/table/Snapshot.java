@@ -1,0 +1,25 @@
+package io.laketender.core.table;
+
+import io.laketender.core.format.FileFormat;
+import io.laketender.core.plan.CompactionPolicy;
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.plan.Payload;
+import java.util.List;
+
+/** One table at one version. */
+public interface Snapshot {
+  long version();
+
+  /** In the table's own order. */
+  List<Fragment> fragments();
+
+  CompactionPolicy policy();
+
+  /** What the user should know, such as an unknown config key. */
+  List<String> warnings();
+
+  /**
+   * All that {@link FileFormat#rewrite} needs in order to rewrite these fragments of this snapshot.
+   */
+  Payload describeRewrite(List<Fragment> sources);
+}

@@ -1,0 +1,26 @@
+package io.laketender.core.table;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Option;
+import java.util.List;
+
+/** Recognises and opens the targets of one table format. */
+public interface TableFormat {
+  /** A short lower-case name, such as {@code lance}. */
+  String name();
+
+  /** Whether a target, as the user typed it, is meant for this format. Does no I/O. */
+  boolean accepts(String target);
+
+  /** The options that this format takes besides {@link CommonOptions}. */
+  List<Option<?>> options();
+
+  /**
+   * The histories at a target: one for a dataset or a lake, several for a folder of datasets. A
+   * fault in one of several shows only when that one is used.
+   *
+   * @throws LaketenderException if the target holds nothing of this format
+   */
+  List<ManifestStore> open(String target, Environment environment);
+}
