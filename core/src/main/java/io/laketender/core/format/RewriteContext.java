@@ -1,6 +1,7 @@
 package io.laketender.core.format;
 
 import io.laketender.core.storage.ObjectStore;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
@@ -21,6 +22,9 @@ public interface RewriteContext {
 
   /** The bytes that this task's buffers may take. */
   long memoryLimit();
+
+  /** Where scratch files go. Whoever makes one removes it. */
+  Path temporaryFolder();
 
   /** Reports more live rows as done. Throws {@link CancellationException} if the run is to stop. */
   void advance(long rows);

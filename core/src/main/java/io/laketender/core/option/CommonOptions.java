@@ -2,8 +2,11 @@ package io.laketender.core.option;
 
 import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
+import static io.laketender.core.option.Option.Step.VERIFY;
 
+import io.laketender.core.plan.Strategy;
 import java.util.List;
+import java.util.Locale;
 
 /** The options that every table format takes. Each adapter declares its own beside these. */
 public final class CommonOptions {
@@ -15,12 +18,28 @@ public final class CommonOptions {
           COMPACT,
           CLEANUP);
   public static final Option<String> TABLE =
-      Option.of("table", ValueType.TEXT, "Work on this table alone.", COMPACT, CLEANUP);
+      Option.of("table", ValueType.TEXT, "Work on this table alone.", COMPACT, CLEANUP, VERIFY);
   public static final Option<Long> NUM_THREADS =
       Option.of(
           "num_threads",
           ValueType.count(1, 1024),
-          "Threads that rewrite files. Default: one per processor.",
+          "Threads that rewrite or check files. Default: one per processor.",
+          COMPACT,
+          VERIFY);
+  public static final Option<Strategy> STRATEGY =
+      Option.of(
+          "strategy",
+          ValueType.of(
+              "STRATEGY", Strategy::parse, strategy -> strategy.name().toLowerCase(Locale.ROOT)),
+          "full merges all that is below the target; tiered leaves a large fragment alone until"
+              + " merging into it pays. Default: full.",
+          COMPACT);
+  public static final Option<Long> COMMIT_BATCH_BYTES =
+      Option.of(
+          "commit_batch_bytes",
+          ValueType.SIZE.where(bytes -> bytes > 0, "it must be at least 1"),
+          "Commit whenever this much input is rewritten, so that a killed run keeps it. Default: 4"
+              + " GiB.",
           COMPACT);
   public static final Option<Boolean> CHECK_ROWS =
       Option.of(
@@ -47,10 +66,25 @@ public final class CommonOptions {
           ValueType.BOOLEAN,
           "Also delete recent files that no version names. Unsafe beside a running writer.",
           CLEANUP);
+  public static final Option<Boolean> FULL =
+      Option.of(
+          "full",
+          ValueType.BOOLEAN,
+          "Decode every file, instead of reading its footer only.",
+          VERIFY);
 
   public static final List<Option<?>> ALL =
       List.of(
-          DRY_RUN, TABLE, NUM_THREADS, CHECK_ROWS, OLDER_THAN, RETAIN_VERSIONS, DELETE_UNVERIFIED);
+          DRY_RUN,
+          TABLE,
+          NUM_THREADS,
+          STRATEGY,
+          COMMIT_BATCH_BYTES,
+          CHECK_ROWS,
+          OLDER_THAN,
+          RETAIN_VERSIONS,
+          DELETE_UNVERIFIED,
+          FULL);
 
   private CommonOptions() {}
 }

@@ -15,7 +15,8 @@ public record Option<T>(String name, ValueType<T> type, String description, Set<
   /** A step of maintenance that takes options. */
   public enum Step {
     COMPACT,
-    CLEANUP
+    CLEANUP,
+    VERIFY
   }
 
   public Option {

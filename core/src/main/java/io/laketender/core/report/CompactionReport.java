@@ -3,16 +3,30 @@ package io.laketender.core.report;
 import io.laketender.core.plan.Fragment;
 import java.util.List;
 
-/** The outcome of a compaction. */
-public record CompactionReport(boolean dryRun, List<Table> tables, List<Failure> failures) {
+/**
+ * The outcome of a compaction.
+ *
+ * @param autoCleanups the cleanups that the tables' own config asked for after a commit
+ */
+public record CompactionReport(
+    boolean dryRun,
+    List<Table> tables,
+    List<CleanupReport.Pruned> autoCleanups,
+    List<Failure> failures) {
   public CompactionReport {
     tables = List.copyOf(tables);
+    autoCleanups = List.copyOf(autoCleanups);
     failures = List.copyOf(failures);
   }
 
   /** One table's part, which ends at {@code version}. With no rewrites, the skips say why. */
   public record Table(
-      String name, long version, List<Rewrite> rewrites, List<Skip> skips, List<String> warnings) {
+      String name,
+      long version,
+      List<Rewrite> rewrites,
+      List<Skip> skips,
+      RemainingWork remaining,
+      List<String> warnings) {
     public Table {
       rewrites = List.copyOf(rewrites);
       skips = List.copyOf(skips);

@@ -2,10 +2,13 @@ package io.laketender.core.table;
 
 import io.laketender.core.LaketenderException;
 import io.laketender.core.plan.Retention;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
+import java.util.HashSet;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 
 /**
@@ -23,11 +26,33 @@ public interface History {
   List<String> warnings();
 
   /**
-   * Lists the files that nothing would reach without the {@code expired} versions. Changes nothing.
+   * Lists the files that nothing would reach without the {@code expired} versions. Changes nothing,
+   * and may be asked several times.
    *
    * @throws LaketenderException if a file that is reached does not exist
    */
   List<UnreachedFile> unreachedWithout(Set<Long> expired);
+
+  /**
+   * Forecasts {@link #unreachedWithout} for after the {@code planned} tasks are committed, when
+   * even today's latest version may be among the {@code expired}. The default leaves out the tasks'
+   * files.
+   */
+  default List<UnreachedFile> unreachedAfter(List<RewriteTask> planned, Set<Long> expired) {
+    Set<Long> older = new HashSet<>(expired);
+    versions().stream().map(Version::number).max(Long::compare).ifPresent(older::remove);
+    return unreachedWithout(older);
+  }
+
+  /** The bytes of all files that the format owns here, versions' metadata included, if known. */
+  default OptionalLong storedBytes() {
+    return OptionalLong.empty();
+  }
+
+  /** The stored limit on this cleanup's delete requests per second. */
+  default OptionalLong deleteRequestsPerSecond() {
+    return OptionalLong.empty();
+  }
 
   /** The bytes that these versions themselves take, such as their manifests. */
   long metadataBytes(Set<Long> versions);

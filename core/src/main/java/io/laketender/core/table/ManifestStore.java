@@ -7,6 +7,7 @@ import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** One history of versions, which spans one or more tables. Every call sees the newest version. */
 public interface ManifestStore extends AutoCloseable {
@@ -34,6 +35,24 @@ public interface ManifestStore extends AutoCloseable {
    * @return one outcome for each result
    */
   List<CommitOutcome> commit(List<RewriteResult> results, Options options);
+
+  /** The versions that one {@link #commit} adds, for forecasts. */
+  default int versionsPerCommit() {
+    return 1;
+  }
+
+  /**
+   * Whether a cleanup with these options may delete the files that a commit has just replaced, even
+   * though the version before that commit stays. If so, rows are compared before the commit.
+   */
+  default boolean deletesReplacedFilesAtOnce(Options options) {
+    return false;
+  }
+
+  /** The cleanup, if any, that the stored config asks for now that these commits are made. */
+  default Optional<Options> autoCleanup(Set<Long> committedVersions) {
+    return Optional.empty();
+  }
 
   /** Loads the versions for one cleanup, with {@code options} applied over the stored retention. */
   History history(Options options);
