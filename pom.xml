@@ -24,6 +24,7 @@
     <module>test-support</module>
     <module>format-lance</module>
     <module>table-lance</module>
+    <module>format-parquet</module>
     <module>cli</module>
   </modules>
 

@@ -1,0 +1,13 @@
+package io.laketender.format.parquet.internal;
+
+import io.laketender.core.LaketenderException;
+import java.io.Serial;
+
+/** Parquet cannot hold a value exactly, so nothing was written. */
+public final class ValueChangeException extends LaketenderException {
+  @Serial private static final long serialVersionUID = 1L;
+
+  ValueChangeException(String message) {
+    super(message);
+  }
+}
