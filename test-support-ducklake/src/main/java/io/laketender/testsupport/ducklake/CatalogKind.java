@@ -1,0 +1,8 @@
+package io.laketender.testsupport.ducklake;
+
+/** The databases that can hold a lake's catalog. */
+public enum CatalogKind {
+  DUCKDB,
+  SQLITE,
+  POSTGRES
+}
