@@ -25,6 +25,7 @@
     <module>format-lance</module>
     <module>table-lance</module>
     <module>format-parquet</module>
+    <module>test-support-ducklake</module>
     <module>cli</module>
   </modules>
 
