@@ -15,6 +15,12 @@ import java.util.stream.Stream;
  * retrying to the caller.
  */
 public interface ObjectStore extends AutoCloseable {
+  /**
+   * Starts the name of a file that a store fills beside its target and then renames. Only a crash
+   * leaves one behind, and cleanup removes it like any other file that no version names.
+   */
+  String STAGING_PREFIX = ".tmp-laketender-";
+
   /** The object, or empty if there is none. A folder is not an object. */
   Optional<ObjectInfo> stat(Location location);
 
@@ -59,6 +65,11 @@ public interface ObjectStore extends AutoCloseable {
    * @return false if the object existed, which after a retry may be this caller's own
    */
   boolean putIfAbsent(Location location, byte[] content);
+
+  /** How many small requests a caller should keep in flight to hide this store's latency. */
+  default int parallelism() {
+    return 1;
+  }
 
   /** The most locations that one {@link #delete} takes: what fits in one request. */
   default int deleteBatchSize() {
