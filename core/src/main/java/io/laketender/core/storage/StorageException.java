@@ -29,6 +29,15 @@ public final class StorageException extends LaketenderException {
     return new StorageException(Kind.NOT_FOUND, location, "no such file", null);
   }
 
+  /** The object ends before {@code wantedEnd}, the end of a range that was asked for. */
+  public static StorageException tooShort(Location location, long wantedEnd) {
+    return new StorageException(
+        Kind.PERMANENT,
+        location,
+        "the file is shorter than the expected " + wantedEnd + " bytes; restore it from a backup",
+        null);
+  }
+
   public Kind kind() {
     return kind;
   }
