@@ -200,6 +200,11 @@
       </dependency>
       <dependency>
         <groupId>io.laketender</groupId>
+        <artifactId>laketender-test-support-stores</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.laketender</groupId>
         <artifactId>laketender-storage-s3</artifactId>
         <version>${project.version}</version>
       </dependency>
