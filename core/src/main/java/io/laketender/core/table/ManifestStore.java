@@ -36,6 +36,17 @@ public interface ManifestStore extends AutoCloseable {
    */
   List<CommitOutcome> commit(List<RewriteResult> results, Options options);
 
+  /**
+   * Throws if a compaction with these options could not commit. It is asked before any work starts,
+   * in a dry run too, and a refusal also stops the cleanup of an {@code optimize}.
+   */
+  default void checkCompactable(Options options) {}
+
+  /** The compactions, each given by its options, that {@code optimize} runs before its own. */
+  default List<Options> preparations(Options options) {
+    return List.of();
+  }
+
   /** The versions that one {@link #commit} adds, for forecasts. */
   default int versionsPerCommit() {
     return 1;

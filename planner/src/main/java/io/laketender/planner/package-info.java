@@ -1,0 +1,4 @@
+@NullMarked
+package io.laketender.planner;
+
+import org.jspecify.annotations.NullMarked;
