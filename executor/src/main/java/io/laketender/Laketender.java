@@ -1,0 +1,197 @@
+package io.laketender;
+
+import com.google.inject.Guice;
+import com.google.inject.Module;
+import io.laketender.core.InvalidOptionException;
+import io.laketender.core.LaketenderException;
+import io.laketender.core.Maintenance;
+import io.laketender.core.ProgressListener;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.StoreFactory;
+import io.laketender.core.table.TableFormat;
+import io.laketender.executor.internal.Engine;
+import io.laketender.executor.internal.Settings;
+import io.laketender.executor.internal.concurrent.RateLimiter;
+import io.laketender.executor.internal.concurrent.Ticker;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * The entry point. It is thread-safe, and meant to be built once and kept.
+ *
+ * <pre>{@code
+ * try (Laketender tender = Laketender.builder().build()) {
+ *   tender.open("s3://bucket/events.lance").optimize(Options.none());
+ * }
+ * }</pre>
+ */
+public final class Laketender implements AutoCloseable {
+  private final Engine engine;
+
+  Laketender(Engine engine) {
+    this.engine = engine;
+  }
+
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Opens a target: a path, a URI, or what follows ATTACH for a DuckLake.
+   *
+   * @throws LaketenderException if there is no table of a known format there
+   */
+  public Maintenance open(String target) {
+    return engine.open(target);
+  }
+
+  /** The table formats that were found or added, each of which lists its options. */
+  public List<TableFormat> formats() {
+    return engine.formats();
+  }
+
+  /** Storage of every scheme, with the retries and the limit on deletes that tables get. */
+  public ObjectStore store() {
+    return engine.newResources().store();
+  }
+
+  /** Closes the targets that are still open, and the stores that this instance opened. */
+  @Override
+  public void close() {
+    engine.close();
+  }
+
+  /** Chooses adapters and limits. With no call at all, it takes the adapters on the class path. */
+  public static final class Builder {
+    private static final long MEMORY_PER_PROCESSOR = 64 << 20;
+    private static final int PROCESSORS_AT_LEAST = 4;
+
+    private final Map<String, ObjectStore> stores = new HashMap<>();
+    private final List<TableFormat> formats = new ArrayList<>();
+    private final List<Module> modules = new ArrayList<>();
+    private final Map<String, String> storageOptions = new HashMap<>();
+    private boolean discovers = true;
+    private boolean fsync = true;
+    private long memoryLimit = defaultMemoryLimit();
+    private Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
+    private long deletesPerSecond = RateLimiter.UNLIMITED;
+    private ProgressListener listener = ProgressListener.NONE;
+    private Clock clock = Clock.systemUTC();
+
+    private Builder() {}
+
+    /** Serves a URI scheme with this store, in place of any adapter's. The caller closes it. */
+    public Builder store(String scheme, ObjectStore store) {
+      stores.put(scheme.toLowerCase(Locale.ROOT), store);
+      return this;
+    }
+
+    /** Adds a table format, which is offered each target before the adapters' formats are. */
+    public Builder format(TableFormat format) {
+      formats.add(format);
+      return this;
+    }
+
+    /** Adds an adapter's module, in place of one of the same class on the class path. */
+    public Builder module(Module module) {
+      modules.add(module);
+      return this;
+    }
+
+    /** Whether to take the adapters on the class path. Default: yes. */
+    public Builder discoverAdapters(boolean discovers) {
+      this.discovers = discovers;
+      return this;
+    }
+
+    /** Sets a storage option by Lance's name for it, such as {@code aws_endpoint}. */
+    public Builder storageOption(String key, String value) {
+      storageOptions.put(key, value);
+      return this;
+    }
+
+    public Builder storageOptions(Map<String, String> options) {
+      storageOptions.putAll(options);
+      return this;
+    }
+
+    /** Whether writes to local disk must survive a power cut. Default: yes. */
+    public Builder fsync(boolean fsync) {
+      this.fsync = fsync;
+      return this;
+    }
+
+    /**
+     * The bytes that one call's buffers may take. Default: 64 MiB a processor, 256 MiB at least.
+     */
+    public Builder memoryLimit(long bytes) {
+      memoryLimit = requirePositive("memory_limit", bytes);
+      return this;
+    }
+
+    /** Where scratch files go. Default: {@code java.io.tmpdir}. */
+    public Builder temporaryFolder(Path folder) {
+      temporaryFolder = folder;
+      return this;
+    }
+
+    /** Limits the deletes of all targets together, retries included. Default: no limit. */
+    public Builder deleteRateLimit(long objectsPerSecond) {
+      deletesPerSecond = requirePositive("delete_rate_limit", objectsPerSecond);
+      return this;
+    }
+
+    public Builder listener(ProgressListener listener) {
+      this.listener = listener;
+      return this;
+    }
+
+    /** The clock that ages are measured by and that commits are stamped with. */
+    public Builder clock(Clock clock) {
+      this.clock = clock;
+      return this;
+    }
+
+    public Laketender build() {
+      return Guice.createInjector(toModule()).getInstance(Laketender.class);
+    }
+
+    /**
+     * A module that binds a singleton {@link Laketender} in the caller's own injector, with every
+     * store and format that is registered there.
+     */
+    public Module toModule() {
+      Settings settings =
+          new Settings(
+              new StoreFactory.Settings(storageOptions, fsync),
+              memoryLimit,
+              temporaryFolder,
+              deletesPerSecond,
+              listener,
+              clock,
+              Ticker.SYSTEM);
+      return new LaketenderModule(
+          settings, stores, formats, discovers ? Adapters.withDiscovered(modules) : modules);
+    }
+
+    // Half the heap at most, since direct buffers are capped at the heap's size too.
+    private static long defaultMemoryLimit() {
+      Runtime runtime = Runtime.getRuntime();
+      long wanted =
+          MEMORY_PER_PROCESSOR * Math.max(PROCESSORS_AT_LEAST, runtime.availableProcessors());
+      return Math.min(wanted, runtime.maxMemory() / 2);
+    }
+
+    private static long requirePositive(String name, long value) {
+      if (value < 1) {
+        throw new InvalidOptionException(name + " cannot be " + value + ": it must be at least 1");
+      }
+      return value;
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package io.laketender.executor.internal;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.report.Failure;
+import io.laketender.executor.internal.concurrent.Interrupts;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+
+/** Notes what went wrong with one table, so that a run can go on to the next. */
+public final class Failures {
+  private final List<Failure> failures = new ArrayList<>();
+
+  /** The step's result, or empty if it failed. A cancellation ends the whole run instead. */
+  public <T> Optional<T> attempt(String table, Supplier<T> step) {
+    Interrupts.throwIfInterrupted();
+    try {
+      return Optional.of(step.get());
+    } catch (RuntimeException e) {
+      add(table, e);
+      return Optional.empty();
+    }
+  }
+
+  public boolean succeeds(String table, Runnable step) {
+    Supplier<Runnable> running =
+        () -> {
+          step.run();
+          return step;
+        };
+    return attempt(table, running).isPresent();
+  }
+
+  public void add(String table, RuntimeException cause) {
+    failures.add(new Failure(table, explain(table, cause)));
+  }
+
+  /** The failure as a user should see it. Throws if the real cause is a cancellation. */
+  public static LaketenderException explain(String subject, RuntimeException cause) {
+    if (cause instanceof CancellationException cancellation) {
+      throw cancellation;
+    }
+    // An interrupt surfaces as whatever the I/O call that it hit chose to throw.
+    Interrupts.throwIfInterrupted();
+    return cause instanceof LaketenderException known
+        ? known
+        : new LaketenderException(
+            subject + ": unexpected " + cause + "; please report this", cause);
+  }
+
+  public boolean isEmpty() {
+    return failures.isEmpty();
+  }
+
+  public List<Failure> toList() {
+    return List.copyOf(failures);
+  }
+}

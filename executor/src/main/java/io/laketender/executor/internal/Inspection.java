@@ -1,0 +1,87 @@
+package io.laketender.executor.internal;
+
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Option;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.report.Failure;
+import io.laketender.core.report.InspectionReport;
+import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.table.History;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Snapshot;
+import io.laketender.executor.internal.cleanup.CleanupPlan;
+import io.laketender.executor.internal.cleanup.StorageSurvey;
+import io.laketender.executor.internal.compaction.Compacted;
+import io.laketender.executor.internal.compaction.TablePlan;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Describes a target from a dry run of {@code optimize}, and from what holds its space. */
+final class Inspection {
+  private final Target target;
+  private final Resources resources;
+  private final Options options;
+  private final Run run;
+  private final Failures failures = new Failures();
+  private final List<InspectionReport.Table> tables = new ArrayList<>();
+  private final List<InspectionReport.Storage> histories = new ArrayList<>();
+
+  Inspection(Target target, Resources resources, Options options) {
+    this.target = target;
+    this.resources = resources;
+    this.options = options.with(CommonOptions.DRY_RUN, true);
+    this.run = new Run(resources, this.options);
+  }
+
+  InspectionReport report() {
+    target
+        .select(options, run.compactionFailures(), Option.Step.COMPACT, Option.Step.CLEANUP)
+        .forEach(this::inspect);
+    OptimizationReport forecast =
+        new OptimizationReport(run.compactionReport(), run.cleanupReport());
+    List<Failure> all =
+        Stream.of(run.compactionFailures(), run.cleanupFailures(), failures)
+            .flatMap(part -> part.toList().stream())
+            .toList();
+    return new InspectionReport(tables, histories, forecast, all);
+  }
+
+  private void inspect(Target.Selection selection) {
+    ManifestStore store = selection.history();
+    Compacted prepared =
+        failures.attempt(store.name(), () -> run.prepare(store, options)).orElse(Compacted.NOTHING);
+    Compacted compacted = run.plan(selection);
+    Optional<History> history = run.cleanupAfter(store, prepared.then(compacted));
+    int versions = history.map(loaded -> loaded.versions().size()).orElse(0);
+    long fragmentBytes = 0;
+    for (TablePlan plan : compacted.plans()) {
+      Snapshot snapshot = plan.snapshot();
+      tables.add(
+          new InspectionReport.Table(
+              plan.forecast().name(),
+              target.format().name(),
+              snapshot.version(),
+              versions,
+              snapshot.fragments()));
+      fragmentBytes += snapshot.fragments().stream().mapToLong(Fragment::bytes).sum();
+    }
+    if (history.isPresent()) {
+      survey(store.name(), history.get(), fragmentBytes);
+    }
+  }
+
+  private void survey(String name, History history, long fragmentBytes) {
+    Instant now = resources.now();
+    failures
+        .attempt(
+            name,
+            () ->
+                new StorageSurvey(CleanupPlan.of(name, history, CleanupPlan.Scope.at(now)))
+                    .describe(fragmentBytes, now))
+        .ifPresent(histories::add);
+  }
+}

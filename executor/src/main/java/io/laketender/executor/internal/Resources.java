@@ -1,0 +1,23 @@
+package io.laketender.executor.internal;
+
+import io.laketender.core.table.Environment;
+import io.laketender.executor.internal.concurrent.Backoff;
+import io.laketender.executor.internal.concurrent.Workers;
+import io.laketender.executor.internal.storage.RoutingStore;
+import java.time.Instant;
+
+/** What the runs on one target work with. */
+public record Resources(RoutingStore store, Workers io, Settings settings) {
+  public Environment environment() {
+    return new Environment(
+        store, settings.clock(), io, settings.temporaryFolder(), settings.memoryLimit());
+  }
+
+  public Backoff backoff() {
+    return new Backoff(settings.ticker());
+  }
+
+  public Instant now() {
+    return settings.clock().instant();
+  }
+}

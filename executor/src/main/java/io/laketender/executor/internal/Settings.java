@@ -1,0 +1,17 @@
+package io.laketender.executor.internal;
+
+import io.laketender.core.ProgressListener;
+import io.laketender.core.storage.StoreFactory;
+import io.laketender.executor.internal.concurrent.Ticker;
+import java.nio.file.Path;
+import java.time.Clock;
+
+/** How one {@code Laketender} was configured. */
+public record Settings(
+    StoreFactory.Settings storage,
+    long memoryLimit,
+    Path temporaryFolder,
+    long deletesPerSecond,
+    ProgressListener listener,
+    Clock clock,
+    Ticker ticker) {}

@@ -1,0 +1,89 @@
+package io.laketender.executor.internal;
+
+import io.laketender.core.InvalidOptionException;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Option;
+import io.laketender.core.option.Options;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.TableFormat;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The histories at one target, and the options that apply to them. */
+record Target(TableFormat format, List<ManifestStore> histories) {
+  /** A history, with those of its tables that a run is about. */
+  record Selection(ManifestStore history, List<String> tables) {}
+
+  /**
+   * Checks the options, and then finds what they select, so that a mistake shows before any change.
+   */
+  List<Selection> select(Options options, Failures failures, Option.Step... steps) {
+    requireApplicable(options, steps);
+    Optional<String> named = options.get(CommonOptions.TABLE);
+    List<Selection> selected = new ArrayList<>();
+    for (ManifestStore history : histories) {
+      tables(history, options, failures)
+          .filter(tables -> named.isEmpty() || !tables.isEmpty())
+          .ifPresent(tables -> selected.add(new Selection(history, tables)));
+    }
+    if (named.isPresent() && selected.isEmpty() && failures.isEmpty()) {
+      throw noSuchTable(named.get());
+    }
+    return selected;
+  }
+
+  /** The history that a task of this table belongs to. */
+  ManifestStore historyOf(String table) {
+    if (histories.size() == 1) {
+      return histories.get(0);
+    }
+    return histories.stream()
+        .filter(
+            history ->
+                new Failures()
+                    .attempt(table, () -> history.tables(Options.none()))
+                    .orElse(List.of())
+                    .contains(table))
+        .findFirst()
+        .orElseThrow(() -> noSuchTable(table));
+  }
+
+  void requireApplicable(Options options, Option.Step... steps) {
+    for (Option<?> option : options.keys()) {
+      if (!CommonOptions.ALL.contains(option) && !format.options().contains(option)) {
+        throw new InvalidOptionException(
+            "%s does not apply to a %s target; leave it out".formatted(option, format.name()));
+      }
+      if (Collections.disjoint(option.steps(), List.of(steps))) {
+        String call =
+            Stream.of(steps)
+                .map(step -> step.name().toLowerCase(Locale.ROOT))
+                .collect(Collectors.joining(" or "));
+        throw new InvalidOptionException(
+            "%s does not apply to %s; leave it out".formatted(option, call));
+      }
+    }
+  }
+
+  private static Optional<List<String>> tables(
+      ManifestStore history, Options options, Failures failures) {
+    try {
+      return Optional.of(history.tables(options));
+    } catch (InvalidOptionException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      failures.add(history.name(), e);
+      return Optional.empty();
+    }
+  }
+
+  private static InvalidOptionException noSuchTable(String table) {
+    return new InvalidOptionException(
+        "the target has no table '" + table + "'; inspect lists its tables");
+  }
+}

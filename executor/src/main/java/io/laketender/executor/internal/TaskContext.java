@@ -1,0 +1,34 @@
+package io.laketender.executor.internal;
+
+import io.laketender.core.format.RewriteContext;
+import io.laketender.core.storage.ObjectStore;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** What a {@link Crew} lends to one job. */
+public record TaskContext(
+    ObjectStore store,
+    Consumer<List<Runnable>> workers,
+    Executor io,
+    long memoryLimit,
+    Path temporaryFolder,
+    LongConsumer progress)
+    implements RewriteContext {
+  @Override
+  public void inParallel(List<Runnable> jobs) {
+    workers.accept(jobs);
+  }
+
+  @Override
+  public void advance(long rows) {
+    progress.accept(rows);
+  }
+
+  /** The context for each of two readers that run side by side. */
+  public TaskContext halved() {
+    return new TaskContext(store, workers, io, memoryLimit / 2, temporaryFolder, progress);
+  }
+}

@@ -1,0 +1,81 @@
+package io.laketender.executor.internal.cleanup;
+
+import io.laketender.core.option.Cutoff;
+import io.laketender.core.plan.Version;
+import io.laketender.core.report.InspectionReport;
+import io.laketender.core.report.StorageSplit;
+import io.laketender.core.table.History;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Finds what holds a history's space, by asking what each further expiry would free. */
+public final class StorageSurvey {
+  private static final int RECENT_VERSIONS = 10;
+
+  private final CleanupPlan plan;
+  private final History history;
+  private final Set<Long> released = new HashSet<>();
+  private long freed;
+
+  /** A survey on top of the plan of a cleanup that would run now. */
+  public StorageSurvey(CleanupPlan plan) {
+    this.plan = plan;
+    this.history = plan.history();
+  }
+
+  /** {@code fragmentBytes} stands in for the live bytes if the format cannot tell its total. */
+  public InspectionReport.Storage describe(long fragmentBytes, Instant now) {
+    List<Version> versions = history.versions();
+    Optional<Instant> replacedFilesExpire =
+        history
+            .retention()
+            .olderThan()
+            .filter(Cutoff.Age.class::isInstance)
+            .map(cutoff -> now.plus(Duration.between(cutoff.resolve(now), now)));
+    return new InspectionReport.Storage(
+        split(versions.subList(0, Math.max(0, versions.size() - 1)), fragmentBytes),
+        versions.subList(Math.max(0, versions.size() - RECENT_VERSIONS), versions.size()),
+        replacedFilesExpire);
+  }
+
+  private StorageSplit split(List<Version> past, long fragmentBytes) {
+    long reclaimable = plan.forecast().bytesRemoved();
+    long unverified = CleanupPlan.bytes(plan.tooRecent());
+    released.addAll(plan.expiry().expiredNumbers());
+    freed = reclaimable + unverified;
+
+    Map<String, List<Version>> byHolder =
+        past.stream()
+            .collect(
+                Collectors.groupingBy(
+                    version -> String.join(", ", version.heldBy()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    long heldByRetention = release(byHolder.getOrDefault("", List.of()));
+    byHolder.remove("");
+    Map<String, Long> heldByRef = new LinkedHashMap<>();
+    byHolder.forEach((holder, versions) -> heldByRef.put(holder, release(versions)));
+
+    OptionalLong stored = history.storedBytes();
+    long live = stored.isPresent() ? stored.getAsLong() - freed : fragmentBytes;
+    return new StorageSplit(plan.name(), live, heldByRetention, heldByRef, reclaimable, unverified);
+  }
+
+  /** The bytes that would be freed if these versions went too. */
+  private long release(List<Version> versions) {
+    if (!released.addAll(versions.stream().map(Version::number).toList())) {
+      return 0;
+    }
+    long before = freed;
+    freed = CleanupPlan.bytes(history.unreachedWithout(released)) + history.metadataBytes(released);
+    return freed - before;
+  }
+}

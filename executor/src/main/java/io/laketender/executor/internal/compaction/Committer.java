@@ -1,0 +1,76 @@
+package io.laketender.executor.internal.compaction;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.table.CommitOutcome;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.executor.internal.Failures;
+import io.laketender.executor.internal.concurrent.Backoff;
+import io.laketender.executor.internal.concurrent.Interrupts;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Commits results, and settles an unknown outcome by asking again, which is idempotent. */
+record Committer(ManifestStore history, Options options, Backoff backoff) {
+  private static final int TRIES = 5;
+
+  /**
+   * An interrupt has to wait for this, since a commit cut short would have an unknown outcome.
+   *
+   * @return one outcome for each result
+   * @throws LaketenderException if it is certain that this call committed nothing
+   */
+  List<CommitOutcome> commit(List<RewriteResult> results) {
+    return Interrupts.shielded("laketender-commit", () -> commitAndSettle(results));
+  }
+
+  private List<CommitOutcome> commitAndSettle(List<RewriteResult> results) {
+    List<CommitOutcome> outcomes = new ArrayList<>(ask(results));
+    for (int tries = 1; tries < TRIES; tries++) {
+      List<Integer> open =
+          IntStream.range(0, outcomes.size())
+              .filter(index -> outcomes.get(index) instanceof CommitOutcome.Unknown)
+              .boxed()
+              .toList();
+      if (open.isEmpty()) {
+        break;
+      }
+      backoff.pause(tries);
+      Iterator<CommitOutcome> answers =
+          askAgain(open.stream().map(results::get).toList()).iterator();
+      open.forEach(index -> outcomes.set(index, answers.next()));
+    }
+    return outcomes;
+  }
+
+  private List<CommitOutcome> askAgain(List<RewriteResult> results) {
+    try {
+      return ask(results).stream().map(Committer::asOurOwn).toList();
+    } catch (LaketenderException e) {
+      // This call committed nothing, which says nothing about the one before.
+      return Collections.nCopies(results.size(), new CommitOutcome.Unknown(e));
+    }
+  }
+
+  private List<CommitOutcome> ask(List<RewriteResult> results) {
+    try {
+      return history.commit(results, options);
+    } catch (LaketenderException e) {
+      throw e;
+    } catch (RuntimeException bug) {
+      // An adapter that breaks may have broken after its commit landed.
+      return Collections.nCopies(
+          results.size(), new CommitOutcome.Unknown(Failures.explain(history.name(), bug)));
+    }
+  }
+
+  private static CommitOutcome asOurOwn(CommitOutcome outcome) {
+    return outcome instanceof CommitOutcome.Committed committed
+        ? new CommitOutcome.Committed(committed.version(), false)
+        : outcome;
+  }
+}

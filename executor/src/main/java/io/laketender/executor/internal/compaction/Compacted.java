@@ -1,0 +1,58 @@
+package io.laketender.executor.internal.compaction;
+
+import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.report.CompactionReport;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What a compaction did to one history or, in a dry run, would do.
+ *
+ * @param plans the plans of a dry run
+ * @param plannedVersions how many versions those plans would add
+ * @param firstVersion the version that was latest when the run began
+ * @param allowsCleanup false if the history is not understood or a commit's outcome is unknown
+ */
+public record Compacted(
+    List<CompactionReport.Table> tables,
+    List<TablePlan> plans,
+    int plannedVersions,
+    long firstVersion,
+    Set<Long> committedVersions,
+    boolean allowsCleanup) {
+  public static final Compacted NOTHING = of(List.of(), Set.of());
+
+  public List<RewriteTask> plannedTasks() {
+    return plans.stream().flatMap(plan -> plan.tasks().stream()).toList();
+  }
+
+  /** This compaction and then another of the same history. */
+  public Compacted then(Compacted next) {
+    return new Compacted(
+        Stream.concat(tables.stream(), next.tables.stream()).toList(),
+        Stream.concat(plans.stream(), next.plans.stream()).toList(),
+        plannedVersions + next.plannedVersions,
+        Math.min(firstVersion, next.firstVersion),
+        Stream.concat(committedVersions.stream(), next.committedVersions.stream())
+            .collect(Collectors.toSet()),
+        allowsCleanup && next.allowsCleanup);
+  }
+
+  /** Sums up a real run, in which the {@code finished} tables met no failure. */
+  static Compacted of(List<Ledger> ledgers, Set<Ledger> finished) {
+    return new Compacted(
+        ledgers.stream()
+            .filter(ledger -> finished.contains(ledger) || !ledger.rewrites().isEmpty())
+            .map(Ledger::report)
+            .toList(),
+        List.of(),
+        0,
+        ledgers.stream().mapToLong(Ledger::firstVersion).min().orElse(Long.MAX_VALUE),
+        ledgers.stream()
+            .flatMap(ledger -> ledger.committedVersions().stream())
+            .collect(Collectors.toSet()),
+        (ledgers.isEmpty() || !finished.isEmpty()) && ledgers.stream().allMatch(Ledger::isSettled));
+  }
+}

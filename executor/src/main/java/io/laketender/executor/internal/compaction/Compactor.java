@@ -1,0 +1,132 @@
+package io.laketender.executor.internal.compaction;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.table.CommitOutcome;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.executor.internal.Deletions;
+import io.laketender.executor.internal.Failures;
+import io.laketender.executor.internal.Resources;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Compacts the tables of one history: plan, rewrite, check, commit, and again after a conflict. */
+public record Compactor(Resources resources, ManifestStore history, Options options) {
+  private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
+  private static final int PLANS = 3;
+
+  /** Plans, and changes nothing. */
+  public Compacted plan(List<String> tables, Failures failures) {
+    List<TablePlan> plans = new ArrayList<>();
+    for (String table : tables) {
+      failures
+          .attempt(table, () -> TablePlan.of(history, table, options, List.of()))
+          .ifPresent(plans::add);
+    }
+    int commits = plans.stream().mapToInt(plan -> plan.batchSizes(options).size()).sum();
+    return new Compacted(
+        plans.stream().map(TablePlan::forecast).toList(),
+        plans,
+        commits * history.versionsPerCommit(),
+        plans.stream().mapToLong(plan -> plan.snapshot().version()).min().orElse(Long.MAX_VALUE),
+        Set.of(),
+        tables.isEmpty() || !plans.isEmpty());
+  }
+
+  public Compacted compact(List<String> tables, Failures failures) {
+    if (options.isOn(CommonOptions.DRY_RUN)) {
+      return plan(tables, failures);
+    }
+    List<Ledger> ledgers = new ArrayList<>();
+    Set<Ledger> finished = new HashSet<>();
+    for (String table : tables) {
+      Ledger ledger = new Ledger(table);
+      ledgers.add(ledger);
+      if (failures.succeeds(table, () -> compact(table, ledger))) {
+        finished.add(ledger);
+      }
+    }
+    return Compacted.of(ledgers, finished);
+  }
+
+  /** Rewrites and checks one task, and leaves its files for a later commit. */
+  public RewriteResult execute(RewriteTask task) {
+    try (Rewrites rewrites = start(List.of(task))) {
+      return rewrites.next(1).get(0).result();
+    } catch (RuntimeException e) {
+      throw Failures.explain(task.table(), e);
+    }
+  }
+
+  private void compact(String table, Ledger ledger) {
+    for (int round = 1; round <= PLANS; round++) {
+      TablePlan plan = TablePlan.of(history, table, options, ledger.rewrites());
+      ledger.planned(plan.forecast());
+      LOG.debug(
+          "{}: planned {} tasks on version {}",
+          table,
+          plan.tasks().size(),
+          plan.snapshot().version());
+      if (plan.tasks().isEmpty() || runsWithoutConflict(plan, ledger)) {
+        return;
+      }
+    }
+  }
+
+  private boolean runsWithoutConflict(TablePlan plan, Ledger ledger) {
+    int conflicts = 0;
+    try (Rewrites rewrites = start(plan.tasks())) {
+      for (int size : plan.batchSizes(options)) {
+        conflicts += commit(rewrites.next(size), ledger);
+      }
+    }
+    return conflicts == 0;
+  }
+
+  private Rewrites start(List<RewriteTask> tasks) {
+    OutputCheck check =
+        new OutputCheck(history.fileFormat(), options.isOn(CommonOptions.CHECK_ROWS));
+    return new Rewrites(resources, check, tasks, options);
+  }
+
+  /** Commits one batch, removes the output that lost a conflict, and counts those conflicts. */
+  private int commit(List<Rewrites.Output> batch, Ledger ledger) {
+    List<CommitOutcome> outcomes = commitOrDiscard(batch);
+    List<Rewrites.Output> lost = new ArrayList<>();
+    for (int index = 0; index < batch.size(); index++) {
+      ledger.record(batch.get(index).result(), outcomes.get(index));
+      if (outcomes.get(index) instanceof CommitOutcome.Conflicted) {
+        lost.add(batch.get(index));
+      }
+    }
+    discard(lost);
+    ledger.throwIfUnsettled();
+    return lost.size();
+  }
+
+  private List<CommitOutcome> commitOrDiscard(List<Rewrites.Output> batch) {
+    try {
+      return new Committer(history, options, resources.backoff())
+          .commit(batch.stream().map(Rewrites.Output::result).toList());
+    } catch (LaketenderException refusal) {
+      try {
+        discard(batch);
+      } catch (LaketenderException e) {
+        refusal.addSuppressed(e);
+      }
+      throw refusal;
+    }
+  }
+
+  private void discard(List<Rewrites.Output> outputs) {
+    Deletions.discard(
+        resources.store(), outputs.stream().flatMap(output -> output.files().stream()).toList());
+  }
+}

@@ -1,0 +1,118 @@
+package io.laketender.executor.internal.compaction;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.report.CompactionReport;
+import io.laketender.core.report.RemainingWork;
+import io.laketender.core.report.Skip;
+import io.laketender.core.table.CommitOutcome;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one run has done to one table so far. */
+final class Ledger {
+  private final String table;
+  private final List<CompactionReport.Rewrite> rewrites = new ArrayList<>();
+  private final Set<Long> committedVersions = new HashSet<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private final List<Skip> skips = new ArrayList<>();
+  private RemainingWork remaining = RemainingWork.NONE;
+  private long firstVersion = Long.MAX_VALUE;
+  private long version;
+  private @Nullable LaketenderException unsettled;
+
+  Ledger(String table) {
+    this.table = table;
+  }
+
+  /** Notes a new plan, whose skips replace those of the plan before. */
+  void planned(CompactionReport.Table plan) {
+    sawVersion(plan.version());
+    skips.clear();
+    skips.addAll(plan.skips());
+    remaining = plan.remaining();
+    warnings.addAll(plan.warnings());
+  }
+
+  void sawVersion(long seen) {
+    firstVersion = Math.min(firstVersion, seen);
+    version = Math.max(version, seen);
+  }
+
+  void record(RewriteResult result, CommitOutcome outcome) {
+    if (outcome instanceof CommitOutcome.Committed committed) {
+      recordCommit(result, committed);
+    } else if (outcome instanceof CommitOutcome.Conflicted conflicted) {
+      skip(result, "lost to another writer: " + conflicted.reason());
+    } else if (outcome instanceof CommitOutcome.Unknown unknown) {
+      unsettled = unknown.cause();
+    }
+  }
+
+  private void recordCommit(RewriteResult result, CommitOutcome.Committed committed) {
+    version = Math.max(version, committed.version());
+    if (committed.earlier()) {
+      skip(result, "already committed in version " + committed.version());
+      return;
+    }
+    committedVersions.add(committed.version());
+    List<RewriteResult.NewFragment> added = result.fragments();
+    rewrites.add(
+        new CompactionReport.Rewrite(
+            result.task().sources(),
+            added.size(),
+            added.stream().mapToInt(fragment -> fragment.files().size()).sum(),
+            added.stream().mapToLong(RewriteResult.NewFragment::bytes).sum()));
+  }
+
+  private void skip(RewriteResult result, String reason) {
+    skips.add(new Skip(reason, result.task().sources().stream().map(Fragment::id).toList()));
+  }
+
+  void throwIfUnsettled() {
+    if (unsettled != null) {
+      throw new LaketenderException(
+          "%s: cannot tell whether a commit landed (%s); its files were kept, so run again once that is mended"
+              .formatted(table, unsettled.getMessage()),
+          unsettled);
+    }
+  }
+
+  boolean isSettled() {
+    return unsettled == null;
+  }
+
+  long firstVersion() {
+    return firstVersion;
+  }
+
+  Set<Long> committedVersions() {
+    return committedVersions;
+  }
+
+  List<CompactionReport.Rewrite> rewrites() {
+    return rewrites;
+  }
+
+  CompactionReport.Table report() {
+    Map<String, List<Long>> byReason = new LinkedHashMap<>();
+    skips.forEach(
+        skip ->
+            byReason
+                .computeIfAbsent(skip.reason(), unused -> new ArrayList<>())
+                .addAll(skip.fragmentIds()));
+    List<Skip> merged =
+        byReason.entrySet().stream()
+            .map(entry -> new Skip(entry.getKey(), entry.getValue()))
+            .toList();
+    return new CompactionReport.Table(
+        table, version, rewrites, merged, remaining, List.copyOf(warnings));
+  }
+}

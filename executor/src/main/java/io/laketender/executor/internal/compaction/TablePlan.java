@@ -1,0 +1,80 @@
+package io.laketender.executor.internal.compaction;
+
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.CompactionPolicy;
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.plan.Strategy;
+import io.laketender.core.report.CompactionReport;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Snapshot;
+import io.laketender.planner.CompactionPlanner;
+import io.laketender.planner.PlannedWork;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The tasks for one table as it is now. A dry run shows this plan, and a real run executes it. */
+public record TablePlan(
+    Snapshot snapshot, List<RewriteTask> tasks, CompactionReport.Table forecast) {
+  private static final long DEFAULT_BATCH_BYTES = 4L << 30;
+
+  /** Plans within what is left of the budget after the rewrites that this run has {@code done}. */
+  static TablePlan of(
+      ManifestStore history, String table, Options options, List<CompactionReport.Rewrite> done) {
+    Snapshot snapshot = history.snapshot(table, options);
+    CompactionPlanner planner =
+        new CompactionPlanner(
+            lessSpent(snapshot.policy(), done),
+            options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL));
+    PlannedWork work = planner.plan(snapshot.fragments());
+    List<RewriteTask> tasks =
+        work.bins().stream()
+            .map(
+                bin ->
+                    new RewriteTask(table, snapshot.version(), bin, snapshot.describeRewrite(bin)))
+            .toList();
+    List<CompactionReport.Rewrite> rewrites = work.bins().stream().map(planner::forecast).toList();
+    return new TablePlan(
+        snapshot,
+        tasks,
+        new CompactionReport.Table(
+            table,
+            snapshot.version(),
+            rewrites,
+            work.skips(),
+            work.remaining(),
+            snapshot.warnings()));
+  }
+
+  /** How many tasks go into each commit. It depends on the plan alone, so it can be forecast. */
+  List<Integer> batchSizes(Options options) {
+    long batchBytes = options.get(CommonOptions.COMMIT_BATCH_BYTES).orElse(DEFAULT_BATCH_BYTES);
+    List<Integer> sizes = new ArrayList<>();
+    long bytes = 0;
+    int start = 0;
+    for (int end = 1; end <= tasks.size(); end++) {
+      bytes += tasks.get(end - 1).sources().stream().mapToLong(Fragment::bytes).sum();
+      if (bytes >= batchBytes || end == tasks.size()) {
+        sizes.add(end - start);
+        start = end;
+        bytes = 0;
+      }
+    }
+    return sizes;
+  }
+
+  private static CompactionPolicy lessSpent(
+      CompactionPolicy policy, List<CompactionReport.Rewrite> done) {
+    List<Fragment> sources = done.stream().flatMap(rewrite -> rewrite.sources().stream()).toList();
+    CompactionPolicy.Budget budget = policy.budget();
+    return new CompactionPolicy(
+        policy.binning(),
+        policy.deletedFraction(),
+        new CompactionPolicy.Budget(
+            budget.sourceFragments() - sources.size(),
+            budget.sourceRows() - sources.stream().mapToLong(Fragment::liveRows).sum(),
+            budget.sourceBytes() - sources.stream().mapToLong(Fragment::bytes).sum(),
+            budget.tasks() - done.size()));
+  }
+}

@@ -1,0 +1,34 @@
+package io.laketender.executor.internal.concurrent;
+
+/** Spaces out permits evenly among all threads. Idle time earns no burst. */
+public final class RateLimiter {
+  public static final long UNLIMITED = Long.MAX_VALUE;
+
+  private final long perSecond;
+  private final Ticker ticker;
+  private long nextFree;
+
+  public RateLimiter(long perSecond, Ticker ticker) {
+    this.perSecond = perSecond;
+    this.ticker = ticker;
+    this.nextFree = ticker.nanoTime();
+  }
+
+  public long perSecond() {
+    return perSecond;
+  }
+
+  /** Waits until the permits handed out before are paid for. */
+  public void acquire(int permits) {
+    if (perSecond != UNLIMITED) {
+      ticker.sleepUntil(reserve(permits));
+    }
+  }
+
+  private synchronized long reserve(int permits) {
+    long now = ticker.nanoTime();
+    long turn = nextFree - now > 0 ? nextFree : now;
+    nextFree = turn + (long) Math.ceil(permits * 1e9 / perSecond);
+    return turn;
+  }
+}

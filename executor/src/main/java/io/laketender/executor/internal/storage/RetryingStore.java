@@ -1,0 +1,145 @@
+package io.laketender.executor.internal.storage;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.ObjectWriter;
+import io.laketender.core.storage.StorageException;
+import io.laketender.executor.internal.concurrent.Backoff;
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Tries again after a transient failure. Every try of a delete waits for the throttle. */
+final class RetryingStore implements ObjectStore {
+
+  private final ObjectStore store;
+  private final DeleteThrottle throttle;
+  private final Retry retry;
+
+  RetryingStore(ObjectStore store, DeleteThrottle throttle, Backoff backoff) {
+    this.store = store;
+    this.throttle = throttle;
+    this.retry = new Retry(backoff);
+  }
+
+  @Override
+  public Optional<ObjectInfo> stat(Location location) {
+    return retry.get(() -> store.stat(location));
+  }
+
+  @Override
+  public void read(Location location, long position, ByteBuffer target) {
+    int start = target.position();
+    int limit = target.limit();
+    retry.get(
+        () -> {
+          store.read(location, position, target.limit(limit).position(start));
+          return target;
+        });
+  }
+
+  @Override
+  public byte[] readAll(Location location) {
+    return retry.get(() -> store.readAll(location));
+  }
+
+  @Override
+  public Stream<ObjectInfo> list(Location folder) {
+    ResumingListing listing = new ResumingListing(() -> store.list(folder));
+    return Stream.generate(() -> retry.get(listing::next))
+        .takeWhile(Optional::isPresent)
+        .map(Optional::orElseThrow)
+        .onClose(listing::close);
+  }
+
+  @Override
+  public Set<Location> listFolders(Location folder) {
+    return retry.get(() -> store.listFolders(folder));
+  }
+
+  @Override
+  public ObjectWriter create(Location location) {
+    return new RetryingWriter(retry.get(() -> store.create(location)), retry);
+  }
+
+  @Override
+  public boolean putIfAbsent(Location location, byte[] content) {
+    AtomicInteger tries = new AtomicInteger();
+    try {
+      return retry.get(
+          () -> {
+            tries.incrementAndGet();
+            return store.putIfAbsent(location, content);
+          });
+    } catch (StorageException e) {
+      if (tries.get() == 1 || Retry.isTransient(e)) {
+        throw e;
+      }
+      // However definite the last refusal, an earlier try may have landed.
+      throw new StorageException(
+          StorageException.Kind.TRANSIENT,
+          location,
+          "a write got no answer, and its retry failed: " + e.getMessage(),
+          e);
+    }
+  }
+
+  @Override
+  public int parallelism() {
+    return store.parallelism();
+  }
+
+  @Override
+  public int deleteBatchSize() {
+    return throttle.requestSize(store.deleteBatchSize());
+  }
+
+  @Override
+  public Map<Location, StorageException> delete(List<Location> locations) {
+    Map<Location, StorageException> failures = new HashMap<>(deleteOnce(locations));
+    for (int tries = 1; tries < Retry.TRIES; tries++) {
+      List<Location> again =
+          failures.entrySet().stream()
+              .filter(failure -> Retry.isTransient(failure.getValue()))
+              .map(Map.Entry::getKey)
+              .toList();
+      if (again.isEmpty()) {
+        break;
+      }
+      retry.backoff().pause(tries);
+      again.forEach(failures::remove);
+      failures.putAll(deleteOnce(again));
+    }
+    failures.values().removeIf(failure -> failure.kind() == StorageException.Kind.NOT_FOUND);
+    return failures;
+  }
+
+  @Override
+  public Location canonical(Location location) {
+    return retry.get(() -> store.canonical(location));
+  }
+
+  private Map<Location, StorageException> deleteOnce(List<Location> locations) {
+    throttle.awaitTurn(locations.size());
+    try {
+      return store.delete(locations);
+    } catch (StorageException e) {
+      // "Not found" for a whole request is about the bucket, and proves nothing about an object.
+      StorageException failure =
+          e.kind() == StorageException.Kind.NOT_FOUND
+              ? new StorageException(
+                  StorageException.Kind.PERMANENT, locations.get(0), e.toString(), e)
+              : e;
+      return locations.stream()
+          .distinct()
+          .collect(Collectors.toMap(location -> location, location -> failure));
+    }
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.laketender;
+
+import org.jspecify.annotations.NullMarked;
