@@ -1,0 +1,26 @@
+package io.laketender.cli;
+
+import io.laketender.cli.internal.command.Cli;
+import io.laketender.cli.internal.command.ExitCode;
+import io.laketender.cli.internal.console.Console;
+import io.laketender.cli.internal.console.StopSignals;
+import java.util.List;
+
+/** The {@code laketender} command. */
+public final class Main {
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    configureLogging(List.of(arguments));
+    Console console = Console.system();
+    StopSignals.interruptThisThread(console, ExitCode.STOPPED);
+    System.exit(new Cli(console).run(arguments));
+  }
+
+  /** The logger reads its level once, and is first used before the flags are parsed. */
+  private static void configureLogging(List<String> arguments) {
+    if (arguments.contains("--verbose") || arguments.contains("-v")) {
+      System.setProperty("org.slf4j.simpleLogger.log.io.laketender", "debug");
+    }
+  }
+}

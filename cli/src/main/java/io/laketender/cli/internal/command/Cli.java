@@ -1,0 +1,97 @@
+package io.laketender.cli.internal.command;
+
+import io.laketender.cli.internal.console.Console;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The tree of commands. */
+@Command(
+    name = "laketender",
+    description = "Keeps Lance datasets and DuckLake lakes healthy, in place.",
+    versionProvider = Cli.Version.class,
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT,
+    abbreviateSynopsis = true,
+    sortOptions = false,
+    usageHelpAutoWidth = true)
+public final class Cli {
+  private static final int HELP_FLAG_WIDTH = 32;
+
+  private final Console console;
+
+  public Cli(Console console) {
+    this.console = console;
+  }
+
+  /** Runs one command line and returns its {@link ExitCode}. */
+  public int run(String... arguments) {
+    CommandLine commandLine = commandLine(arguments.length == 0 ? "" : arguments[0]);
+    if (arguments.length == 0) {
+      commandLine.usage(console.err());
+      return ExitCode.BAD_USAGE;
+    }
+    return commandLine.execute(arguments);
+  }
+
+  /** Every command with all its flags. */
+  public CommandLine commandLine() {
+    return commandLine("");
+  }
+
+  /** Describing a command to picocli is slow, so only the one that is named is, if any is. */
+  private CommandLine commandLine(String named) {
+    Map<String, Supplier<CommandLine>> commands = commands(new Session(console));
+    CommandLine root = new CommandLine(this);
+    commands.forEach(
+        (name, command) -> {
+          if (name.equals(named) || !commands.containsKey(named)) {
+            root.addSubcommand(name, command.get());
+          }
+        });
+    return root.setOut(console.out())
+        .setErr(console.err())
+        .setExpandAtFiles(false)
+        .setUsageHelpLongOptionsMaxWidth(HELP_FLAG_WIDTH)
+        .setParameterExceptionHandler((problem, arguments) -> badUsage(problem));
+  }
+
+  private static Map<String, Supplier<CommandLine>> commands(Session session) {
+    Map<String, Supplier<CommandLine>> commands = new LinkedHashMap<>();
+    commands.put("inspect", () -> new InspectCommand(session).describe());
+    commands.put("optimize", () -> new OptimizeCommand(session).describe());
+    commands.put("compact", () -> new CompactCommand(session).describe());
+    commands.put("cleanup", () -> new CleanupCommand(session).describe());
+    commands.put("verify", () -> new VerifyCommand(session).describe());
+    return commands;
+  }
+
+  private int badUsage(ParameterException problem) {
+    List<String> guesses =
+        problem instanceof UnmatchedArgumentException unmatched
+            ? unmatched.getSuggestions()
+            : List.of();
+    String command = problem.getCommandLine().getCommandSpec().qualifiedName();
+    String remedy =
+        guesses.isEmpty() ? "see " + command + " --help" : "did you mean " + guesses.get(0) + "?";
+    console.error(problem.getMessage() + "; " + remedy);
+    return ExitCode.BAD_USAGE;
+  }
+
+  /** The version in the jar's manifest. */
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Cli.class.getPackage().getImplementationVersion();
+      return new String[] {"laketender " + Objects.requireNonNullElse(version, "(unpackaged)")};
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.laketender.cli.internal.command;
+
+import io.laketender.Laketender;
+import io.laketender.cli.internal.view.InspectionHtml;
+import io.laketender.cli.internal.view.InspectionView;
+import io.laketender.cli.internal.view.View;
+import io.laketender.core.Maintenance;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Option.Step;
+import io.laketender.core.option.Options;
+import io.laketender.core.report.InspectionReport;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectWriter;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "inspect",
+    description = {
+      "Show a table's health, where its space goes, and what optimize would gain.",
+      "Reads metadata only. The flags of optimize shape the forecast."
+    })
+final class InspectCommand extends TargetCommand {
+  @Option(names = "--check", description = "Exit with 3 if maintenance is due.")
+  private boolean check;
+
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Also write the report as one self-contained web page.")
+  private @Nullable String htmlFile;
+
+  InspectCommand(Session session) {
+    super(session, Step.COMPACT, Step.CLEANUP);
+    flags
+        .without(CommonOptions.DRY_RUN, CommonOptions.CHECK_ROWS, CommonOptions.COMMIT_BATCH_BYTES)
+        .alsoNamed(CommonOptions.OLDER_THAN, "--cleanup-older-than");
+  }
+
+  @Override
+  View run(Laketender tender, Maintenance maintenance, Options options) {
+    InspectionReport report = maintenance.inspect(options);
+    if (htmlFile != null) {
+      try (ObjectWriter page = tender.store().create(Location.parse(htmlFile))) {
+        page.write(StandardCharsets.UTF_8.encode(InspectionHtml.render(report, Instant.now())));
+        page.finish();
+      }
+    }
+    return new InspectionView(report, check);
+  }
+}

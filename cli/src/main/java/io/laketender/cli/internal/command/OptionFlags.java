@@ -1,0 +1,123 @@
+package io.laketender.cli.internal.command;
+
+import io.laketender.core.InvalidOptionException;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Option;
+import io.laketender.core.option.Options;
+import io.laketender.core.option.ValueType;
+import io.laketender.core.table.TableFormat;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+
+/** The library's options as flags: {@code max_source_rows} is {@code --max-source-rows}. */
+final class OptionFlags {
+  private final List<TableFormat> formats;
+  private final Map<Option<?>, OptionSpec> flags = new LinkedHashMap<>();
+
+  OptionFlags(List<TableFormat> formats, Predicate<Option<?>> wanted) {
+    this.formats = formats;
+    Stream.concat(
+            CommonOptions.ALL.stream(),
+            formats.stream().flatMap(format -> format.options().stream()))
+        .filter(wanted)
+        .distinct()
+        .forEach(option -> flags.put(option, flag(option)));
+  }
+
+  static OptionFlags ofSteps(List<TableFormat> formats, List<Option.Step> steps) {
+    return new OptionFlags(formats, option -> !Collections.disjoint(option.steps(), steps));
+  }
+
+  /** Leaves out options that would mean nothing to one command. */
+  OptionFlags without(Option<?>... options) {
+    Stream.of(options).forEach(flags::remove);
+    return this;
+  }
+
+  OptionFlags alsoNamed(Option<?> option, String name) {
+    flags.computeIfPresent(
+        option, (key, flag) -> flag.toBuilder().names(name, flagName(option)).build());
+    return this;
+  }
+
+  void addTo(CommandSpec command) {
+    flags.values().forEach(command::addOption);
+  }
+
+  /** The flags that were given, as the format of {@code target} reads them. */
+  Options valuesFor(String target) {
+    Optional<TableFormat> format = formats.stream().filter(it -> it.accepts(target)).findFirst();
+    Options options = Options.none();
+    for (Map.Entry<Option<?>, OptionSpec> flag : flags.entrySet()) {
+      Optional<String> text = givenText(flag.getValue());
+      if (text.isPresent()) {
+        Option<?> option =
+            format.isEmpty() ? flag.getKey() : ownOption(format.get(), flag.getKey());
+        options = with(options, option, flag.getValue().longestName(), text.get());
+      }
+    }
+    return options;
+  }
+
+  /** Two formats may give one name different types. */
+  private Option<?> ownOption(TableFormat format, Option<?> option) {
+    return Stream.concat(CommonOptions.ALL.stream(), format.options().stream())
+        .filter(option::equals)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new InvalidOptionException(
+                    "%s does not apply to a %s target; leave it out"
+                        .formatted(flagName(option), format.name())));
+  }
+
+  private static <T> Options with(Options options, Option<T> option, String flag, String text) {
+    return options.with(option, option.parse(flag, text));
+  }
+
+  /** A flag that takes a list may also be repeated. */
+  private static Optional<String> givenText(OptionSpec flag) {
+    if (flag.originalStringValues().isEmpty()) {
+      return Optional.empty();
+    }
+    Object value = flag.getValue();
+    return Optional.of(
+        value instanceof List ? String.join(",", flag.originalStringValues()) : value.toString());
+  }
+
+  private OptionSpec flag(Option<?> option) {
+    // Picocli reads a description as a format string.
+    OptionSpec.Builder flag =
+        OptionSpec.builder(flagName(option)).description(describe(option).replace("%", "%%"));
+    String label = option.type().label();
+    if (label.equals(ValueType.BOOLEAN.label())) {
+      return flag.type(boolean.class).converters(ValueType.BOOLEAN::parse).build();
+    }
+    boolean list = label.contains(",") || label.contains("=");
+    return (list ? flag.type(List.class).auxiliaryTypes(String.class) : flag.type(String.class))
+        .paramLabel(label)
+        .build();
+  }
+
+  private String describe(Option<?> option) {
+    List<String> meanings = new ArrayList<>();
+    for (TableFormat format : formats) {
+      format.options().stream()
+          .filter(option::equals)
+          .forEach(own -> meanings.add("[" + format.name() + "] " + own.description()));
+    }
+    return meanings.isEmpty() ? option.description() : String.join(" ", meanings);
+  }
+
+  static String flagName(Option<?> option) {
+    return "--" + option.name().replace('_', '-');
+  }
+}

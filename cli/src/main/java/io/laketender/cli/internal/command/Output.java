@@ -1,0 +1,121 @@
+package io.laketender.cli.internal.command;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.laketender.cli.internal.console.Console;
+import io.laketender.cli.internal.view.View;
+import io.laketender.core.InvalidOptionException;
+import io.laketender.core.LaketenderException;
+import io.laketender.core.report.Failure;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import picocli.CommandLine.Option;
+
+/** Shows how a command ended, in the form that the flags ask for. */
+final class Output {
+  private static final int LAST = 200;
+
+  private final Console console;
+
+  @Option(names = "--json", order = LAST, description = "Print the result as one JSON document.")
+  private boolean json;
+
+  @Option(
+      names = {"-q", "--quiet"},
+      order = LAST + 1,
+      description = "Print only errors, and JSON if asked for.")
+  private boolean quiet;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      order = LAST + 2,
+      description = "Print whole lists, a log, and stack traces.")
+  private boolean verbose;
+
+  Output(Console console) {
+    this.console = console;
+  }
+
+  boolean isQuiet() {
+    return quiet;
+  }
+
+  boolean isJson() {
+    return json;
+  }
+
+  /** Shows a result and returns its exit code. */
+  int show(View view) {
+    List<Failure> failures = withoutRepeats(view.failures());
+    if (json) {
+      console.out().println(document(view, failures).toPrettyString());
+    } else if (!quiet) {
+      view.print(console.page(), verbose);
+    }
+    failures.forEach(failure -> error(naming(failure), failure.cause()));
+    if (!failures.isEmpty()) {
+      return ExitCode.FAILED;
+    }
+    return view.callsForMaintenance() ? ExitCode.MAINTENANCE_DUE : ExitCode.DONE;
+  }
+
+  /** Shows why there is no result and returns the exit code for it. */
+  int fail(Throwable failure) {
+    boolean stopped = failure instanceof CancellationException || Thread.interrupted();
+    String message =
+        stopped ? "stopped; what was committed stays, so run again to finish" : explain(failure);
+    if (json) {
+      ObjectNode document = JsonNodeFactory.instance.objectNode();
+      document.putArray("failures").addObject().putNull("table").put("error", message);
+      console.out().println(document.toPrettyString());
+    }
+    error(message, failure);
+    if (stopped) {
+      return ExitCode.STOPPED;
+    }
+    return failure instanceof InvalidOptionException ? ExitCode.BAD_USAGE : ExitCode.FAILED;
+  }
+
+  static ObjectNode document(View view, List<Failure> failures) {
+    ObjectNode document = JsonNodeFactory.instance.objectNode();
+    view.writeTo(document);
+    ArrayNode list = document.putArray("failures");
+    for (Failure failure : failures) {
+      list.addObject().put("table", failure.table()).put("error", failure.cause().getMessage());
+    }
+    return document;
+  }
+
+  void error(String message, Throwable cause) {
+    console.error(message);
+    if (verbose) {
+      cause.printStackTrace(console.err());
+    }
+  }
+
+  private static String explain(Throwable failure) {
+    if (failure instanceof LaketenderException) {
+      return String.valueOf(failure.getMessage());
+    }
+    if (failure instanceof OutOfMemoryError) {
+      return "out of memory; lower --memory-limit or --num-threads, or raise -Xmx in"
+          + " LAKETENDER_OPTS";
+    }
+    return "unexpected " + failure + "; please report it with the output of --verbose";
+  }
+
+  /** The message of a failure, with the name of its table unless it has that already. */
+  static String naming(Failure failure) {
+    String message = String.valueOf(failure.cause().getMessage());
+    return message.contains(failure.table()) ? message : failure.table() + ": " + message;
+  }
+
+  /** One damaged table fails each step of a run for the same reason. */
+  static List<Failure> withoutRepeats(List<Failure> failures) {
+    Set<String> seen = new HashSet<>();
+    return failures.stream().filter(failure -> seen.add(naming(failure))).toList();
+  }
+}

@@ -1,0 +1,58 @@
+package io.laketender.cli.internal.command;
+
+import io.laketender.Laketender;
+import io.laketender.cli.internal.console.ProgressDisplay;
+import io.laketender.cli.internal.view.View;
+import io.laketender.core.ProgressListener;
+import io.laketender.core.option.Option;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+import picocli.CommandLine.Mixin;
+
+/** What all commands do alike: set the library up, show progress, and report how it went. */
+abstract class Subcommand implements Callable<Integer> {
+  final Session session;
+  final OptionFlags flags;
+  @Mixin final EngineFlags engine = new EngineFlags();
+  @Mixin final Output output;
+
+  Subcommand(Session session, OptionFlags flags) {
+    this.session = session;
+    this.flags = flags;
+    this.output = new Output(session.console());
+  }
+
+  /** Takes as flags the options that any format reads in these steps. */
+  Subcommand(Session session, Option.Step... steps) {
+    this(session, OptionFlags.ofSteps(session.formats(), List.of(steps)));
+  }
+
+  abstract View run(Laketender tender);
+
+  final CommandLine describe() {
+    CommandLine commandLine = new CommandLine(this);
+    flags.addTo(commandLine.getCommandSpec());
+    return commandLine;
+  }
+
+  @Override
+  public final Integer call() {
+    try {
+      return output.show(runWithProgress());
+    } catch (RuntimeException | OutOfMemoryError failure) {
+      return output.fail(failure);
+    }
+  }
+
+  private View runWithProgress() {
+    try (ProgressDisplay progress = new ProgressDisplay(session.console(), System::nanoTime);
+        Laketender tender =
+            engine
+                .builder()
+                .listener(output.isQuiet() ? ProgressListener.NONE : progress)
+                .build()) {
+      return run(tender);
+    }
+  }
+}

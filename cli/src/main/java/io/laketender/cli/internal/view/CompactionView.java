@@ -1,0 +1,152 @@
+package io.laketender.cli.internal.view;
+
+import static io.laketender.cli.internal.console.Words.bytes;
+import static io.laketender.cli.internal.console.Words.count;
+import static io.laketender.cli.internal.console.Words.number;
+import static io.laketender.cli.internal.console.Words.ranges;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.laketender.cli.internal.console.Grid;
+import io.laketender.cli.internal.console.Page;
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.report.CleanupReport;
+import io.laketender.core.report.CompactionReport;
+import io.laketender.core.report.CompactionReport.Rewrite;
+import io.laketender.core.report.CompactionReport.Table;
+import io.laketender.core.report.Failure;
+import io.laketender.core.report.RemainingWork;
+import io.laketender.core.report.Skip;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What a compaction did or would do, and what it left alone. */
+public record CompactionView(CompactionReport report) implements View {
+  @Override
+  public void print(Page page, boolean complete) {
+    if (report.tables().isEmpty() && report.failures().isEmpty()) {
+      page.heading("Nothing to compact: no table takes part");
+    }
+    for (Table table : report.tables()) {
+      if (table.rewrites().isEmpty()) {
+        page.heading("Nothing to compact in " + table.name());
+      } else if (report.dryRun()) {
+        page.heading("Would compact " + table.name());
+        printTotals(page, table);
+        printTasks(page, Listing.of(table.rewrites(), complete));
+      } else {
+        page.heading("Compacted " + table.name() + ", now at version " + table.version());
+        printTotals(page, table);
+      }
+      printNotes(page, table);
+    }
+    if (!report.autoCleanups().isEmpty()) {
+      autoCleanup().print(page, complete);
+      page.line("The table's own config asked for this cleanup.");
+    }
+  }
+
+  private void printTotals(Page page, Table table) {
+    RewriteTotals totals = RewriteTotals.of(table.rewrites());
+    FragmentTotals removed = totals.removed();
+    String about = report.dryRun() ? "~" : "";
+    Grid grid =
+        new Grid("<>>")
+            .titles("", "Replaced", "By")
+            .row("Fragments", number(removed.fragments()), number(totals.fragmentsAdded()))
+            .row("Files", number(removed.files()), number(totals.filesAdded()))
+            .row("Size", bytes(removed.bytes()), about + bytes(totals.bytesAdded()));
+    if (removed.deletedRows() > 0) {
+      grid.row("Deleted rows", number(removed.deletedRows()), "0");
+    }
+    page.grid(grid);
+  }
+
+  private static void printTasks(Page page, Listing<Rewrite> tasks) {
+    Grid grid = new Grid(">>><").titles("Task", "Live rows", "Size", "Fragments");
+    int position = 0;
+    for (Rewrite task : tasks.shown()) {
+      FragmentTotals sources = FragmentTotals.of(task.sources());
+      grid.row(
+          number(++position),
+          number(sources.liveRows()),
+          bytes(sources.bytes()),
+          ranges(ids(task)));
+    }
+    page.gap();
+    page.grid(grid);
+    tasks.printRest(page);
+  }
+
+  static void printNotes(Page page, Table table) {
+    notes(table).forEach(page::line);
+    table.warnings().forEach(page::warning);
+  }
+
+  /** Why a table's other fragments stay as they are. */
+  static List<String> notes(Table table) {
+    List<String> notes = new ArrayList<>();
+    for (Skip skip : table.skips()) {
+      List<Long> ids = skip.fragmentIds();
+      String left = "Left " + count(ids.size(), "fragment") + " (" + ranges(ids) + "): ";
+      notes.add((ids.isEmpty() ? "Skipped: " : left) + skip.reason());
+    }
+    RemainingWork remaining = table.remaining();
+    if (remaining.fragments() > 0) {
+      notes.add(
+          "Beyond this run's budget: %s of %s, %s; run again to go on"
+              .formatted(
+                  count(remaining.tasks(), "task"),
+                  count(remaining.fragments(), "fragment"),
+                  bytes(remaining.bytes())));
+    }
+    return notes;
+  }
+
+  @Override
+  public void writeTo(ObjectNode json) {
+    json.put("dry_run", report.dryRun());
+    RewriteTotals.of(report.tables().stream().flatMap(table -> table.rewrites().stream()).toList())
+        .writeTo(json);
+    ArrayNode tables = json.putArray("tables");
+    report.tables().forEach(table -> write(table, tables.addObject()));
+    if (!report.autoCleanups().isEmpty()) {
+      autoCleanup().writeTo(json.putObject("auto_cleanup"));
+    }
+  }
+
+  private static void write(Table table, ObjectNode json) {
+    json.put("name", table.name()).put("version", table.version());
+    RewriteTotals.of(table.rewrites()).writeTo(json);
+    ArrayNode tasks = json.putArray("tasks");
+    for (Rewrite rewrite : table.rewrites()) {
+      ObjectNode task = tasks.addObject();
+      ids(rewrite).forEach(task.putArray("fragment_ids")::add);
+      RewriteTotals.of(List.of(rewrite)).writeTo(task);
+    }
+    ArrayNode skips = json.putArray("skips");
+    for (Skip skip : table.skips()) {
+      ObjectNode entry = skips.addObject().put("reason", skip.reason());
+      skip.fragmentIds().forEach(entry.putArray("fragment_ids")::add);
+    }
+    json.putObject("remaining")
+        .put("tasks", table.remaining().tasks())
+        .put("fragments", table.remaining().fragments())
+        .put("rows", table.remaining().liveRows())
+        .put("bytes", table.remaining().bytes());
+    table.warnings().forEach(json.putArray("warnings")::add);
+  }
+
+  @Override
+  public List<Failure> failures() {
+    return report.failures();
+  }
+
+  private CleanupView autoCleanup() {
+    return new CleanupView(new CleanupReport(report.dryRun(), report.autoCleanups(), List.of()));
+  }
+
+  private static List<Long> ids(Rewrite rewrite) {
+    return rewrite.sources().stream().map(Fragment::id).toList();
+  }
+}

@@ -1,0 +1,91 @@
+package io.laketender.cli.internal.view;
+
+import static io.laketender.cli.internal.console.Words.bytes;
+import static io.laketender.cli.internal.console.Words.count;
+import static io.laketender.cli.internal.console.Words.moment;
+import static io.laketender.cli.internal.console.Words.number;
+import static io.laketender.cli.internal.console.Words.percent;
+
+import io.laketender.core.report.CleanupReport.Pruned;
+import io.laketender.core.report.CompactionReport;
+import io.laketender.core.report.InspectionReport;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** An inspection put into words, for the terminal and the web page alike. */
+record Findings(InspectionReport report) {
+  /** A table's figures by their labels, in the order in which they are shown. */
+  static Map<String, String> facts(InspectionReport.Table table) {
+    FragmentTotals totals = FragmentTotals.of(table.fragments());
+    long storedRows = totals.liveRows() + totals.deletedRows();
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("Version", table.version() + " (" + count(table.versions(), "version") + " kept)");
+    facts.put("Live rows", number(totals.liveRows()));
+    facts.put(
+        "Deleted rows",
+        number(totals.deletedRows()) + " (" + percent(totals.deletedRows(), storedRows) + ")");
+    facts.put("Fragments", number(totals.fragments()) + " (" + count(totals.files(), "file") + ")");
+    facts.put("Size", bytes(totals.bytes()));
+    return facts;
+  }
+
+  String verdict() {
+    if (report.maintenanceDue()) {
+      return "Maintenance is due";
+    }
+    return new InspectionView(report, false).failures().isEmpty()
+        ? "No maintenance is due"
+        : "Not everything could be inspected";
+  }
+
+  /** What {@code optimize} would do, and what space that takes and gives. */
+  List<String> forecast() {
+    List<String> sentences = new ArrayList<>();
+    report.forecast().compaction().tables().stream()
+        .filter(table -> !table.rewrites().isEmpty())
+        .forEach(table -> sentences.add(rewriting(table)));
+    if (!sentences.isEmpty()) {
+      sentences.add(
+          "That takes about " + bytes(report.extraBytes()) + " more space, " + untilWhen());
+    }
+    report.forecast().cleanup().histories().stream()
+        .filter(history -> !history.expired().isEmpty() || !history.deleted().isEmpty())
+        .forEach(history -> sentences.add(pruning(history)));
+    return sentences;
+  }
+
+  private static String rewriting(CompactionReport.Table table) {
+    RewriteTotals totals = RewriteTotals.of(table.rewrites());
+    long deleted = totals.removed().deletedRows();
+    return "optimize would rewrite %s of %s as %s%s."
+        .formatted(
+            count(totals.removed().fragments(), "fragment"),
+            table.name(),
+            number(totals.fragmentsAdded()),
+            deleted == 0 ? "" : ", dropping " + count(deleted, "deleted row"));
+  }
+
+  private String untilWhen() {
+    Optional<Instant> expiry =
+        report.histories().stream()
+            .flatMap(history -> history.replacedFilesExpire().stream())
+            .max(Comparator.naturalOrder());
+    return expiry
+        .map(when -> "until a cleanup after " + moment(when) + " frees the old files.")
+        .orElse("until a cleanup frees the old files.");
+  }
+
+  private static String pruning(Pruned history) {
+    return "optimize would expire %s of %s and delete %s, freeing %s."
+        .formatted(
+            count(history.expired().size(), "version"),
+            history.name(),
+            count(history.deleted().size(), "file"),
+            bytes(history.bytesRemoved()));
+  }
+}

@@ -1,0 +1,30 @@
+package io.laketender.cli.internal.view;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.laketender.cli.internal.console.Page;
+import io.laketender.core.report.Failure;
+import io.laketender.core.report.OptimizationReport;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A compaction and the cleanup after it. */
+public record OptimizationView(OptimizationReport report) implements View {
+  @Override
+  public void print(Page page, boolean complete) {
+    new CompactionView(report.compaction()).print(page, complete);
+    new CleanupView(report.cleanup()).print(page, complete);
+  }
+
+  @Override
+  public void writeTo(ObjectNode json) {
+    new CompactionView(report.compaction()).writeTo(json.putObject("compaction"));
+    new CleanupView(report.cleanup()).writeTo(json.putObject("cleanup"));
+  }
+
+  @Override
+  public List<Failure> failures() {
+    return Stream.concat(
+            report.compaction().failures().stream(), report.cleanup().failures().stream())
+        .toList();
+  }
+}
