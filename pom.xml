@@ -27,6 +27,7 @@
     <module>format-parquet</module>
     <module>test-support-ducklake</module>
     <module>cli</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,56 @@
+package io.laketender.benchmarks.race;
+
+import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Whole directories: cloning, flushing and removing them. */
+final class Trees {
+  private Trees() {}
+
+  static List<Path> files(Path root) throws IOException {
+    try (Stream<Path> paths = Files.walk(root)) {
+      return paths.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+
+  /** Clones a tree, hard-linking the files that may be shared and copying the rest. */
+  static void clone(Path source, Path target, Predicate<Path> shareable) throws IOException {
+    for (Path file : files(source)) {
+      Path clone = target.resolve(source.relativize(file));
+      Files.createDirectories(clone.getParent());
+      if (shareable.test(file)) {
+        Files.createLink(clone, file);
+      } else {
+        Files.copy(file, clone, COPY_ATTRIBUTES);
+      }
+    }
+  }
+
+  /** Writes a tree out now, so that the kernel does not do it during someone's timed run. */
+  static void flush(Path root) throws IOException {
+    for (Path file : files(root)) {
+      try (FileChannel channel = FileChannel.open(file)) {
+        channel.force(false);
+      }
+    }
+  }
+
+  static void delete(Path root) throws IOException {
+    if (!Files.exists(root)) {
+      return;
+    }
+    try (Stream<Path> paths = Files.walk(root)) {
+      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(path);
+      }
+    }
+  }
+}

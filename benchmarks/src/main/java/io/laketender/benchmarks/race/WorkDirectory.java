@@ -1,0 +1,54 @@
+package io.laketender.benchmarks.race;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Consumer;
+
+/** Keeps generated inputs from one benchmark run to the next, and hands out clones of them. */
+public final class WorkDirectory {
+  private final Path root;
+  private final Consumer<String> log;
+
+  public WorkDirectory(Path root, Consumer<String> log) {
+    this.root = root.toAbsolutePath();
+    this.log = log;
+  }
+
+  /** The workload's table, written on first use. Only a finished one gets its final name. */
+  Path input(Suite suite, Workload workload, int files) throws IOException {
+    String name = String.join("-", suite.name(), workload.toString(), Integer.toString(files));
+    Path input = root.resolve("inputs").resolve(name.replaceAll("[^\\w.-]+", "-"));
+    if (!Files.exists(input)) {
+      log.accept("writing " + input);
+      Path unfinished = root.resolve("inputs").resolve("unfinished");
+      Trees.delete(unfinished);
+      suite.write(workload, files, Files.createDirectories(unfinished));
+      Trees.flush(unfinished);
+      Files.move(unfinished, input);
+    }
+    return input;
+  }
+
+  /**
+   * A fresh clone. Data files never change and so are shared by hard link, unless the job is to
+   * delete them: dropping a link is less work than freeing a file.
+   */
+  Path freshClone(Path input, Workload workload, String name) throws IOException {
+    Path clone = root.resolve("clones").resolve(name);
+    Trees.delete(clone);
+    Trees.clone(input, clone, file -> !workload.prunes() && isDataFile(file));
+    if (workload.prunes()) {
+      Trees.flush(clone);
+    }
+    return clone;
+  }
+
+  void removeClones() throws IOException {
+    Trees.delete(root.resolve("clones"));
+  }
+
+  private static boolean isDataFile(Path file) {
+    return file.toString().endsWith(".lance") || file.toString().endsWith(".parquet");
+  }
+}

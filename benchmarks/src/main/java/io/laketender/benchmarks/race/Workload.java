@@ -1,0 +1,51 @@
+package io.laketender.benchmarks.race;
+
+import java.util.Locale;
+
+/** A neglected table and the job that it needs. */
+public enum Workload {
+  TRICKLE(2_000, 500),
+  BATCHES(100, 100_000),
+  DELETES(100, 100_000),
+  VECTORS(100, 2_000),
+  VECTOR_DELETES(100, 2_000),
+  HISTORY(2_000, 500);
+
+  /** The rows that the two workloads with deletes have lost. */
+  public static final String DELETED_ROWS = "id % 7 = 0";
+
+  private final int files;
+  private final int rowsPerFile;
+
+  Workload(int files, int rowsPerFile) {
+    this.files = files;
+    this.rowsPerFile = rowsPerFile;
+  }
+
+  /** Scale changes the number of files and never their size, which decides the rewrite path. */
+  public int files(double scale) {
+    return (int) Math.max(2, Math.round(files * scale));
+  }
+
+  public int rowsPerFile() {
+    return rowsPerFile;
+  }
+
+  public boolean hasDeletes() {
+    return this == DELETES || this == VECTOR_DELETES;
+  }
+
+  public boolean hasEmbeddings() {
+    return this == VECTORS || this == VECTOR_DELETES;
+  }
+
+  /** Whether the job is to prune all but the latest version, where the others compact. */
+  public boolean prunes() {
+    return this == HISTORY;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}
