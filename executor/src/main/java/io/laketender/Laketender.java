@@ -6,6 +6,7 @@ import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.Maintenance;
 import io.laketender.core.ProgressListener;
+import io.laketender.core.option.Options;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StoreFactory;
 import io.laketender.core.table.TableFormat;
@@ -48,6 +49,15 @@ public final class Laketender implements AutoCloseable {
    */
   public Maintenance open(String target) {
     return engine.open(target);
+  }
+
+  /**
+   * A watcher of these targets, which does nothing until it is polled or run.
+   *
+   * @param options those of {@link Maintenance#optimize} and {@link Watcher#OPTIONS}
+   */
+  public Watcher watcher(List<String> targets, Options options) {
+    return new Watcher(engine, targets, options);
   }
 
   /** The table formats that were found or added, each of which lists its options. */

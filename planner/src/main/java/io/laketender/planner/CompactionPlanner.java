@@ -66,7 +66,8 @@ public final class CompactionPlanner {
     return bin.size() > 1 || (bin.size() == 1 && needsRewriteAlone(bin.get(0)));
   }
 
-  private boolean needsRewriteAlone(Fragment fragment) {
+  /** Whether a fragment is worth rewriting even if there is nothing to merge it with. */
+  public boolean needsRewriteAlone(Fragment fragment) {
     return fragment.mustRewrite()
         || (fragment.deletedRows() > 0
             && (double) fragment.deletedRows() / fragment.rows() > policy.deletedFraction());

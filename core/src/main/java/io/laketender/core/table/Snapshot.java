@@ -15,6 +15,11 @@ public interface Snapshot {
 
   CompactionPolicy policy();
 
+  /** Whether the table's config asks a watcher to leave it alone for now. */
+  default boolean isPaused() {
+    return false;
+  }
+
   /** What the user should know, such as an unknown config key. */
   List<String> warnings();
 

@@ -53,16 +53,20 @@ public final class Engine implements AutoCloseable {
   }
 
   public Maintenance open(String location) {
-    TableFormat format = formatOf(location);
     Resources resources = newResources();
-    Target target = new Target(format, format.open(location, resources.environment()));
-    Maintenance maintenance = new TargetMaintenance(target, resources, opened::remove);
+    Maintenance maintenance =
+        new TargetMaintenance(open(location, resources), resources, opened::remove);
     opened.add(maintenance);
     return maintenance;
   }
 
+  Target open(String location, Resources resources) {
+    TableFormat format = formatOf(location);
+    return new Target(format, format.open(location, resources.environment()));
+  }
+
   // The target is left out of the message: with no format to read it, its secrets cannot be told.
-  private TableFormat formatOf(String location) {
+  TableFormat formatOf(String location) {
     return formats.stream()
         .filter(format -> format.accepts(location))
         .findFirst()

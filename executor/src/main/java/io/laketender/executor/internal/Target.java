@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The histories at one target, and the options that apply to them. */
-record Target(TableFormat format, List<ManifestStore> histories) {
+record Target(TableFormat format, List<ManifestStore> histories) implements AutoCloseable {
   /** A history, with those of its tables that a run is about. */
   record Selection(ManifestStore history, List<String> tables) {}
 
@@ -68,6 +68,11 @@ record Target(TableFormat format, List<ManifestStore> histories) {
             "%s does not apply to %s; leave it out".formatted(option, call));
       }
     }
+  }
+
+  @Override
+  public void close() {
+    histories.forEach(ManifestStore::close);
   }
 
   private static Optional<List<String>> tables(

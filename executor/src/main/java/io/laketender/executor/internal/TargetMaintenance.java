@@ -146,7 +146,7 @@ final class TargetMaintenance implements Maintenance {
   public void close() {
     if (closed.compareAndSet(false, true)) {
       onClose.accept(this);
-      target.histories().forEach(ManifestStore::close);
+      target.close();
     }
   }
 

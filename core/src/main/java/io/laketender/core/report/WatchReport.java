@@ -1,0 +1,35 @@
+package io.laketender.core.report;
+
+import java.util.List;
+
+/**
+ * What one poll of the watched targets found and did.
+ *
+ * @param runs one for each history that was optimized or cleaned up
+ * @param failures all of this poll's, those of its runs included
+ */
+public record WatchReport(
+    List<Table> tables, List<OptimizationReport> runs, List<Failure> failures) {
+  public WatchReport {
+    tables = List.copyOf(tables);
+    runs = List.copyOf(runs);
+    failures = List.copyOf(failures);
+  }
+
+  /** How a poll judged a table. */
+  public enum State {
+    /** Below the thresholds. */
+    HEALTHY,
+    /** Past a threshold, and so optimized. */
+    DUE,
+    /** Its own config asks to be left alone. */
+    PAUSED,
+    /** It failed in this poll or a recent one, and waits for its next try. */
+    FAILING
+  }
+
+  /**
+   * One table before any work. A failing one may not have been read, and so counts no fragments.
+   */
+  public record Table(String name, State state, int fragments) {}
+}

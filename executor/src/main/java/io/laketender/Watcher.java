@@ -1,0 +1,104 @@
+package io.laketender;
+
+import io.laketender.core.Maintenance;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Option;
+import io.laketender.core.option.Options;
+import io.laketender.core.option.ValueType;
+import io.laketender.core.plan.Strategy;
+import io.laketender.core.report.WatchReport;
+import io.laketender.executor.internal.Engine;
+import io.laketender.executor.internal.WatchedTarget;
+import io.laketender.executor.internal.concurrent.Ticker;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+
+/**
+ * Keeps targets healthy in the background. Each poll reads every table's latest version, finds new
+ * tables, and optimizes those that are past a threshold, by default with the tiered strategy. A
+ * table that fails waits longer each time, and does not hold up the others. Not thread-safe.
+ */
+public final class Watcher {
+  public static final Option<Duration> INTERVAL =
+      Option.of(
+          "interval",
+          ValueType.DURATION
+              .where(interval -> !interval.isZero(), "it must be more than 0")
+              .where(interval -> interval.toDays() <= 365, "it must be at most a year"),
+          "The pause between two polls. Default: 5 minutes.");
+  public static final Option<Long> MIN_FRAGMENTS_SAVED =
+      Option.of(
+          "min_fragments_saved",
+          ValueType.count(1, Long.MAX_VALUE),
+          "Optimize a table once that leaves it this many fragments fewer, or drops deleted rows."
+              + " Default: 8.");
+  public static final Option<Duration> CLEANUP_INTERVAL =
+      Option.of(
+          "cleanup_interval",
+          ValueType.DURATION,
+          "Clean up this often even where there is nothing to compact. Default: 1 day.");
+
+  /** The options of the schedule, which may stand beside those of {@link Maintenance#optimize}. */
+  public static final List<Option<?>> OPTIONS =
+      List.of(INTERVAL, MIN_FRAGMENTS_SAVED, CLEANUP_INTERVAL);
+
+  private final Ticker ticker;
+  private final Duration interval;
+  private final List<WatchedTarget> targets = new ArrayList<>();
+
+  Watcher(Engine engine, List<String> locations, Options options) {
+    ticker = engine.settings().ticker();
+    interval = options.get(INTERVAL).orElse(Duration.ofMinutes(5));
+    WatchedTarget.Schedule schedule =
+        new WatchedTarget.Schedule(
+            interval,
+            options.get(MIN_FRAGMENTS_SAVED).orElse(8L),
+            options.get(CLEANUP_INTERVAL).orElse(Duration.ofDays(1)));
+    Options optimizing =
+        withoutSchedule(options).over(Options.none().with(CommonOptions.STRATEGY, Strategy.TIERED));
+    for (String location : locations) {
+      targets.add(
+          new WatchedTarget(
+              engine, location, "target " + (targets.size() + 1), optimizing, schedule));
+    }
+  }
+
+  /** Looks at every target once, and does the work that is due. */
+  public WatchReport poll() {
+    List<WatchReport> reports = targets.stream().map(WatchedTarget::poll).toList();
+    return new WatchReport(
+        reports.stream().flatMap(report -> report.tables().stream()).toList(),
+        reports.stream().flatMap(report -> report.runs().stream()).toList(),
+        reports.stream().flatMap(report -> report.failures().stream()).toList());
+  }
+
+  /**
+   * Polls until this thread is interrupted. It then removes any uncommitted output and returns,
+   * with the thread still marked as interrupted.
+   */
+  public void run(Consumer<WatchReport> afterEachPoll) {
+    try {
+      while (!Thread.currentThread().isInterrupted()) {
+        afterEachPoll.accept(poll());
+        ticker.sleep(interval);
+      }
+    } catch (CancellationException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static Options withoutSchedule(Options options) {
+    Options rest = Options.none();
+    for (Option<?> option : options.keys()) {
+      rest =
+          OPTIONS.contains(option)
+              ? rest
+              : rest.withText(option, Objects.requireNonNull(options.asText().get(option.name())));
+    }
+    return rest;
+  }
+}

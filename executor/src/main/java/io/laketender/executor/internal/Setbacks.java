@@ -1,0 +1,48 @@
+package io.laketender.executor.internal;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Makes whatever keeps failing sit out 1, 3, 7... polls, for up to about an hour. */
+final class Setbacks {
+  private static final Duration LONGEST_WAIT = Duration.ofHours(1);
+
+  private record Setback(long gap, long nextTry) {}
+
+  private final long longestGap;
+  private final Map<String, Setback> byName = new HashMap<>();
+  private final Set<String> tried = new HashSet<>();
+  private long poll;
+
+  Setbacks(Duration interval) {
+    longestGap = Math.max(1, LONGEST_WAIT.dividedBy(interval));
+  }
+
+  void nextPoll() {
+    poll++;
+    tried.clear();
+  }
+
+  /** Whether its wait is over. If so, it counts as tried in this poll. */
+  boolean mayTry(String name) {
+    Setback setback = byName.get(name);
+    if (setback != null && setback.nextTry() > poll) {
+      return false;
+    }
+    tried.add(name);
+    return true;
+  }
+
+  /** Ends a poll: what was tried and is not among the {@code failed} has recovered. */
+  void settle(Set<String> failed) {
+    byName.keySet().removeIf(name -> tried.contains(name) && !failed.contains(name));
+    for (String name : failed) {
+      Setback before = byName.getOrDefault(name, new Setback(1, 0));
+      long gap = Math.min(longestGap, before.gap() * 2);
+      byName.put(name, new Setback(gap, poll + gap));
+    }
+  }
+}

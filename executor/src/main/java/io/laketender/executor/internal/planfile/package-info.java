@@ -1,0 +1,4 @@
+@NullMarked
+package io.laketender.executor.internal.planfile;
+
+import org.jspecify.annotations.NullMarked;
