@@ -10,8 +10,6 @@ import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.VerificationReport;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 
 /**
@@ -53,15 +51,6 @@ public interface Maintenance extends AutoCloseable {
 
   /** The third step: commits any of a plan's results, in any order. Repeating it is harmless. */
   CompactionReport commit(List<RewriteResult> results, Options options);
-
-  /** The settings stored with the target, or with the table, schema or branch that is named. */
-  Map<String, String> config(Options scope);
-
-  /**
-   * Sets and removes stored settings in one atomic change. Values may be spelled as people type
-   * them; a bad one throws {@link InvalidOptionException} and changes nothing.
-   */
-  void updateConfig(Map<String, String> set, Set<String> unset, Options scope);
 
   /**
    * The calls that only this target's format has.

@@ -13,7 +13,6 @@ import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.VerificationReport;
-import io.laketender.core.table.Configurable;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.compaction.Compactor;
 import java.util.ArrayList;
@@ -21,7 +20,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
@@ -115,16 +113,6 @@ final class TargetMaintenance implements Maintenance {
   }
 
   @Override
-  public Map<String, String> config(Options scope) {
-    return configurable(scope).config(scope);
-  }
-
-  @Override
-  public void updateConfig(Map<String, String> set, Set<String> unset, Options scope) {
-    configurable(scope).updateConfig(set, unset, scope);
-  }
-
-  @Override
   public <T> T as(Class<T> formatCalls) {
     if (target().histories().size() != 1) {
       throw new InvalidOptionException(
@@ -155,26 +143,6 @@ final class TargetMaintenance implements Maintenance {
       throw new IllegalStateException("this target is closed");
     }
     return target;
-  }
-
-  private Configurable configurable(Options scope) {
-    if (scope.isOn(CommonOptions.DRY_RUN)) {
-      throw new InvalidOptionException("dry_run does not apply to config; leave it out");
-    }
-    Failures failures = new Failures();
-    List<Target.Selection> selected = target().select(scope, failures, Option.Step.COMPACT);
-    if (selected.isEmpty() && !failures.isEmpty()) {
-      throw failures.toList().get(0).cause();
-    }
-    if (selected.size() != 1 || (!failures.isEmpty() && scope.get(CommonOptions.TABLE).isEmpty())) {
-      throw new InvalidOptionException(
-          "the target holds several datasets, each with its own config; name one as the table");
-    }
-    ManifestStore history = selected.get(0).history();
-    if (history instanceof Configurable configurable) {
-      return configurable;
-    }
-    throw new InvalidOptionException(history.name() + " stores no config; give options instead");
   }
 
   private void requireRealRun(Options options) {
