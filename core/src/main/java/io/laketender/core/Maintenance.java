@@ -6,10 +6,13 @@ import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.core.report.ConfigReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.VerificationReport;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 
 /**
@@ -38,6 +41,16 @@ public interface Maintenance extends AutoCloseable {
 
   /** Checks that every file that a retained version reaches is there and sound. */
   VerificationReport verify(Options options);
+
+  /** Reads the config that is stored with each table or lake. */
+  ConfigReport config(Options options);
+
+  /**
+   * Sets and removes keys of the stored config, and returns the config afterwards.
+   *
+   * @throws InvalidOptionException before anything changes, if a value is bad
+   */
+  ConfigReport updateConfig(Map<String, String> set, Set<String> unset, Options options);
 
   /** The first of the three steps of {@link #compact}: chooses the tasks, and changes nothing. */
   CompactionPlan plan(Options options);

@@ -2,6 +2,7 @@ package io.laketender.core.option;
 
 import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
+import static io.laketender.core.option.Option.Step.CONFIG;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
 import io.laketender.core.plan.Strategy;
@@ -18,7 +19,8 @@ public final class CommonOptions {
           COMPACT,
           CLEANUP);
   public static final Option<String> TABLE =
-      Option.of("table", ValueType.TEXT, "Work on this table alone.", COMPACT, CLEANUP, VERIFY);
+      Option.of(
+          "table", ValueType.TEXT, "Work on this table alone.", COMPACT, CLEANUP, VERIFY, CONFIG);
   public static final Option<Long> NUM_THREADS =
       Option.of(
           "num_threads",

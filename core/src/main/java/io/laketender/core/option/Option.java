@@ -16,7 +16,8 @@ public record Option<T>(String name, ValueType<T> type, String description, Set<
   public enum Step {
     COMPACT,
     CLEANUP,
-    VERIFY
+    VERIFY,
+    CONFIG
   }
 
   public Option {

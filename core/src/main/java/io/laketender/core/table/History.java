@@ -6,8 +6,10 @@ import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
+import io.laketender.core.storage.StorageException;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -61,6 +63,11 @@ public interface History {
    * Removes versions, except any that have come to be held meanwhile, and returns those removed.
    */
   Set<Long> expire(Set<Long> versions);
+
+  /** The files that {@link #expire} failed to delete. Their versions stay, and the run fails. */
+  default Map<Location, StorageException> undeleted() {
+    return Map.of();
+  }
 
   /** Reads refs and newer versions again, and returns the files that nothing remaining reaches. */
   List<UnreachedFile> stillUnreached(List<UnreachedFile> files);

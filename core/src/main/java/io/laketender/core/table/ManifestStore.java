@@ -6,6 +6,7 @@ import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -61,8 +62,13 @@ public interface ManifestStore extends AutoCloseable {
   }
 
   /** The cleanup, if any, that the stored config asks for now that these commits are made. */
-  default Optional<Options> autoCleanup(Set<Long> committedVersions) {
+  default Optional<Options> autoCleanup(Set<Long> committedVersions, Options options) {
     return Optional.empty();
+  }
+
+  /** The cleanups of dependent branches that run before this one, each under its report's name. */
+  default Map<String, Options> cleanupsBefore(Options options) {
+    return Map.of();
   }
 
   /** Loads the versions for one cleanup, with {@code options} applied over the stored retention. */

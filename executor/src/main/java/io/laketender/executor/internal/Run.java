@@ -16,6 +16,7 @@ import io.laketender.planner.RetentionPlanner;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -64,9 +65,7 @@ final class Run {
   }
 
   void cleanup(ManifestStore history) {
-    cleanupFailures
-        .attempt(history.name(), () -> planCleanup(history, options, CleanupPlan.Scope.at(began)))
-        .ifPresent(plan -> cleanups.add(execute(plan, cleanupFailures)));
+    clean(history, options, CleanupPlan.Scope.at(began), cleanupFailures, cleanups);
   }
 
   void optimize(Target.Selection selection) {
@@ -106,10 +105,7 @@ final class Run {
     CleanupPlan.Scope scope =
         new CleanupPlan.Scope(
             began, keepFrom, compacted.plannedTasks(), compacted.plannedVersions());
-    Optional<CleanupPlan> plan =
-        cleanupFailures.attempt(history.name(), () -> planCleanup(history, options, scope));
-    plan.ifPresent(planned -> cleanups.add(execute(planned, cleanupFailures)));
-    return plan.map(CleanupPlan::history);
+    return clean(history, options, scope, cleanupFailures, cleanups);
   }
 
   CompactionReport compactionReport() {
@@ -139,14 +135,36 @@ final class Run {
     }
     CleanupPlan.Scope scope = new CleanupPlan.Scope(began, compacted.firstVersion(), List.of(), 0);
     compactionFailures
-        .attempt(
-            history.name(),
-            () ->
-                history
-                    .autoCleanup(compacted.committedVersions())
-                    .map(stored -> planCleanup(history, stored, scope)))
+        .attempt(history.name(), () -> history.autoCleanup(compacted.committedVersions(), options))
         .flatMap(Function.identity())
-        .ifPresent(plan -> autoCleanups.add(execute(plan, compactionFailures)));
+        .ifPresent(stored -> clean(history, stored, scope, compactionFailures, autoCleanups));
+  }
+
+  /** Cleans the history's dependent branches and then the history, whose versions it returns. */
+  private Optional<History> clean(
+      ManifestStore history,
+      Options retention,
+      CleanupPlan.Scope scope,
+      Failures failures,
+      List<CleanupReport.Pruned> reports) {
+    Optional<Map<String, Options>> dependents =
+        failures.attempt(history.name(), () -> history.cleanupsBefore(retention));
+    if (dependents.isEmpty()) {
+      return Optional.empty();
+    }
+    dependents
+        .get()
+        .forEach(
+            (name, own) ->
+                failures
+                    .attempt(
+                        name, () -> planCleanup(name, history, own, CleanupPlan.Scope.at(began)))
+                    .ifPresent(plan -> reports.add(execute(plan, failures))));
+    Optional<CleanupPlan> plan =
+        failures.attempt(
+            history.name(), () -> planCleanup(history.name(), history, retention, scope));
+    plan.ifPresent(planned -> reports.add(execute(planned, failures)));
+    return plan.map(CleanupPlan::history);
   }
 
   // Once the inputs are gone, nothing could mend a faulty rewrite.
@@ -164,8 +182,8 @@ final class Run {
   }
 
   private static CleanupPlan planCleanup(
-      ManifestStore history, Options retention, CleanupPlan.Scope scope) {
-    return CleanupPlan.of(history.name(), history.history(retention), scope);
+      String name, ManifestStore history, Options retention, CleanupPlan.Scope scope) {
+    return CleanupPlan.of(name, history.history(retention), scope);
   }
 
   private CleanupReport.Pruned execute(CleanupPlan plan, Failures failures) {

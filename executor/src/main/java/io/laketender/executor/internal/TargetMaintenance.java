@@ -10,6 +10,7 @@ import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.core.report.ConfigReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.VerificationReport;
@@ -20,6 +21,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 
@@ -78,6 +80,17 @@ final class TargetMaintenance implements Maintenance {
           .ifPresent(checked::add);
     }
     return new VerificationReport(checked, failures.toList());
+  }
+
+  @Override
+  public ConfigReport config(Options options) {
+    return new Configuration(target(), options).report(history -> history.config(options));
+  }
+
+  @Override
+  public ConfigReport updateConfig(Map<String, String> set, Set<String> unset, Options options) {
+    return new Configuration(target(), options)
+        .report(history -> history.updateConfig(set, unset, options));
   }
 
   @Override

@@ -65,6 +65,7 @@ public final class Cleanup {
       return;
     }
     Set<Long> removed = history.expire(Set.copyOf(spared));
+    undeleted.putAll(history.undeleted());
     spared.removeIf(removed::contains);
     expired =
         plan.expiry().expired().stream()

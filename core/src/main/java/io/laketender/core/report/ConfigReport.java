@@ -1,0 +1,14 @@
+package io.laketender.core.report;
+
+import java.util.List;
+
+/** The config that is stored with a target's tables. */
+public record ConfigReport(List<Entry> entries, List<Failure> failures) {
+  public ConfigReport {
+    entries = List.copyOf(entries);
+    failures = List.copyOf(failures);
+  }
+
+  /** One stored value; {@code scope} names the table, schema or lake that it is set on. */
+  public record Entry(String scope, String key, String value) {}
+}

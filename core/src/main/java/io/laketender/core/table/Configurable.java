@@ -1,0 +1,21 @@
+package io.laketender.core.table;
+
+import io.laketender.core.InvalidOptionException;
+import io.laketender.core.option.Options;
+import io.laketender.core.report.ConfigReport;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** A {@link ManifestStore} that stores config. The options choose the scope, such as a table. */
+public interface Configurable {
+  List<ConfigReport.Entry> config(Options options);
+
+  /**
+   * Makes all the changes or none, and returns the config afterwards.
+   *
+   * @throws InvalidOptionException naming the key of a bad value
+   */
+  List<ConfigReport.Entry> updateConfig(
+      Map<String, String> set, Set<String> unset, Options options);
+}
