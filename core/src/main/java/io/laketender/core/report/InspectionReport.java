@@ -4,7 +4,10 @@ import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Version;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 
@@ -37,11 +40,17 @@ public record InspectionReport(
 
   /** One table at its latest version; {@code versions} counts those of its whole history. */
   public record Table(
-      String name, String format, long version, int versions, List<Fragment> fragments) {
+      String name,
+      String format,
+      long version,
+      int versions,
+      List<Fragment> fragments,
+      Map<String, String> details) {
     private static final long FIRST_BUCKET_BYTES = 4 << 10;
 
     public Table {
       fragments = List.copyOf(fragments);
+      details = Collections.unmodifiableMap(new LinkedHashMap<>(details));
     }
 
     /** The fragments by size, in steps of four, from the smallest bucket in use to the largest. */

@@ -5,6 +5,7 @@ import io.laketender.core.plan.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
 import java.util.List;
+import java.util.Map;
 
 /** One table at one version. */
 public interface Snapshot {
@@ -22,6 +23,11 @@ public interface Snapshot {
 
   /** What the user should know, such as an unknown config key. */
   List<String> warnings();
+
+  /** Facts of the format's own for {@code inspect} to show, under names in snake case. */
+  default Map<String, String> details() {
+    return Map.of();
+  }
 
   /**
    * All that {@link FileFormat#rewrite} needs in order to rewrite these fragments of this snapshot.

@@ -66,7 +66,8 @@ final class Inspection {
               target.format().name(),
               snapshot.version(),
               versions,
-              snapshot.fragments()));
+              snapshot.fragments(),
+              snapshot.details()));
       fragmentBytes += snapshot.fragments().stream().mapToLong(Fragment::bytes).sum();
     }
     if (history.isPresent()) {
