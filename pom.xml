@@ -34,6 +34,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <aws.version>2.59.7</aws.version>
+    <hadoop.version>3.5.0</hadoop.version>
     <protobuf.version>4.36.2</protobuf.version>
   </properties>
 
@@ -78,6 +80,11 @@
         <groupId>com.google.inject</groupId>
         <artifactId>guice</artifactId>
         <version>7.0.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.guava</groupId>
+        <artifactId>guava</artifactId>
+        <version>33.7.1-jre</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>
