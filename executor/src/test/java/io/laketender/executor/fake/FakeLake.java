@@ -1,0 +1,103 @@
+package io.laketender.executor.fake;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.Maintenance;
+import io.laketender.core.ProgressListener;
+import io.laketender.core.option.Option;
+import io.laketender.core.storage.StoreFactory;
+import io.laketender.core.table.Environment;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.TableFormat;
+import io.laketender.executor.internal.Engine;
+import io.laketender.executor.internal.Settings;
+import io.laketender.executor.internal.concurrent.RateLimiter;
+import io.laketender.executor.internal.storage.StoreRegistry;
+import io.laketender.testkit.CountingStore;
+import io.laketender.testkit.FaultyStore;
+import io.laketender.testkit.InMemoryStore;
+import io.laketender.testkit.ManualClock;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** A folder of fake tables, and an engine over it whose storage and time a test controls. */
+public final class FakeLake implements TableFormat, AfterEachCallback {
+  public static final String TARGET = "fake:lake";
+
+  public final ManualClock clock = new ManualClock(Instant.parse("2026-03-01T00:00:00Z"));
+  public final FakeTicker ticker = new FakeTicker();
+  public final InMemoryStore disk = new InMemoryStore(clock);
+  public final FaultyStore faults = new FaultyStore(disk);
+  public final CountingStore calls = new CountingStore(faults);
+  public final List<ProgressListener.Progress> progress = new CopyOnWriteArrayList<>();
+  public long deletesPerSecond = RateLimiter.UNLIMITED;
+  public long memoryLimit = 256 << 20;
+
+  private final List<ManifestStore> tables = new CopyOnWriteArrayList<>();
+  private Engine engine;
+
+  public FakeTable table(String name) {
+    FakeTable table = new FakeTable(name, disk, clock);
+    tables.add(table);
+    return table;
+  }
+
+  /** Built on first use, so that a test may set the limits first. */
+  public Engine engine() {
+    if (engine == null) {
+      StoreFactory.Settings storage = new StoreFactory.Settings(Map.of(), true);
+      engine =
+          new Engine(
+              List.of(this),
+              new StoreRegistry(Map.of("mem", calls), Map.of(), storage),
+              new Settings(
+                  storage,
+                  memoryLimit,
+                  Path.of("unused"),
+                  deletesPerSecond,
+                  progress::add,
+                  clock,
+                  ticker));
+    }
+    return engine;
+  }
+
+  public Maintenance open() {
+    return engine().open(TARGET);
+  }
+
+  @Override
+  public List<ManifestStore> open(String target, Environment environment) {
+    if (!target.equals(TARGET)) {
+      throw new LaketenderException("there is no lake there");
+    }
+    return List.copyOf(tables);
+  }
+
+  @Override
+  public String name() {
+    return "fake";
+  }
+
+  @Override
+  public boolean accepts(String target) {
+    return target.startsWith("fake:");
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return List.of(FakeTable.TARGET_ROWS, FakeTable.MAX_FRAGMENTS);
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    Thread.interrupted();
+    if (engine != null) {
+      engine.close();
+    }
+  }
+}
