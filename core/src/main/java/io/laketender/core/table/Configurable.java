@@ -18,4 +18,9 @@ public interface Configurable {
    */
   List<ConfigReport.Entry> updateConfig(
       Map<String, String> set, Set<String> unset, Options options);
+
+  /** What the user should know of these entries, such as a key that nothing reads. */
+  default List<String> warningsAbout(List<ConfigReport.Entry> config) {
+    return List.of();
+  }
 }

@@ -16,16 +16,20 @@ record Configuration(Target target, Options options) {
   ConfigReport report(Function<Configurable, List<ConfigReport.Entry>> call) {
     Failures failures = new Failures();
     List<ConfigReport.Entry> entries = new ArrayList<>();
+    List<String> warnings = new ArrayList<>();
     for (Target.Selection selection : target.select(options, failures, Option.Step.CONFIG)) {
       try {
-        entries.addAll(call.apply(configurable(selection.history())));
+        Configurable history = configurable(selection.history());
+        List<ConfigReport.Entry> config = call.apply(history);
+        entries.addAll(config);
+        warnings.addAll(history.warningsAbout(config));
       } catch (InvalidOptionException e) {
         throw e;
       } catch (RuntimeException e) {
         failures.add(selection.history().name(), e);
       }
     }
-    return new ConfigReport(entries, failures.toList());
+    return new ConfigReport(entries, warnings, failures.toList());
   }
 
   private static Configurable configurable(ManifestStore history) {
