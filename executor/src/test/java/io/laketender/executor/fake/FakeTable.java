@@ -168,7 +168,7 @@ public final class FakeTable implements ManifestStore, Verifiable {
   }
 
   @Override
-  public Optional<Options> autoCleanup(Set<Long> committedVersions) {
+  public Optional<Options> autoCleanup(Set<Long> committedVersions, Options options) {
     return storedCleanup;
   }
 
