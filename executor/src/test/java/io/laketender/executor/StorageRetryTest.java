@@ -73,6 +73,17 @@ class StorageRetryTest {
   }
 
   @Test
+  void doesNotMultiplyTheTriesOfAReadInsideAnAppend() {
+    lake.faults.on(Operation.READ).throttle();
+
+    try (ObjectWriter writer = store.create(FOLDER.resolve("copy"))) {
+      assertThatThrownBy(() -> writer.append(store, FILE, 0, 1))
+          .hasMessageContaining("injected throttling");
+    }
+    assertThat(lake.faults.injected()).isEqualTo(9);
+  }
+
+  @Test
   void doesNotRepeatAPermanentFailure() {
     lake.faults.onAnyCall().fail();
 

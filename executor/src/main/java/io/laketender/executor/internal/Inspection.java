@@ -1,12 +1,10 @@
 package io.laketender.executor.internal;
 
 import io.laketender.core.option.CommonOptions;
-import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.InspectionReport;
-import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.table.History;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
@@ -25,7 +23,7 @@ final class Inspection {
   private final Target target;
   private final Resources resources;
   private final Options options;
-  private final Run run;
+  private final OptimizationRun run;
   private final Failures failures = new Failures();
   private final List<InspectionReport.Table> tables = new ArrayList<>();
   private final List<InspectionReport.Storage> histories = new ArrayList<>();
@@ -34,28 +32,23 @@ final class Inspection {
     this.target = target;
     this.resources = resources;
     this.options = options.with(CommonOptions.DRY_RUN, true);
-    this.run = new Run(resources, this.options);
+    this.run = new OptimizationRun(resources, this.options);
   }
 
   InspectionReport report() {
-    target
-        .select(options, run.compactionFailures(), Option.Step.COMPACT, Option.Step.CLEANUP)
-        .forEach(this::inspect);
-    OptimizationReport forecast =
-        new OptimizationReport(run.compactionReport(), run.cleanupReport());
-    List<Failure> all =
-        Stream.of(run.compactionFailures(), run.cleanupFailures(), failures)
-            .flatMap(part -> part.toList().stream())
-            .toList();
-    return new InspectionReport(tables, histories, forecast, all);
+    run.select(target).forEach(this::inspect);
+    List<Failure> all = Stream.concat(run.failures().stream(), failures.toList().stream()).toList();
+    return new InspectionReport(tables, histories, run.report(), all);
   }
 
   private void inspect(Target.Selection selection) {
     ManifestStore store = selection.history();
     Compacted prepared =
-        failures.attempt(store.name(), () -> run.prepare(store, options)).orElse(Compacted.NOTHING);
-    Compacted compacted = run.plan(selection);
-    Optional<History> history = run.cleanupAfter(store, prepared.then(compacted));
+        failures
+            .attempt(store.name(), () -> run.compaction().prepare(store, options))
+            .orElse(Compacted.NOTHING);
+    Compacted compacted = run.compaction().plan(selection);
+    Optional<History> history = run.cleanup().cleanAfter(store, prepared.then(compacted), options);
     int versions = history.map(loaded -> loaded.versions().size()).orElse(0);
     long fragmentBytes = 0;
     for (TablePlan plan : compacted.plans()) {

@@ -45,27 +45,26 @@ final class TargetMaintenance implements Maintenance {
 
   @Override
   public CompactionReport compact(Options options) {
-    Run run = new Run(resources, options);
-    target().select(options, run.compactionFailures(), Option.Step.COMPACT).forEach(run::compact);
-    return run.compactionReport();
+    CompactionRun run = new CompactionRun(resources, options);
+    target().select(options, run.failures(), Option.Step.COMPACT).forEach(run::compact);
+    return run.report();
   }
 
   @Override
   public CleanupReport cleanup(Options options) {
-    Run run = new Run(resources, options);
+    Failures failures = new Failures();
+    CleanupRun run = new CleanupRun(resources, options, failures);
     target()
-        .select(options, run.cleanupFailures(), Option.Step.CLEANUP)
-        .forEach(selection -> run.cleanup(selection.history()));
-    return run.cleanupReport();
+        .select(options, failures, Option.Step.CLEANUP)
+        .forEach(selection -> run.clean(selection.history()));
+    return run.report();
   }
 
   @Override
   public OptimizationReport optimize(Options options) {
-    Run run = new Run(resources, options);
-    target()
-        .select(options, run.compactionFailures(), Option.Step.COMPACT, Option.Step.CLEANUP)
-        .forEach(run::optimize);
-    return new OptimizationReport(run.compactionReport(), run.cleanupReport());
+    OptimizationRun run = new OptimizationRun(resources, options);
+    run.select(target()).forEach(run::optimize);
+    return run.report();
   }
 
   @Override
@@ -95,13 +94,13 @@ final class TargetMaintenance implements Maintenance {
 
   @Override
   public CompactionPlan plan(Options options) {
-    Run run = new Run(resources, options.with(CommonOptions.DRY_RUN, true));
+    CompactionRun run = new CompactionRun(resources, options.with(CommonOptions.DRY_RUN, true));
     List<RewriteTask> tasks = new ArrayList<>();
     for (Target.Selection selection :
-        target().select(options, run.compactionFailures(), Option.Step.COMPACT)) {
+        target().select(options, run.failures(), Option.Step.COMPACT)) {
       tasks.addAll(run.plan(selection).plannedTasks());
     }
-    return new CompactionPlan(tasks, run.compactionReport());
+    return new CompactionPlan(tasks, run.report());
   }
 
   @Override
@@ -120,9 +119,9 @@ final class TargetMaintenance implements Maintenance {
           historyByTable.computeIfAbsent(result.task().table(), target()::historyOf);
       resultsByHistory.computeIfAbsent(history, unused -> new ArrayList<>()).add(result);
     }
-    Run run = new Run(resources, options);
+    CompactionRun run = new CompactionRun(resources, options);
     resultsByHistory.forEach(run::commit);
-    return run.compactionReport();
+    return run.report();
   }
 
   @Override

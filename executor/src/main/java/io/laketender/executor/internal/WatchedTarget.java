@@ -17,7 +17,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -105,13 +104,11 @@ public final class WatchedTarget {
     }
 
     private void optimize(Target.Selection selection) {
-      Run run = new Run(resources, options);
+      OptimizationRun run = new OptimizationRun(resources, options);
       run.optimize(selection);
-      OptimizationReport report =
-          new OptimizationReport(run.compactionReport(), run.cleanupReport());
+      OptimizationReport report = run.report();
       runs.add(report);
-      Stream.concat(report.compaction().failures().stream(), report.cleanup().failures().stream())
-          .forEach(failure -> failures.add(failure.table(), failure.cause()));
+      run.failures().forEach(failure -> failures.add(failure.table(), failure.cause()));
       if (!report.cleanup().histories().isEmpty() && report.cleanup().failures().isEmpty()) {
         lastCleanup.put(selection.history().name(), resources.now());
       }

@@ -2,8 +2,10 @@ package io.laketender.executor.internal.storage;
 
 import io.laketender.core.storage.StorageException;
 import io.laketender.executor.internal.concurrent.Backoff;
+import java.io.Serial;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Repeats a storage call after transient failures, for about ten seconds. */
 record Retry(Backoff backoff) {
@@ -39,9 +41,23 @@ record Retry(Backoff backoff) {
   }
 
   private void pauseOrGiveUp(StorageException failure, int tries) {
-    if (!isTransient(failure) || tries == TRIES) {
+    // An append may read through this same layer, which must not multiply the tries.
+    if (!isTransient(failure)
+        || Stream.of(failure.getSuppressed()).anyMatch(GaveUp.class::isInstance)) {
+      throw failure;
+    }
+    if (tries == TRIES) {
+      failure.addSuppressed(new GaveUp());
       throw failure;
     }
     backoff.pause(tries);
+  }
+
+  private static final class GaveUp extends Exception {
+    @Serial private static final long serialVersionUID = 1L;
+
+    GaveUp() {
+      super("gave up after " + TRIES + " tries", null, false, false);
+    }
   }
 }

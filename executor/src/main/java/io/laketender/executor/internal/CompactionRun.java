@@ -1,0 +1,110 @@
+package io.laketender.executor.internal;
+
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.report.CompactionReport;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.executor.internal.compaction.Compacted;
+import io.laketender.executor.internal.compaction.Compactor;
+import io.laketender.executor.internal.compaction.ResultCommit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The compactions of one call, and their report. */
+final class CompactionRun {
+  private final Resources resources;
+  private final Options options;
+  private final Failures failures = new Failures();
+  private final List<CompactionReport.Table> tables = new ArrayList<>();
+  private final CleanupRun autoCleanups;
+
+  CompactionRun(Resources resources, Options options) {
+    this.resources = resources;
+    this.options = options;
+    this.autoCleanups = new CleanupRun(resources, options, failures);
+  }
+
+  Failures failures() {
+    return failures;
+  }
+
+  Compacted plan(Target.Selection selection) {
+    return noted(
+        new Compactor(resources, selection.history(), options).plan(selection.tables(), failures));
+  }
+
+  /** Compacts, and then cleans up if the stored config asks for that. */
+  void compact(Target.Selection selection) {
+    ManifestStore history = selection.history();
+    if (failures.succeeds(history.name(), () -> history.checkCompactable(options))) {
+      autoCleanup(history, compact(selection, options));
+    }
+  }
+
+  /** Compacts for {@code optimize}, whose own cleanup follows unless this is empty. */
+  Optional<Compacted> compactBeforeCleanup(Target.Selection selection) {
+    ManifestStore history = selection.history();
+    return failures.attempt(
+        history.name(),
+        () -> {
+          history.checkCompactable(options);
+          // Once the inputs are gone, nothing could mend a faulty rewrite.
+          boolean losesInputs =
+              CleanupRun.expiresEveryPastVersion(options)
+                  || history.deletesReplacedFilesAtOnce(options);
+          Options checked = losesInputs ? options.with(CommonOptions.CHECK_ROWS, true) : options;
+          return prepare(history, checked).then(compact(selection, checked));
+        });
+  }
+
+  /** Runs the format's own first passes of {@code optimize}, and reports those that found work. */
+  Compacted prepare(ManifestStore history, Options call) {
+    Compacted prepared = Compacted.NOTHING;
+    for (Options preparation : history.preparations(call)) {
+      Options pass = preparation.over(call);
+      Compacted compacted =
+          new Compactor(resources, history, pass).compact(history.tables(pass), failures);
+      compacted.tables().stream()
+          .filter(table -> !table.rewrites().isEmpty() || !table.skips().isEmpty())
+          .forEach(tables::add);
+      prepared = prepared.then(compacted);
+    }
+    return prepared;
+  }
+
+  void commit(ManifestStore history, List<RewriteResult> results) {
+    autoCleanup(
+        history, noted(new ResultCommit(resources, history, options).commit(results, failures)));
+  }
+
+  CompactionReport report() {
+    return new CompactionReport(
+        options.isOn(CommonOptions.DRY_RUN),
+        tables,
+        autoCleanups.report().histories(),
+        failures.toList());
+  }
+
+  private Compacted compact(Target.Selection selection, Options call) {
+    return noted(
+        new Compactor(resources, selection.history(), call).compact(selection.tables(), failures));
+  }
+
+  private Compacted noted(Compacted compacted) {
+    tables.addAll(compacted.tables());
+    return compacted;
+  }
+
+  private void autoCleanup(ManifestStore history, Compacted compacted) {
+    if (!compacted.committedVersions().isEmpty()) {
+      failures
+          .attempt(
+              history.name(), () -> history.autoCleanup(compacted.committedVersions(), options))
+          .flatMap(Function.identity())
+          .ifPresent(stored -> autoCleanups.cleanAfter(history, compacted, stored));
+    }
+  }
+}
