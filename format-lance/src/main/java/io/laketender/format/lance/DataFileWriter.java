@@ -1,0 +1,55 @@
+package io.laketender.format.lance;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.internal.arrow.VectorShredder;
+import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.schema.TableSchema;
+import io.laketender.format.lance.internal.write.NewFile;
+import io.laketender.format.lance.proto.SchemaRecord;
+import org.apache.arrow.vector.VectorSchemaRoot;
+
+/** Writes Arrow batches to a new data file. */
+public final class DataFileWriter implements AutoCloseable {
+  private static final long MEMORY = 64 << 20;
+
+  private final TableSchema schema;
+  private final NewFile file;
+  private long rows;
+
+  /** Starts a file with a fresh name in {@code folder}. */
+  public DataFileWriter(
+      SchemaRecord schema, FileVersion version, ObjectStore store, Location folder) {
+    this.schema = TableSchema.of(schema);
+    // Later batches may bring null structs, and all pages of a column must agree on that.
+    file =
+        new NewFile(
+            store,
+            NewFile.freshLocation(folder),
+            this.schema,
+            version,
+            Leaf::structsAboveLists,
+            MEMORY);
+  }
+
+  /** Appends a batch of the schema that {@link ArrowSchemas#toArrow} gives. */
+  public void write(VectorSchemaRoot batch) {
+    for (Leaf leaf : schema.leaves()) {
+      Rows shredded = VectorShredder.shred(leaf, batch);
+      file.writer(leaf).append(shredded, 0, shredded.count());
+    }
+    rows += batch.getRowCount();
+  }
+
+  public WrittenFile finish() {
+    schema.leaves().forEach(leaf -> file.writer(leaf).finish());
+    return file.finish(rows);
+  }
+
+  /** Aborts the file unless it was finished. */
+  @Override
+  public void close() {
+    file.close();
+  }
+}

@@ -1,0 +1,116 @@
+package io.laketender.format.lance.internal.codec;
+
+import io.laketender.format.lance.internal.bytes.Bytes;
+import io.laketender.format.lance.internal.bytes.MalformedException;
+import io.laketender.format.lance.internal.column.Values;
+import io.laketender.format.lance.internal.schema.ValueShape;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Distinct values, numbered in order of first appearance. */
+public final class Dictionary {
+  private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+
+  /** After this many values, a column with hardly any repeats is given up on. */
+  private static final int PROBE = 4096;
+
+  private final Values entries;
+
+  /** Open addressing; a slot holds a key plus one. */
+  private int[] slots = new int[64];
+
+  /** The first eight bytes of each entry, which settle most comparisons. */
+  private long[] heads = new long[32];
+
+  public Dictionary(ValueShape shape) {
+    entries = new Values(shape);
+  }
+
+  public Values entries() {
+    return entries;
+  }
+
+  /**
+   * The four-byte key of every value; null if that takes more than {@code maxEntries}, or seems
+   * sure to.
+   */
+  public @Nullable Values keysOf(Values values, int maxEntries) {
+    Values keys = Values.integers(4);
+    for (int i = 0; i < values.count(); i++) {
+      keys.addInteger(keyOf(values, i));
+      if (entries.count() > maxEntries || (i == PROBE && entries.count() > PROBE * 0.98)) {
+        return null;
+      }
+    }
+    return keys;
+  }
+
+  /** The key of a value, which is added if it is new. */
+  public int keyOf(Values values, int index) {
+    byte[] data = values.data().array();
+    int start = values.start(index);
+    int length = values.length(index);
+    long head = word(data, start, length);
+    int mask = slots.length - 1;
+    int slot = hash(data, start, length) & mask;
+    for (; slots[slot] != 0; slot = (slot + 1) & mask) {
+      int key = slots[slot] - 1;
+      if (heads[key] == head
+          && entries.length(key) == length
+          && (length <= 8
+              || Arrays.equals(
+                  data,
+                  start,
+                  start + length,
+                  entries.data().array(),
+                  entries.start(key),
+                  entries.start(key + 1)))) {
+        return key;
+      }
+    }
+    heads[entries.count()] = head;
+    entries.add(data, start, length);
+    slots[slot] = entries.count();
+    if (entries.count() == heads.length) {
+      grow();
+    }
+    return entries.count() - 1;
+  }
+
+  /** Appends the entry of each key. */
+  public static void lookUp(Values keys, Values entries, Values out) {
+    for (int i = 0; i < keys.count(); i++) {
+      long key = keys.integer(i);
+      MalformedException.require(
+          key >= 0 && key < entries.count(), "a key lies outside its dictionary");
+      out.add(entries.data().array(), entries.start((int) key), entries.length((int) key));
+    }
+  }
+
+  private void grow() {
+    heads = Arrays.copyOf(heads, 2 * heads.length);
+    slots = new int[2 * heads.length];
+    int mask = slots.length - 1;
+    for (int key = 0; key < entries.count(); key++) {
+      int slot = hash(entries.data().array(), entries.start(key), entries.length(key)) & mask;
+      while (slots[slot] != 0) {
+        slot = (slot + 1) & mask;
+      }
+      slots[slot] = key + 1;
+    }
+  }
+
+  private static int hash(byte[] data, int start, int length) {
+    long hash = length;
+    for (int done = 0; done < length; done += 8) {
+      hash = (hash ^ word(data, start + done, length - done)) * MULTIPLIER;
+      hash ^= hash >>> 32;
+    }
+    return (int) ((hash * MULTIPLIER) >>> 32);
+  }
+
+  private static long word(byte[] data, int start, int length) {
+    long word = Bytes.getLong(data, start);
+    return length >= 8 ? word : word & ((1L << (8 * length)) - 1);
+  }
+}

@@ -1,0 +1,157 @@
+package io.laketender.format.lance.internal.file;
+
+import io.laketender.core.storage.ObjectWriter;
+import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.internal.bytes.Bytes;
+import io.laketender.format.lance.internal.bytes.Sink;
+import io.laketender.format.lance.internal.bytes.Slice;
+import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.page.EncodedPage;
+import io.laketender.format.lance.internal.proto.ColumnKind;
+import io.laketender.format.lance.internal.proto.ColumnRecord;
+import io.laketender.format.lance.internal.proto.EncodingSlot;
+import io.laketender.format.lance.internal.proto.FileSummary;
+import io.laketender.format.lance.internal.proto.Nothing;
+import io.laketender.format.lance.internal.proto.PageRecord;
+import io.laketender.format.lance.proto.SchemaRecord;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Lays out a new data file. Its columns may be written from different threads. */
+public final class FileAssembler implements AutoCloseable {
+  private static final byte[] PADDING = new byte[Footer.ALIGNMENT];
+
+  private final ObjectWriter out;
+  private final FileVersion version;
+  private final List<ColumnRecord.Builder> columns;
+  private final long[] rows;
+  private long size;
+
+  public FileAssembler(ObjectWriter out, FileVersion version, int columnCount) {
+    this.out = out;
+    this.version = version;
+    EncodingSlot plain =
+        Descriptions.slot(
+            Descriptions.of(
+                ColumnKind.newBuilder().setPlain(Nothing.getDefaultInstance()).build()));
+    columns =
+        Stream.generate(() -> ColumnRecord.newBuilder().setEncoding(plain))
+            .limit(columnCount)
+            .toList();
+    rows = new long[columnCount];
+  }
+
+  public FileVersion version() {
+    return version;
+  }
+
+  public synchronized long size() {
+    return size;
+  }
+
+  public synchronized long rows(int column) {
+    return rows[column];
+  }
+
+  public synchronized void add(int column, EncodedPage page) {
+    PageRecord.Builder record =
+        PageRecord.newBuilder()
+            .setRows(page.rows())
+            .setEncoding(Descriptions.slot(page.description()));
+    for (Slice buffer : page.buffers()) {
+      record.addBufferPositions(write(buffer)).addBufferSizes(buffer.remaining());
+    }
+    register(column, record);
+  }
+
+  /** Moves a page's bytes as they are. */
+  public synchronized void copy(int column, StoredPage page) {
+    page.requireMovable();
+    PageRecord source = page.record();
+    PageRecord.Builder record = source.toBuilder();
+    long start = page.start();
+    boolean compact =
+        page.end() - start <= page.bytes() + (long) Footer.ALIGNMENT * source.getBufferSizesCount()
+            && source.getBufferPositionsList().stream()
+                .allMatch(position -> position % Footer.ALIGNMENT == 0);
+    long moved = compact ? copy(page.file().bytes(), start, page.end() - start) : 0;
+    for (int i = 0; i < source.getBufferPositionsCount(); i++) {
+      long position = source.getBufferPositions(i);
+      record.setBufferPositions(
+          i,
+          compact
+              ? position - start + moved
+              : copy(page.file().bytes(), position, source.getBufferSizes(i)));
+    }
+    register(column, record);
+  }
+
+  /** Moves a range of another file, and returns where it now begins. */
+  public synchronized long copy(FileBytes source, long position, long length) {
+    long start = pad();
+    // Taking the source's own padding along spares a tiny write between two copies, which an object
+    // store cannot join cheaply.
+    long padded = Bytes.align(length, Footer.ALIGNMENT);
+    long taken =
+        position + padded <= source.size() && position % Footer.ALIGNMENT == 0 ? padded : length;
+    if (taken > 0) {
+      source.copyTo(out, position, taken);
+    }
+    size += taken;
+    return start;
+  }
+
+  /** Writes the metadata, makes the file durable, and returns its size. */
+  public synchronized long finish(SchemaRecord schema, long rowCount) {
+    long start = pad();
+    Sink tail = new Sink();
+    byte[] summary =
+        FileSummary.newBuilder().setSchema(schema).setRows(rowCount).build().toByteArray();
+    tail.write(Slice.of(summary));
+    Sink tables = new Sink();
+    for (ColumnRecord.Builder column : columns) {
+      byte[] metadata = column.build().toByteArray();
+      tables.writeInteger(8, start + tail.size());
+      tables.writeInteger(8, metadata.length);
+      tail.write(Slice.of(metadata));
+    }
+    long columnTable = start + tail.size();
+    long globalTable = columnTable + tables.size();
+    tables.writeInteger(8, start);
+    tables.writeInteger(8, summary.length);
+    tail.write(tables.slice());
+    new Footer(start + summary.length, columnTable, globalTable, 1, columns.size(), version)
+        .write(tail);
+    write(tail.slice());
+    out.finish();
+    return size;
+  }
+
+  /** Aborts the file unless it was finished. */
+  @Override
+  public void close() {
+    out.close();
+  }
+
+  private void register(int column, PageRecord.Builder page) {
+    columns.get(column).addPages(page.setFirstRow(rows[column]));
+    rows[column] += page.getRows();
+  }
+
+  private long write(Slice buffer) {
+    long start = pad();
+    out.write(buffer.asBuffer());
+    size += buffer.remaining();
+    return start;
+  }
+
+  private long pad() {
+    int padding = (int) (Bytes.align(size, Footer.ALIGNMENT) - size);
+    if (padding > 0) {
+      out.write(ByteBuffer.wrap(PADDING, 0, padding));
+    }
+    size += padding;
+    return size;
+  }
+}

@@ -1,0 +1,107 @@
+package io.laketender.format.lance.internal.file;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.ObjectWriter;
+import io.laketender.core.storage.StorageException;
+import io.laketender.format.lance.internal.bytes.MalformedException;
+import io.laketender.format.lance.internal.bytes.Slice;
+import java.nio.ByteBuffer;
+
+/**
+ * The bytes of a stored file. Its end is fetched at once, and a small file whole, so that it costs
+ * one request.
+ */
+public final class FileBytes {
+  private static final int SMALL_FILE = 1 << 20;
+  private static final int TAIL = 64 << 10;
+
+  private final ObjectStore store;
+  private final Location location;
+  private final long size;
+  private long tailStart;
+  private Slice tail;
+
+  /** A {@code knownSize} of 0 is looked up. */
+  FileBytes(ObjectStore store, Location location, long knownSize) {
+    this.store = store;
+    this.location = location;
+    size =
+        knownSize > 0
+            ? knownSize
+            : store.stat(location).orElseThrow(() -> StorageException.notFound(location)).size();
+    tailStart = size - heldBytes(size);
+    tail = fetchTail();
+  }
+
+  /** The memory that opening a file of this size takes; 0 is a size that is not known. */
+  public static long heldBytes(long size) {
+    return size <= SMALL_FILE ? size : TAIL;
+  }
+
+  public Location location() {
+    return location;
+  }
+
+  public long size() {
+    return size;
+  }
+
+  boolean holds(long position) {
+    return position >= tailStart;
+  }
+
+  /** Fetches all from a position on in one request, unless that is held already. */
+  void holdFrom(long position) {
+    if (!holds(position)) {
+      tail = read(position, size - position);
+      tailStart = position;
+    }
+  }
+
+  void requireWithin(long position, long length) {
+    MalformedException.require(
+        position >= 0 && length >= 0 && length <= size - position,
+        "it refers to bytes past its end");
+  }
+
+  public Slice read(long position, long length) {
+    requireWithin(position, length);
+    return holds(position)
+        ? tail.range(position - tailStart, length)
+        : fetch(store, location, position, length);
+  }
+
+  /** Appends a range to another object, by way of the store unless it is held here. */
+  public void copyTo(ObjectWriter target, long position, long length) {
+    requireWithin(position, length);
+    if (holds(position)) {
+      target.write(read(position, length).asBuffer());
+    } else {
+      target.append(store, location, position, length);
+    }
+  }
+
+  private Slice fetchTail() {
+    try {
+      return fetch(store, location, tailStart, size - tailStart);
+    } catch (StorageException e) {
+      long actual =
+          e.kind() == StorageException.Kind.PERMANENT
+              ? store.stat(location).map(ObjectInfo::size).orElse(size)
+              : size;
+      MalformedException.require(
+          actual == size, "it has " + actual + " bytes, but the table records " + size);
+      throw e;
+    }
+  }
+
+  private static Slice fetch(ObjectStore store, Location location, long position, long length) {
+    byte[] bytes = new byte[MalformedException.size(length)];
+    if (length > 0) {
+      store.read(location, position, ByteBuffer.wrap(bytes));
+    }
+    return Slice.of(bytes);
+  }
+}

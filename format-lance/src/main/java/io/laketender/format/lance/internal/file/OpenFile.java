@@ -1,0 +1,95 @@
+package io.laketender.format.lance.internal.file;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import io.laketender.core.DamagedFileException;
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.internal.bytes.MalformedException;
+import io.laketender.format.lance.internal.bytes.Slice;
+import io.laketender.format.lance.internal.proto.ColumnRecord;
+import io.laketender.format.lance.internal.proto.FileSummary;
+import io.laketender.format.lance.internal.proto.PageRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** A data file whose metadata has been read and found to fit. Thread-safe. */
+public record OpenFile(
+    FileBytes bytes, FileVersion version, FileSummary summary, List<ColumnRecord> columns) {
+  /** A {@code size} of 0 is looked up. */
+  public static OpenFile open(ObjectStore store, Location location, long size) {
+    return blaming(
+        location,
+        () -> {
+          FileBytes bytes = new FileBytes(store, location, size);
+          MalformedException.require(
+              bytes.size() >= Footer.SIZE, "it is too short for a Lance file");
+          Footer footer = Footer.parse(bytes.read(bytes.size() - Footer.SIZE, Footer.SIZE));
+          MalformedException.require(footer.globals() > 0, "it has no schema");
+          bytes.holdFrom(footer.metadataStart());
+          FileSummary summary =
+              entry(
+                  bytes,
+                  bytes.read(footer.globalTable(), Footer.TABLE_ENTRY),
+                  FileSummary.parser());
+          Slice table =
+              bytes.read(footer.columnTable(), (long) footer.columns() * Footer.TABLE_ENTRY);
+          List<ColumnRecord> columns = new ArrayList<>();
+          while (table.remaining() > 0) {
+            columns.add(checked(bytes, entry(bytes, table, ColumnRecord.parser())));
+          }
+          return new OpenFile(bytes, footer.version(), summary, columns);
+        });
+  }
+
+  public Location location() {
+    return bytes.location();
+  }
+
+  /** Runs work on this file's content, so that any fault in it names the file. */
+  public <T> T reading(Supplier<T> work) {
+    return blaming(location(), work);
+  }
+
+  private static <T> T blaming(Location file, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (MalformedException e) {
+      throw new DamagedFileException(file, String.valueOf(e.getMessage()), e);
+    } catch (IndexOutOfBoundsException | ArithmeticException | NegativeArraySizeException e) {
+      throw new DamagedFileException(file, "its sizes and positions do not fit together", e);
+    } catch (UnsupportedTableException e) {
+      String problem = String.valueOf(e.getMessage());
+      throw problem.startsWith(file.toString())
+          ? e
+          : new UnsupportedTableException(file + ": " + problem);
+    }
+  }
+
+  private static <T> T entry(FileBytes bytes, Slice table, Parser<T> parser) {
+    Slice stored = bytes.read(table.read(8), table.read(8));
+    try {
+      return parser.parseFrom(stored.array(), stored.position(), stored.remaining());
+    } catch (InvalidProtocolBufferException e) {
+      throw new MalformedException("its metadata does not parse");
+    }
+  }
+
+  private static ColumnRecord checked(FileBytes bytes, ColumnRecord column) {
+    if (column.getBufferPositionsCount() > 0) {
+      throw new UnsupportedTableException("buffers shared between pages are not supported");
+    }
+    for (PageRecord page : column.getPagesList()) {
+      MalformedException.require(
+          page.getRows() >= 0 && page.getBufferPositionsCount() == page.getBufferSizesCount(),
+          "a page's metadata is inconsistent");
+      for (int i = 0; i < page.getBufferPositionsCount(); i++) {
+        bytes.requireWithin(page.getBufferPositions(i), page.getBufferSizes(i));
+      }
+    }
+    return column;
+  }
+}

@@ -1,0 +1,137 @@
+package io.laketender.format.lance.internal.file;
+
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.format.lance.internal.array.ArrayPages;
+import io.laketender.format.lance.internal.bytes.MalformedException;
+import io.laketender.format.lance.internal.bytes.Slice;
+import io.laketender.format.lance.internal.column.RowSource;
+import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.page.PageBuffers;
+import io.laketender.format.lance.internal.proto.ArrayEncoding;
+import io.laketender.format.lance.internal.proto.PageLayout;
+import io.laketender.format.lance.internal.proto.PageRecord;
+import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.structural.StructuralPages;
+import java.util.BitSet;
+import java.util.stream.IntStream;
+
+/** One page of an open file. */
+public record StoredPage(OpenFile file, PageRecord record) {
+  /** A page up to this size is fetched in one request; a larger one in windows of this size. */
+  private static final int WINDOW = 8 << 20;
+
+  public long rows() {
+    return record.getRows();
+  }
+
+  public long bytes() {
+    return record.getBufferSizesList().stream().mapToLong(Long::longValue).sum();
+  }
+
+  /**
+   * The page's rows as {@code leaf}'s. With {@code keepCodes}, text that is stored as FSST codes
+   * may stay so.
+   */
+  public RowSource read(Leaf leaf, boolean keepCodes) {
+    RowSource source =
+        file.reading(
+            () ->
+                file.version().isStructural()
+                    ? StructuralPages.read(
+                        leaf, Descriptions.layout(record), new Buffers(), rows(), keepCodes)
+                    : ArrayPages.read(
+                        leaf, Descriptions.arrayEncoding(record), new Buffers(), rows()));
+    return new RowSource() {
+      private long left = rows();
+
+      @Override
+      public boolean next(Rows out) {
+        return file.reading(() -> nextChecked(out));
+      }
+
+      private boolean nextChecked(Rows out) {
+        boolean more = source.next(out);
+        out.requireConsistent();
+        left -= out.count();
+        MalformedException.require(
+            more ? left >= 0 : left == 0, "a page has the wrong number of rows");
+        return more;
+      }
+    };
+  }
+
+  public PageLayout layout() {
+    return file.reading(() -> Descriptions.layout(record));
+  }
+
+  public BitSet nullableStructsAboveLists(Leaf leaf) {
+    return file.reading(() -> StructuralPages.nullableStructsAboveLists(leaf, layout()));
+  }
+
+  public ArrayEncoding arrayEncoding() {
+    return file.reading(() -> Descriptions.arrayEncoding(record));
+  }
+
+  /** Throws unless the page is of a kind that means the same wherever its buffers lie. */
+  void requireMovable() {
+    boolean known =
+        file.version().isStructural()
+            ? layout().getKindCase() != PageLayout.KindCase.KIND_NOT_SET && !layout().hasBlob()
+            : arrayEncoding().getKindCase() != ArrayEncoding.KindCase.KIND_NOT_SET;
+    if (!known) {
+      throw new UnsupportedTableException(
+          file.location() + ": a page has a layout that is not supported");
+    }
+  }
+
+  /** Where the first buffer begins. */
+  long start() {
+    return record.getBufferPositionsList().stream().mapToLong(Long::longValue).min().orElse(0);
+  }
+
+  /** Where the last buffer ends. */
+  long end() {
+    return IntStream.range(0, record.getBufferSizesCount())
+        .mapToLong(i -> record.getBufferPositions(i) + record.getBufferSizes(i))
+        .max()
+        .orElse(0);
+  }
+
+  private final class Buffers implements PageBuffers {
+    private long windowStart;
+    private Slice window = Slice.of(new byte[0]);
+
+    @Override
+    public int count() {
+      return record.getBufferSizesCount();
+    }
+
+    @Override
+    public long size(int buffer) {
+      return record.getBufferSizes(buffer);
+    }
+
+    @Override
+    public Slice read(int buffer, long from, long length) {
+      MalformedException.require(
+          from >= 0 && length >= 0 && length <= size(buffer) - from, "a buffer ends too early");
+      long position = record.getBufferPositions(buffer) + from;
+      if (file.bytes().holds(position)) {
+        return file.bytes().read(position, length);
+      }
+      if (position < windowStart || position + length > windowStart + window.remaining()) {
+        boolean whole = end() - start() <= WINDOW;
+        windowStart = whole ? start() : position;
+        window =
+            file.bytes()
+                .read(
+                    windowStart,
+                    whole
+                        ? end() - start()
+                        : Math.max(length, Math.min(WINDOW, size(buffer) - from)));
+      }
+      return window.range(position - windowStart, length);
+    }
+  }
+}

@@ -1,0 +1,116 @@
+package io.laketender.format.lance.internal.read;
+
+import io.laketender.core.DamagedFileException;
+import io.laketender.core.LaketenderException;
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.DataFile;
+import io.laketender.format.lance.StoredFragment;
+import io.laketender.format.lance.internal.column.RowSource;
+import io.laketender.format.lance.internal.schema.Leaf;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.roaringbitmap.RoaringBitmap;
+
+/** A fragment whose files are open. Thread-safe. */
+public final class OpenFragment {
+  private final StoredFragment fragment;
+  private final List<Leaf> leaves;
+  private final int[] deleted;
+  private final Map<Leaf, StoredLeaf> stored = new HashMap<>();
+  private final Map<Leaf, List<Overlaid.Patch>> patches = new HashMap<>();
+
+  public OpenFragment(StoredFragment fragment, List<Leaf> leaves, ObjectStore store) {
+    this.fragment = fragment;
+    this.leaves = leaves;
+    deleted = fragment.deleted().toArray();
+    if (deleted.length > 0
+        && Integer.toUnsignedLong(deleted[deleted.length - 1]) >= fragment.rows()) {
+      throw new LaketenderException(
+          "fragment "
+              + fragment.id()
+              + " has a deletion past its last row; its deletion file is damaged");
+    }
+    for (DataFile file : fragment.files()) {
+      LeafFinder finder = new LeafFinder(file, store);
+      leaves.forEach(
+          leaf -> finder.find(leaf, fragment.rows()).ifPresent(found -> place(leaf, found)));
+    }
+    fragment
+        .overlays()
+        .forEach(overlay -> addPatches(overlay, new LeafFinder(overlay.file(), store)));
+  }
+
+  public StoredFragment fragment() {
+    return fragment;
+  }
+
+  /** The live rows from {@code from} up to {@code to}. */
+  public Selection select(long from, long to) {
+    return new Selection(deleted, from, to);
+  }
+
+  /** Where a leaf is stored, unless no file has it. Overlays may replace some of those values. */
+  public Optional<StoredLeaf> stored(Leaf leaf) {
+    return Optional.ofNullable(stored.get(leaf));
+  }
+
+  public boolean isOverlaid(Leaf leaf) {
+    return patches.containsKey(leaf);
+  }
+
+  /** Every row of a leaf, deleted ones included. */
+  public RowSource read(Leaf leaf) {
+    RowSource rows = stored(leaf).map(StoredLeaf::read).orElseGet(() -> absent(leaf));
+    for (Overlaid.Patch patch : patches.getOrDefault(leaf, List.of())) {
+      rows = new Overlaid(leaf, rows, patch, fragment.rows());
+    }
+    return rows;
+  }
+
+  /**
+   * A leaf without a column is null wherever its parents exist, which its nearest stored relative
+   * tells.
+   */
+  private RowSource absent(Leaf leaf) {
+    return leaves.stream()
+        .filter(other -> stored.containsKey(other) && other.sharedLayers(leaf) > 0)
+        .max(Comparator.comparingInt(leaf::sharedLayers))
+        .<RowSource>map(
+            relative -> new NullsBeside(leaf, relative, read(relative), fragment.rows()))
+        .orElseGet(() -> RowSource.nulls(leaf, 0, fragment.rows() * leaf.fanOut()));
+  }
+
+  private void place(Leaf leaf, StoredLeaf found) {
+    if (stored.put(leaf, found) != null) {
+      throw new UnsupportedTableException(
+          "fragment " + fragment.id() + " has " + leaf + " in two files");
+    }
+  }
+
+  private void addPatches(StoredFragment.Overlay overlay, LeafFinder finder) {
+    for (Leaf leaf : leaves) {
+      RoaringBitmap offsets = overlay.offsetsByFieldId().get(leaf.field().id());
+      if (offsets == null || offsets.isEmpty()) {
+        continue;
+      }
+      if (leaf.field().isBlob() || leaf.fanOut() > 1) {
+        throw new UnsupportedTableException("an overlay on " + leaf + " is not supported");
+      }
+      StoredLeaf values =
+          finder
+              .find(leaf, offsets.getLongCardinality())
+              .orElseThrow(
+                  () ->
+                      new DamagedFileException(
+                          overlay.file().location(), "it lacks the column of " + leaf));
+      patches
+          .computeIfAbsent(leaf, unused -> new ArrayList<>())
+          .add(new Overlaid.Patch(offsets, values));
+    }
+  }
+}

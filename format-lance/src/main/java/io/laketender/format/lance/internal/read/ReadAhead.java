@@ -1,0 +1,82 @@
+package io.laketender.format.lance.internal.read;
+
+import io.laketender.core.format.RewriteContext;
+import io.laketender.format.lance.StoredFragment;
+import io.laketender.format.lance.internal.file.FileBytes;
+import io.laketender.format.lance.internal.schema.Leaf;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** Opens fragments in order, fetching those that come next while the earlier ones are in use. */
+public final class ReadAhead {
+  private static final long MAX_BYTES = 16 << 20;
+  private static final int MAX_FRAGMENTS = 512;
+
+  /**
+   * Counted for each fragment besides its files' bytes: parsed metadata, and files of unknown size.
+   */
+  private static final long OVERHEAD = MAX_BYTES / MAX_FRAGMENTS;
+
+  private final Iterator<StoredFragment> waiting;
+  private final List<Leaf> leaves;
+  private final RewriteContext context;
+  private final Deque<Opening> opening = new ArrayDeque<>();
+  private long bytesAhead;
+
+  private record Opening(long bytes, CompletableFuture<OpenFragment> fragment) {}
+
+  public ReadAhead(List<StoredFragment> fragments, List<Leaf> leaves, RewriteContext context) {
+    this.leaves = leaves;
+    this.context = context;
+    waiting = fragments.iterator();
+  }
+
+  /** The memory that a caller should let its open fragments take. As much again is read ahead. */
+  public long budget() {
+    return Math.min(MAX_BYTES, context.memoryLimit() / 8);
+  }
+
+  public static long memoryOf(StoredFragment fragment) {
+    long files =
+        fragment.files().stream().mapToLong(file -> FileBytes.heldBytes(file.size())).sum();
+    return Math.max(OVERHEAD, files + 4 * fragment.deleted().getLongCardinality());
+  }
+
+  public boolean hasNext() {
+    return !opening.isEmpty() || waiting.hasNext();
+  }
+
+  public OpenFragment next() {
+    while (waiting.hasNext() && (opening.isEmpty() || bytesAhead < budget())) {
+      StoredFragment fragment = waiting.next();
+      opening.add(
+          new Opening(
+              memoryOf(fragment),
+              CompletableFuture.supplyAsync(
+                  () -> new OpenFragment(fragment, leaves, context.store()), context.io())));
+      bytesAhead += opening.getLast().bytes();
+    }
+    Opening first = opening.remove();
+    bytesAhead -= first.bytes();
+    try {
+      return first.fragment().join();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof RuntimeException cause ? cause : e;
+    }
+  }
+
+  /** The next fragments, as many as fit the budget. */
+  public List<OpenFragment> nextGroup() {
+    List<OpenFragment> group = new ArrayList<>();
+    for (long bytes = 0; hasNext() && (group.isEmpty() || bytes < budget()); ) {
+      group.add(next());
+      bytes += memoryOf(group.get(group.size() - 1).fragment());
+    }
+    return group;
+  }
+}

@@ -1,0 +1,89 @@
+package io.laketender.format.lance.internal.read;
+
+import io.laketender.format.lance.internal.column.RowSource;
+import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.schema.Leaf;
+import java.util.Arrays;
+
+/** The live rows in a range of a fragment. */
+public final class Selection {
+  private final int[] deleted;
+  private final long from;
+  private final long to;
+
+  /** Receives rows of a batch, from one index up to another. */
+  @FunctionalInterface
+  public interface RunConsumer {
+    void accept(Rows batch, int fromRow, int toRow);
+  }
+
+  Selection(int[] deleted, long from, long to) {
+    this.deleted = deleted;
+    this.from = from;
+    this.to = to;
+  }
+
+  public long from() {
+    return from;
+  }
+
+  public long to() {
+    return to;
+  }
+
+  public long liveRows() {
+    return to - from - (deletedBefore(to) - deletedBefore(from));
+  }
+
+  /** The part of this selection within another range. */
+  public Selection within(long otherFrom, long otherTo) {
+    long start = Math.max(from, otherFrom);
+    return new Selection(deleted, start, Math.max(start, Math.min(to, otherTo)));
+  }
+
+  /** The start of this selection, through its first {@code rows} live rows. */
+  public Selection first(long rows) {
+    if (rows >= liveRows()) {
+      return this;
+    }
+    long end = from + rows;
+    for (int i = deletedBefore(from); i < deleted.length && deleted[i] < end; i++) {
+      end++;
+    }
+    return new Selection(deleted, from, end);
+  }
+
+  /**
+   * Passes on each run of selected rows.
+   *
+   * @param firstRow the position in the leaf's column of the source's first row
+   * @param afterBatch runs between batches
+   */
+  public void scan(
+      Leaf leaf, RowSource source, long firstRow, RunConsumer runs, Runnable afterBatch) {
+    int fanOut = leaf.fanOut();
+    Rows batch = new Rows(leaf);
+    int next = deletedBefore(Math.max(from, firstRow / fanOut));
+    for (long base = firstRow; base < to * fanOut && source.next(batch); batch.clear()) {
+      long end = Math.min(to * fanOut, base + batch.count());
+      for (long start = Math.max(from * fanOut, base); start < end; ) {
+        long gap = next < deleted.length ? (long) deleted[next] * fanOut : Long.MAX_VALUE;
+        if (gap > start) {
+          runs.accept(batch, (int) (start - base), (int) (Math.min(gap, end) - base));
+        }
+        if (gap > end - fanOut) {
+          break;
+        }
+        start = gap + fanOut;
+        next++;
+      }
+      base += batch.count();
+      afterBatch.run();
+    }
+  }
+
+  private int deletedBefore(long row) {
+    int found = row > Integer.MAX_VALUE ? deleted.length : Arrays.binarySearch(deleted, (int) row);
+    return found >= 0 ? found : -found - 1;
+  }
+}

@@ -1,0 +1,60 @@
+package io.laketender.format.lance.internal.read;
+
+import io.laketender.core.DamagedFileException;
+import io.laketender.format.lance.internal.column.RowSource;
+import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.file.StoredPage;
+import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.proto.ColumnKind;
+import io.laketender.format.lance.internal.proto.ColumnRecord;
+import io.laketender.format.lance.internal.schema.Leaf;
+import java.util.Iterator;
+import java.util.List;
+
+/** The pages of one column of an open file. */
+public record StoredColumn(OpenFile file, List<StoredPage> pages) {
+  static StoredColumn of(OpenFile file, int index) {
+    return file.reading(
+        () -> {
+          ColumnRecord column = file.columns().get(index);
+          ColumnKind kind = Descriptions.kind(column);
+          if (kind.getKindCase() == ColumnKind.KindCase.KIND_NOT_SET) {
+            throw Descriptions.unknown("column encoding", kind);
+          }
+          return new StoredColumn(
+              file,
+              column.getPagesList().stream().map(page -> new StoredPage(file, page)).toList());
+        });
+  }
+
+  public long rows() {
+    return pages.stream().mapToLong(StoredPage::rows).sum();
+  }
+
+  void requireRows(long expected, Leaf leaf) {
+    if (rows() != expected) {
+      throw new DamagedFileException(
+          file.location(),
+          "a column of " + leaf + " has " + rows() + " rows, but should have " + expected);
+    }
+  }
+
+  RowSource read(Leaf leaf) {
+    Iterator<StoredPage> rest = pages.iterator();
+    return new RowSource() {
+      private RowSource page = out -> false;
+
+      @Override
+      public boolean next(Rows out) {
+        while (!page.next(out)) {
+          if (!rest.hasNext()) {
+            return false;
+          }
+          page = rest.next().read(leaf, false);
+        }
+        return true;
+      }
+    };
+  }
+}

@@ -1,0 +1,72 @@
+package io.laketender.format.lance.internal.rewrite;
+
+import io.laketender.core.format.RewriteContext;
+import io.laketender.format.lance.internal.file.StoredPage;
+import io.laketender.format.lance.internal.read.OpenFragment;
+import io.laketender.format.lance.internal.read.Selection;
+import io.laketender.format.lance.internal.read.StoredLeaf;
+import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.write.LeafWriter;
+import io.laketender.format.lance.internal.write.NewFile;
+
+/** Moves the live rows of one leaf into a new file, page by page and by the cheapest path. */
+final class LeafMover {
+  private final Leaf leaf;
+  private final LeafWriter writer;
+  private final PagePolicy policy;
+  private final Runnable checkpoint;
+  private final Selection.RunConsumer encode;
+
+  LeafMover(Leaf leaf, NewFile file, PagePolicy policy, Survey survey, RewriteContext context) {
+    this.leaf = leaf;
+    this.policy = policy;
+    writer = file.writer(leaf);
+    checkpoint = () -> context.advance(0);
+    encode = survey.mayOverflowKeys(leaf) ? new KeyGuard(leaf, writer::append) : writer::append;
+  }
+
+  void move(OpenFragment source, Selection rows) {
+    StoredLeaf stored = source.isOverlaid(leaf) ? null : source.stored(leaf).orElse(null);
+    if (stored != null && stored.isPaged()) {
+      movePages(stored, rows);
+    } else if (stored != null
+        && rows.liveRows() == source.fragment().rows()
+        && policy.copiesLists(leaf, source, stored.file())) {
+      writer.copy(stored);
+    } else {
+      rows.scan(leaf, source.read(leaf), 0, encode, checkpoint);
+    }
+  }
+
+  void flush() {
+    writer.flush();
+  }
+
+  void finish() {
+    writer.finish();
+  }
+
+  private void movePages(StoredLeaf stored, Selection rows) {
+    int fanOut = leaf.fanOut();
+    long start = 0;
+    for (StoredPage page : stored.values().pages()) {
+      long end = start + page.rows();
+      Selection part = rows.within(start / fanOut, (end + fanOut - 1) / fanOut);
+      long live = Math.min(page.rows(), part.liveRows() * fanOut);
+      boolean whole =
+          part.from() * fanOut <= start
+              && part.to() * fanOut >= end
+              && part.liveRows() == part.to() - part.from();
+      if (live > 0) {
+        boolean keeps = policy.keepsEncoding(leaf, page, live);
+        if (keeps && whole) {
+          writer.copy(page);
+        } else {
+          part.scan(leaf, page.read(leaf, keeps), start, encode, checkpoint);
+        }
+        checkpoint.run();
+      }
+      start = end;
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package io.laketender.format.lance.internal.rewrite;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.RewriteMode;
+import io.laketender.format.lance.RewriteRequest;
+import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.file.StoredPage;
+import io.laketender.format.lance.internal.read.OpenFragment;
+import io.laketender.format.lance.internal.schema.Leaf;
+import java.util.List;
+import java.util.Optional;
+
+/** Decides which pages keep their encoding. */
+final class PagePolicy {
+  // Every page costs a reader a request and some set-up. From either size on, that no longer shows.
+  private static final long ENOUGH_ROWS = 1 << 15;
+  private static final long ENOUGH_BYTES = 1 << 20;
+
+  private final FileVersion version;
+  private final Survey survey;
+  private final List<Leaf> leaves;
+  private final boolean copiesAll;
+  private final boolean automatic;
+
+  PagePolicy(RewriteRequest request, List<Leaf> leaves, Survey survey) {
+    this.survey = survey;
+    this.leaves = leaves;
+    version = request.version();
+    Optional<String> obstacle = survey.copyObstacle();
+    if (request.mode() == RewriteMode.FORCE_COPY && obstacle.isPresent()) {
+      throw new LaketenderException(
+          "binary copy was forced, but " + obstacle.get() + "; use another compaction_mode");
+    }
+    automatic = request.mode() == RewriteMode.AUTO;
+    copiesAll = !automatic && request.mode() != RewriteMode.REENCODE && obstacle.isEmpty();
+  }
+
+  /** Whether every page is copied, so that no source may be split between files. */
+  boolean copiesAll() {
+    return copiesAll;
+  }
+
+  /**
+   * Whether a page of which {@code liveRows} remain is copied or filtered, rather than merged with
+   * its neighbours.
+   */
+  boolean keepsEncoding(Leaf leaf, StoredPage page, long liveRows) {
+    if (!automatic) {
+      return copiesAll;
+    }
+    boolean large =
+        liveRows >= ENOUGH_ROWS
+            || (double) page.bytes() * liveRows >= (double) ENOUGH_BYTES * page.rows();
+    return large
+        && fits(leaf, page.file())
+        && (!version.isStructural()
+            || leaf.structsAboveLists().isEmpty()
+            || page.nullableStructsAboveLists(leaf).equals(survey.nullableStructs(leaf)));
+  }
+
+  /**
+   * Whether a whole fragment's lists of file version 2.0 are copied. Their leaves share the list's
+   * column, and null lists may own items that encoding drops, so the answer is one for the whole
+   * field.
+   */
+  boolean copiesLists(Leaf leaf, OpenFragment source, OpenFile file) {
+    if (!automatic) {
+      return copiesAll;
+    }
+    List<Leaf> field = leaves.stream().filter(other -> other.sharedLayers(leaf) > 0).toList();
+    boolean together =
+        field.stream()
+            .allMatch(
+                other ->
+                    !source.isOverlaid(other)
+                        && fits(other, file)
+                        && source
+                            .stored(other)
+                            .filter(stored -> stored.file().location().equals(file.location()))
+                            .isPresent());
+    return together
+        && (source.fragment().rows() >= ENOUGH_ROWS
+            || field.stream()
+                    .flatMap(other -> source.stored(other).stream())
+                    .flatMap(stored -> stored.values().pages().stream())
+                    .mapToLong(StoredPage::bytes)
+                    .sum()
+                >= ENOUGH_BYTES * field.size());
+  }
+
+  private boolean fits(Leaf leaf, OpenFile file) {
+    return file.version() == version && !leaf.field().isBlob() && !survey.mayOverflowKeys(leaf);
+  }
+}

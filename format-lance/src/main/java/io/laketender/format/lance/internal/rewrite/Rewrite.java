@@ -1,0 +1,87 @@
+package io.laketender.format.lance.internal.rewrite;
+
+import io.laketender.core.format.RewriteContext;
+import io.laketender.format.lance.RewriteRequest;
+import io.laketender.format.lance.StoredFragment;
+import io.laketender.format.lance.WrittenFile;
+import io.laketender.format.lance.internal.schema.TableSchema;
+import io.laketender.format.lance.internal.write.NewFile;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** One run of a {@link RewriteRequest}. */
+public final class Rewrite {
+  private final RewriteRequest request;
+  private final RewriteContext context;
+  private final TableSchema schema;
+  private final Survey survey;
+  private final PagePolicy policy;
+  private final SourceQueue queue;
+
+  public Rewrite(RewriteRequest request, RewriteContext context) {
+    this.request = request;
+    this.context = context;
+    schema = TableSchema.of(request.schema());
+    survey = new Survey(request, schema.leaves(), context);
+    policy = new PagePolicy(request, schema.leaves(), survey);
+    queue = new SourceQueue(request.sources(), schema.leaves(), policy.copiesAll(), context);
+  }
+
+  public List<WrittenFile> run() {
+    List<WrittenFile> written = new ArrayList<>();
+    long rowsLeft = request.sources().stream().mapToLong(StoredFragment::liveRows).sum();
+    while (queue.hasNext()) {
+      long files = Math.max(1, rowsLeft / request.targetRows());
+      WrittenFile file = writeFile((rowsLeft + files - 1) / files);
+      written.add(file);
+      rowsLeft -= file.rows();
+    }
+    return written;
+  }
+
+  private WrittenFile writeFile(long maxRows) {
+    try (NewFile file =
+        new NewFile(
+            context.store(),
+            NewFile.freshLocation(request.folder()),
+            schema,
+            request.version(),
+            survey::nullableStructs,
+            context.memoryLimit() / 4)) {
+      List<LeafMover> movers =
+          schema.leaves().stream()
+              .map(leaf -> new LeafMover(leaf, file, policy, survey, context))
+              .toList();
+      long rows = 0;
+      long room = request.maxBytesPerFile();
+      while (queue.hasNext() && rows < maxRows && room > 0) {
+        List<SourceQueue.Span> window = queue.take(maxRows - rows, room);
+        forEach(movers, mover -> window.forEach(span -> mover.move(span.source(), span.rows())));
+        long moved = window.stream().mapToLong(span -> span.rows().liveRows()).sum();
+        context.advance(moved);
+        rows += moved;
+        room -= window.stream().mapToLong(SourceQueue.Span::bytes).sum();
+        if (room <= 0 || file.size() >= request.maxBytesPerFile()) {
+          room = measureRoom(file, movers);
+        }
+      }
+      forEach(movers, LeafMover::finish);
+      return file.finish(rows);
+    }
+  }
+
+  /**
+   * Sizes are estimates until rows are encoded. A file closes only once it is really full, or the
+   * next plan would take it up again.
+   */
+  private long measureRoom(NewFile file, List<LeafMover> movers) {
+    forEach(movers, LeafMover::flush);
+    long room = request.maxBytesPerFile() - file.size();
+    return room <= 0 ? 0 : Math.max(room, request.maxBytesPerFile() / 8);
+  }
+
+  private void forEach(List<LeafMover> movers, Consumer<LeafMover> step) {
+    context.inParallel(movers.stream().<Runnable>map(mover -> () -> step.accept(mover)).toList());
+  }
+}

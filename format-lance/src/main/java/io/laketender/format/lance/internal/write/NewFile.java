@@ -1,0 +1,127 @@
+package io.laketender.format.lance.internal.write;
+
+import static java.util.Objects.requireNonNull;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.DataFile;
+import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.WrittenFile;
+import io.laketender.format.lance.internal.file.FileAssembler;
+import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.schema.TableSchema;
+import io.laketender.format.lance.internal.structural.StructuralEncoder;
+import java.util.BitSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+
+/**
+ * A data file being written, which holds every field of a schema. Different leaves may be written
+ * at the same time.
+ */
+public final class NewFile implements AutoCloseable {
+  private static final long MAX_PAGE_BYTES = 8 << 20;
+  private static final long MIN_PAGE_BYTES = 64 << 10;
+
+  private final TableSchema schema;
+  private final Location location;
+  private final FileAssembler file;
+  private final Map<Integer, Integer> columnByField = new LinkedHashMap<>();
+  private final Map<Leaf, LeafWriter> writers = new LinkedHashMap<>();
+
+  /**
+   * Starts the file.
+   *
+   * @param nullableStructs for each leaf, the structs above a list that may be null. Lance fails on
+   *     a column whose pages differ in this.
+   * @param memory the bytes that unwritten rows may take
+   */
+  public NewFile(
+      ObjectStore store,
+      Location location,
+      TableSchema schema,
+      FileVersion version,
+      Function<Leaf, BitSet> nullableStructs,
+      long memory) {
+    schema.requireFits(version);
+    this.schema = schema;
+    this.location = location;
+    List<Leaf> leaves = schema.leaves();
+    for (Leaf leaf : leaves) {
+      for (int layer = version.isStructural() ? leaf.layers() - 1 : 0;
+          layer < leaf.layers();
+          layer++) {
+        columnByField.putIfAbsent(leaf.field(layer).id(), columnByField.size());
+      }
+    }
+    file = new FileAssembler(store.create(location), version, columnByField.size());
+    long pageBytes =
+        Math.max(MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, memory / Math.max(1, leaves.size())));
+    for (int i = 0; i < leaves.size(); i++) {
+      Leaf leaf = leaves.get(i);
+      writers.put(
+          leaf,
+          version.isStructural()
+              ? new LeafWriter.Structural(
+                  new ColumnWriter(
+                      file,
+                      i,
+                      leaf,
+                      new StructuralEncoder(leaf, version, nullableStructs.apply(leaf)),
+                      pageBytes))
+              : new ArrayLeafWriter(
+                  leaf,
+                  i == 0 ? 0 : leaf.sharedLayers(leaves.get(i - 1)),
+                  file,
+                  columnByField,
+                  pageBytes));
+    }
+  }
+
+  /**
+   * A fresh name. Its leading random bits spread a table's files over an object store's partitions.
+   */
+  public static Location freshLocation(Location folder) {
+    UUID random = UUID.randomUUID();
+    long high = random.getMostSignificantBits();
+    String bits = Long.toBinaryString(high >>> 40 | 1 << 24).substring(1);
+    HexFormat hex = HexFormat.of();
+    return folder.resolve(
+        bits
+            + hex.toHexDigits(high, 10)
+            + hex.toHexDigits(random.getLeastSignificantBits())
+            + ".lance");
+  }
+
+  public LeafWriter writer(Leaf leaf) {
+    return requireNonNull(writers.get(leaf));
+  }
+
+  /** The bytes of the pages written so far. */
+  public long size() {
+    return file.size();
+  }
+
+  /** Completes the file once every leaf's writer is finished. */
+  public WrittenFile finish(long rows) {
+    long size = file.finish(schema.record(), rows);
+    DataFile entry =
+        new DataFile(
+            location,
+            size,
+            file.version(),
+            List.copyOf(columnByField.keySet()),
+            List.copyOf(columnByField.values()));
+    return new WrittenFile(entry, rows, List.of());
+  }
+
+  /** Aborts the file unless it was finished. */
+  @Override
+  public void close() {
+    file.close();
+  }
+}
