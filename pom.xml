@@ -21,6 +21,10 @@
     <module>testkit</module>
     <module>executor</module>
     <module>storage-local</module>
+    <module>test-support-stores</module>
+    <module>storage-s3</module>
+    <module>storage-gcs</module>
+    <module>storage-hdfs</module>
     <module>test-support</module>
     <module>format-lance</module>
     <module>table-lance</module>

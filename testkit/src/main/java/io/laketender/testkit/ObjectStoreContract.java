@@ -50,6 +50,16 @@ public abstract class ObjectStoreContract {
   /** A folder of that store in which the suite may write. */
   protected abstract Location root();
 
+  /**
+   * The folder named by the system property {@code laketender.contract.root}, if it has this
+   * scheme. A subclass that finds one runs against that real service in place of its test server.
+   */
+  protected static Optional<Location> realRoot(String scheme) {
+    return Optional.ofNullable(System.getProperty("laketender.contract.root"))
+        .map(Location::parse)
+        .filter(root -> root.scheme().equals(scheme));
+  }
+
   /** The most objects that one page of a listing holds. */
   protected int listingPageSize() {
     return 1000;

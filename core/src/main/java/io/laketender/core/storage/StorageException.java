@@ -19,10 +19,12 @@ public final class StorageException extends LaketenderException {
   }
 
   private final Kind kind;
+  private final String problem;
 
   public StorageException(Kind kind, Location location, String problem, @Nullable Throwable cause) {
     super(location + ": " + problem, cause);
     this.kind = kind;
+    this.problem = problem;
   }
 
   public static StorageException notFound(Location location) {
@@ -36,6 +38,11 @@ public final class StorageException extends LaketenderException {
         location,
         "the file is shorter than the expected " + wantedEnd + " bytes; restore it from a backup",
         null);
+  }
+
+  /** The same failure for another object, such as each one of a batch that failed whole. */
+  public StorageException at(Location other) {
+    return new StorageException(kind, other, problem, getCause());
   }
 
   public Kind kind() {

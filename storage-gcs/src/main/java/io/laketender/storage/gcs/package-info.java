@@ -1,0 +1,5 @@
+/** Tables on Google Cloud Storage. */
+@NullMarked
+package io.laketender.storage.gcs;
+
+import org.jspecify.annotations.NullMarked;

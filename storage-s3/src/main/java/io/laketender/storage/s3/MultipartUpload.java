@@ -1,0 +1,135 @@
+package io.laketender.storage.s3;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.StorageException;
+import io.laketender.core.storage.StorageException.Kind;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+
+/**
+ * Sends parts in the background. A part that failed is reported once and kept, so that the caller's
+ * next call sends it again.
+ */
+final class MultipartUpload {
+  private static final Logger LOG = LoggerFactory.getLogger(MultipartUpload.class);
+  private static final String TOKEN_KEY = "laketender-upload";
+
+  // At most 4 parts that hold memory are in flight, or 16 that the server copies.
+  private static final int WINDOW = 16;
+  private static final int SENT_WEIGHT = 4;
+  private static final int COPIED_WEIGHT = 1;
+
+  private final S3Requests requests;
+  private final Transfers transfers;
+  private final Location location;
+  private final String token = UUID.randomUUID().toString();
+  private final String id;
+  private final Deque<Part> inFlight = new ArrayDeque<>();
+  private final List<CompletedPart> completed = new ArrayList<>();
+
+  MultipartUpload(S3Requests requests, Transfers transfers, Location location) {
+    this.requests = requests;
+    this.transfers = transfers;
+    this.location = location;
+    id = requests.startUpload(location, Map.of(TOKEN_KEY, token));
+  }
+
+  int parts() {
+    return completed.size() + inFlight.size();
+  }
+
+  /** Takes {@code content} over, unless it fails. */
+  void send(byte[] content, int length) {
+    int number = parts() + 1;
+    add(SENT_WEIGHT, () -> requests.uploadPart(location, id, number, content, length));
+  }
+
+  void copy(Range range) {
+    int number = parts() + 1;
+    add(COPIED_WEIGHT, () -> requests.copyPart(location, id, number, range));
+  }
+
+  void complete() {
+    while (!inFlight.isEmpty()) {
+      awaitOldest();
+    }
+    try {
+      requests.completeUpload(location, id, completed);
+    } catch (StorageException e) {
+      // An upload that is gone may be one that we completed, in a request whose reply was lost.
+      if (e.kind() == Kind.TRANSIENT || !isStored()) {
+        throw e;
+      }
+    }
+  }
+
+  void abort() {
+    // A part that lands after the abort would be kept, and billed.
+    inFlight.forEach(Part::settle);
+    inFlight.clear();
+    boolean interrupted = Thread.interrupted();
+    try {
+      requests.abortUpload(location, id);
+    } catch (StorageException e) {
+      LOG.warn("An unfinished upload is left for the bucket's lifecycle rule: {}", e.getMessage());
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private boolean isStored() {
+    return requests
+        .head(location)
+        .filter(head -> token.equals(head.metadata().get(TOKEN_KEY)))
+        .isPresent();
+  }
+
+  private void add(int weight, Supplier<String> request) {
+    while (inFlight.stream().mapToInt(part -> part.weight).sum() + weight > WINDOW) {
+      awaitOldest();
+    }
+    inFlight.addLast(new Part(weight, request));
+  }
+
+  private void awaitOldest() {
+    String entityTag = inFlight.getFirst().await();
+    inFlight.removeFirst();
+    completed.add(CompletedPart.builder().partNumber(completed.size() + 1).eTag(entityTag).build());
+  }
+
+  private final class Part {
+    private final int weight;
+    private final Supplier<String> request;
+    private @Nullable CompletableFuture<String> attempt;
+
+    Part(int weight, Supplier<String> request) {
+      this.weight = weight;
+      this.request = request;
+      attempt = transfers.start(request);
+    }
+
+    String await() {
+      CompletableFuture<String> current = attempt == null ? transfers.start(request) : attempt;
+      attempt = null;
+      return Transfers.await(current);
+    }
+
+    void settle() {
+      if (attempt != null) {
+        attempt.exceptionally(failure -> "").join();
+      }
+    }
+  }
+}

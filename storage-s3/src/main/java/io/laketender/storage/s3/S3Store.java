@@ -1,0 +1,225 @@
+package io.laketender.storage.s3;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.ObjectWriter;
+import io.laketender.core.storage.StorageException;
+import io.laketender.storage.s3.S3Options.Setting;
+import io.laketender.storage.s3.S3Writer.Parts;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
+import software.amazon.awssdk.services.s3.model.S3Error;
+
+/** Amazon S3, or a compatible server that has conditional writes. */
+public final class S3Store implements ObjectStore {
+  private static final int READ_PIECE = 8 << 20;
+
+  private final S3Requests requests;
+  private final ConditionalWriteCheck conditionalWrites;
+  private final Parts parts;
+  private final Runnable releaseClient;
+  private final Transfers transfers = new Transfers();
+  private final Set<String> knownBuckets = ConcurrentHashMap.newKeySet();
+
+  /**
+   * Uses the caller's client, and never closes it. Turn its retries off: Laketender has its own.
+   */
+  public S3Store(S3Client client) {
+    this(client, Map.of());
+  }
+
+  /** The same, with the storage options that shape requests: encryption and server-side copy. */
+  public S3Store(S3Client client, Map<String, String> storageOptions) {
+    this(new S3Options(storageOptions, Map.of()), options -> client, false);
+  }
+
+  private S3Store(S3Options options, Function<S3Options, S3Client> clients, boolean ownsClient) {
+    Encryption encryption = Encryption.from(options);
+    Parts uneven =
+        options.flag(Setting.SERVER_SIDE_COPY).orElse(true) ? Parts.SENT_OR_COPIED : Parts.SENT;
+    parts = options.needsEqualParts() ? Parts.SENT_IN_EQUAL_SIZES : uneven;
+    S3Client client = clients.apply(options);
+    requests = new S3Requests(client, encryption);
+    conditionalWrites = new ConditionalWriteCheck(requests);
+    releaseClient = ownsClient ? client::close : () -> {};
+  }
+
+  /** Builds a client from Lance's storage options, the environment and the AWS credential chain. */
+  public static ObjectStore open(Map<String, String> storageOptions) {
+    return open(storageOptions, System.getenv());
+  }
+
+  static ObjectStore open(Map<String, String> storageOptions, Map<String, String> environment) {
+    return new S3Store(new S3Options(storageOptions, environment), S3Clients::build, true);
+  }
+
+  @Override
+  public Optional<ObjectInfo> stat(Location location) {
+    Optional<ObjectInfo> found =
+        location.path().isEmpty()
+            ? Optional.empty()
+            : requests
+                .head(location)
+                .map(head -> new ObjectInfo(location, head.contentLength(), head.lastModified()));
+    if (found.isEmpty() && !knownBuckets.contains(location.authority())) {
+      // The reply to a HEAD has no body to tell a missing object from a missing bucket.
+      requests.list(location, "/", null);
+    }
+    knownBuckets.add(location.authority());
+    return found;
+  }
+
+  @Override
+  public void read(Location location, long position, ByteBuffer target) {
+    int length = target.remaining();
+    if (length >= 2 * READ_PIECE) {
+      readInPieces(new Range(location, position, length), target);
+    } else if (length > 0) {
+      requests.get(new Range(location, position, length), target);
+    }
+  }
+
+  @Override
+  public byte[] readAll(Location location) {
+    return requests.get(location);
+  }
+
+  @Override
+  public Stream<ObjectInfo> list(Location folder) {
+    return pages(folder, null)
+        .flatMap(page -> page.contents().stream())
+        .flatMap(
+            object ->
+                locate(folder, object.key())
+                    .map(location -> new ObjectInfo(location, object.size(), object.lastModified()))
+                    .stream());
+  }
+
+  @Override
+  public Set<Location> listFolders(Location folder) {
+    return pages(folder, "/")
+        .flatMap(page -> page.commonPrefixes().stream())
+        .flatMap(
+            common ->
+                locate(folder, common.prefix().substring(0, common.prefix().length() - 1)).stream())
+        .collect(Collectors.toSet());
+  }
+
+  @Override
+  public ObjectWriter create(Location location) {
+    return new S3Writer(requests, transfers, location, parts);
+  }
+
+  @Override
+  public boolean putIfAbsent(Location location, byte[] content) {
+    conditionalWrites.require(location);
+    return requests.put(location, content, content.length, true);
+  }
+
+  @Override
+  public int parallelism() {
+    return Transfers.THREADS;
+  }
+
+  @Override
+  public int deleteBatchSize() {
+    return 1000;
+  }
+
+  @Override
+  public Map<Location, StorageException> delete(List<Location> locations) {
+    Map<Location, StorageException> failures = new HashMap<>();
+    for (List<Location> ofOneBucket :
+        locations.stream().collect(Collectors.groupingBy(Location::authority)).values()) {
+      try {
+        failures.putAll(deleteInOneBucket(ofOneBucket));
+      } catch (StorageException e) {
+        ofOneBucket.forEach(location -> failures.put(location, e.at(location)));
+      }
+    }
+    return failures;
+  }
+
+  @Override
+  public Location canonical(Location location) {
+    return new Location(canonicalScheme(location), location.authority(), location.path());
+  }
+
+  @Override
+  public void close() {
+    transfers.close();
+    releaseClient.run();
+  }
+
+  static String canonicalScheme(Location location) {
+    return S3StorageModule.SCHEMES.contains(location.scheme()) ? "s3" : location.scheme();
+  }
+
+  private Map<Location, StorageException> deleteInOneBucket(List<Location> objects) {
+    Map<Location, StorageException> failures = new HashMap<>();
+    for (S3Error refusal : requests.delete(objects)) {
+      if (!"NoSuchKey".equals(refusal.code())) {
+        List<Location> named =
+            objects.stream().filter(object -> object.path().equals(refusal.key())).toList();
+        // If the reply garbles the key, no object of the batch is known to be gone.
+        for (Location object : named.isEmpty() ? objects : named) {
+          failures.put(
+              object,
+              S3Failures.refusal(
+                  object, 0, String.valueOf(refusal.code()), refusal.message(), null));
+        }
+      }
+    }
+    return failures;
+  }
+
+  private void readInPieces(Range range, ByteBuffer target) {
+    List<CompletableFuture<?>> pieces = new ArrayList<>();
+    for (long done = 0; done < range.length(); done += READ_PIECE) {
+      Range piece = range.after(done).first(Math.min(READ_PIECE, range.length() - done));
+      ByteBuffer slice = target.slice(target.position() + (int) done, (int) piece.length());
+      pieces.add(
+          transfers.start(
+              () -> {
+                requests.get(piece, slice);
+                return slice;
+              }));
+    }
+    Transfers.await(CompletableFuture.allOf(pieces.toArray(CompletableFuture<?>[]::new)));
+    target.position(target.limit());
+  }
+
+  private Stream<ListObjectsV2Response> pages(Location folder, @Nullable String delimiter) {
+    return Stream.iterate(
+        requests.list(folder, delimiter, null),
+        Objects::nonNull,
+        page ->
+            page.nextContinuationToken() == null
+                ? null
+                : requests.list(folder, delimiter, page.nextContinuationToken()));
+  }
+
+  /**
+   * Passes over folder markers and keys such as {@code a//b}: as a location each would name another
+   * object, which cleanup might then delete in its place.
+   */
+  private static Optional<Location> locate(Location folder, String key) {
+    return Optional.of(new Location(folder.scheme(), folder.authority(), key))
+        .filter(location -> location.path().equals(key) && !location.equals(folder));
+  }
+}
