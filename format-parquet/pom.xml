@@ -64,5 +64,15 @@
       <groupId>org.xerial.snappy</groupId>
       <artifactId>snappy-java</artifactId>
     </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-storage-local</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

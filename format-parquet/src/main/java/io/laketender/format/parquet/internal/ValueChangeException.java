@@ -10,4 +10,10 @@ public final class ValueChangeException extends LaketenderException {
   ValueChangeException(String message) {
     super(message);
   }
+
+  static ValueChangeException of(Column column) {
+    return new ValueChangeException(
+        "a value of the %s column %s would change in Parquet; update or delete those rows, or leave them where they are"
+            .formatted(column.type(), column.name()));
+  }
 }

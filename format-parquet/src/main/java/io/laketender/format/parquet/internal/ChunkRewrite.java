@@ -1,0 +1,104 @@
+package io.laketender.format.parquet.internal;
+
+import io.laketender.core.format.RewriteContext;
+import io.laketender.format.parquet.internal.page.Compression;
+import io.laketender.format.parquet.internal.page.Scratch;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.parquet.format.SchemaElement;
+
+/** The fast path: a rewrite that moves encoded bytes, for inputs already in the output's schema. */
+final class ChunkRewrite {
+  private static final int MOST_WORKERS = 16;
+
+  /** Joining takes about three times the bytes joined, and two workers should fit. */
+  private static final int MEMORY_PER_JOINED_BYTE = 5;
+
+  private final RewriteContext context;
+  private final RewriteJob job;
+  private final List<SchemaElement> schema;
+  private final List<RowGroupBuilder> groups;
+  private final int workers;
+
+  private ChunkRewrite(
+      RewriteContext context, RewriteJob job, List<SchemaElement> schema, Compression compression) {
+    this.context = context;
+    this.job = job;
+    this.schema = schema;
+    WriteOptions options = job.layout().options();
+    List<OutputColumn> columns = OutputColumn.of(schema, job.embedded());
+    // Half a file per row group leaves room for sizes that differ from their estimate.
+    var planner =
+        new RowGroupPlanner(
+            options,
+            Math.max(1, job.fileBytes() / 2),
+            Math.max(1, context.memoryLimit() / MEMORY_PER_JOINED_BYTE));
+    groups =
+        planner.plan(job.sources()).stream()
+            .map(
+                pieces ->
+                    new RowGroupBuilder(columns, compression, options.parquetVersion() > 1, pieces))
+            .toList();
+    long memory = groups.stream().mapToLong(RowGroupBuilder::memory).max().orElse(1);
+    workers = (int) Math.min(Math.min(MOST_WORKERS, groups.size()), context.memoryLimit() / memory);
+  }
+
+  /** Empty if the job needs DuckDB's semantics, or more memory than the task has. */
+  static Optional<ChunkRewrite> plan(RewriteContext context, RewriteJob job) {
+    Layout layout = job.layout();
+    Optional<List<SchemaElement>> schema =
+        ParquetSchema.of(EmbeddedColumn.after(layout.columns(), job.embedded()));
+    Optional<Compression> compression =
+        Compression.named(layout.options().compression(), layout.options().compressionLevel());
+    if (schema.isEmpty()
+        || compression.isEmpty()
+        || !layout.sortOrder().keys().isEmpty()
+        || !hasOutputSchema(job)
+        || !job.sources().stream().allMatch(ChunkRewrite::isDecodable)) {
+      return Optional.empty();
+    }
+    return Optional.of(new ChunkRewrite(context, job, schema.get(), compression.get()))
+        .filter(rewrite -> rewrite.workers > 0);
+  }
+
+  List<WrittenFile> run() {
+    Turns turns = new Turns(groups.size());
+    try (var writer = new DataFileWriter(context.store(), job, schema)) {
+      Runnable worker =
+          () -> {
+            Scratch scratch = new Scratch();
+            turns.work(
+                index -> groups.get(index).build(context, scratch),
+                (chunks, index) -> {
+                  long rows = groups.get(index).rows();
+                  writer.write(rows, chunks);
+                  context.advance(rows);
+                });
+          };
+      context.inParallel(Collections.nCopies(workers, worker));
+      return writer.finish();
+    }
+  }
+
+  private static boolean hasOutputSchema(RewriteJob job) {
+    Set<Source.Shape> shapes = Collections.newSetFromMap(new IdentityHashMap<>());
+    job.sources().forEach(source -> shapes.add(source.shape()));
+    return shapes.stream()
+        .allMatch(
+            shape ->
+                ParquetSchema.interchangeable(
+                    shape.schema(),
+                    ParquetSchema.of(EmbeddedColumn.after(job.layout().columns(), shape.embedded()))
+                        .orElseThrow()));
+  }
+
+  private static boolean isDecodable(Source source) {
+    return source.file().mapping() == null
+        && source.groups().stream()
+            .flatMap(group -> group.chunks().stream())
+            .allMatch(chunk -> Compression.supports(chunk.codec()));
+  }
+}

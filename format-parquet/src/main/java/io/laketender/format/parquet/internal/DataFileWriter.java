@@ -1,0 +1,91 @@
+package io.laketender.format.parquet.internal;
+
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.parquet.internal.page.Footer;
+import io.laketender.format.parquet.internal.page.OutputChunk;
+import io.laketender.format.parquet.internal.page.ParquetWriter;
+import io.laketender.format.parquet.internal.page.Summary;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.SchemaElement;
+import org.jspecify.annotations.Nullable;
+
+/** Writes row groups to one file after another, starting a new one before a size is exceeded. */
+final class DataFileWriter implements AutoCloseable {
+  private final ObjectStore store;
+  private final RewriteJob job;
+  private final List<SchemaElement> schema;
+  private final List<WrittenFile> finished = new ArrayList<>();
+  private @Nullable ParquetWriter current;
+
+  DataFileWriter(ObjectStore store, RewriteJob job, List<SchemaElement> schema) {
+    this.store = store;
+    this.job = job;
+    this.schema = schema;
+  }
+
+  void write(long rows, List<OutputChunk> chunks) {
+    if (current != null
+        && current.size() + chunks.stream().mapToLong(OutputChunk::length).sum()
+            > job.fileBytes()) {
+      finishCurrent();
+    }
+    if (current == null) {
+      current = new ParquetWriter(store, FileNames.dataFile(job.layout().directory()), schema);
+    }
+    current.write(rows, chunks);
+  }
+
+  List<WrittenFile> finish() {
+    finishCurrent();
+    return finished;
+  }
+
+  @Override
+  public void close() {
+    if (current != null) {
+      current.close();
+      current = null;
+    }
+  }
+
+  private void finishCurrent() {
+    if (current == null) {
+      return;
+    }
+    List<Summary> summaries = current.summaries();
+    Footer footer = current.finish();
+    close();
+    List<Column> leaves = job.layout().columns().stream().flatMap(Column::leaves).toList();
+    List<ColumnStatistics> statistics =
+        IntStream.range(0, leaves.size())
+            .mapToObj(
+                index ->
+                    statistics(leaves.get(index), summaries.get(index), footer.columnSize(index)))
+            .toList();
+    finished.add(
+        new WrittenFile(
+            footer.location(),
+            footer.rows(),
+            footer.fileSize(),
+            footer.size(),
+            job.rowIdStart(),
+            statistics));
+  }
+
+  private static ColumnStatistics statistics(Column leaf, Summary summary, long size) {
+    ScalarType type = ScalarType.of(leaf);
+    boolean isFloat = type == ScalarType.FLOAT32 || type == ScalarType.FLOAT64;
+    return new ColumnStatistics(
+        leaf.id(),
+        size,
+        summary.values(),
+        summary.nulls(),
+        summary.lowerBound().map(bound -> BoundText.of(leaf, bound)).orElse(null),
+        summary.upperBound().map(bound -> BoundText.of(leaf, bound)).orElse(null),
+        isFloat ? summary.containsNan() : null,
+        null,
+        List.of());
+  }
+}

@@ -1,0 +1,25 @@
+package io.laketender.format.parquet.internal;
+
+import io.laketender.core.storage.Location;
+import java.security.SecureRandom;
+import java.util.UUID;
+
+/** Names new files as DuckLake does, with a version 7 UUID. */
+final class FileNames {
+  private static final SecureRandom RANDOM = new SecureRandom();
+
+  private FileNames() {}
+
+  static Location dataFile(Location directory) {
+    return directory.resolve("ducklake-" + uuid() + ".parquet");
+  }
+
+  static Location deleteFile(Location directory) {
+    return directory.resolve("ducklake-" + uuid() + "-delete.parquet");
+  }
+
+  private static UUID uuid() {
+    long timeAndVersion = (System.currentTimeMillis() << 16) | 0x7000 | RANDOM.nextInt(0x1000);
+    return new UUID(timeAndVersion, (RANDOM.nextLong() >>> 2) | Long.MIN_VALUE);
+  }
+}

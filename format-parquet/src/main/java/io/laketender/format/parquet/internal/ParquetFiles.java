@@ -1,0 +1,174 @@
+package io.laketender.format.parquet.internal;
+
+import io.laketender.core.DamagedFileException;
+import io.laketender.core.LaketenderException;
+import io.laketender.core.format.RewriteContext;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.StorageException;
+import io.laketender.format.parquet.internal.page.Footer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that reads or writes a lake's data and delete files, through the context's store. */
+public final class ParquetFiles {
+  private final RewriteContext context;
+
+  public ParquetFiles(RewriteContext context) {
+    this.context = context;
+  }
+
+  /**
+   * Writes the inputs' live rows anew, moving encoded bytes wherever the inputs allow it.
+   *
+   * @throws ValueChangeException if a default or a promoted value does not survive Parquet
+   */
+  public List<WrittenFile> rewrite(Rewrite rewrite) {
+    RewriteJob job = RewriteJob.open(context, rewrite);
+    if (job.liveRows() == 0) {
+      return List.of();
+    }
+    List<WrittenFile> written =
+        ChunkRewrite.plan(context, job)
+            .map(ChunkRewrite::run)
+            .orElseGet(() -> SqlRewrite.run(context, job));
+    long rows = written.stream().mapToLong(WrittenFile::rowCount).sum();
+    if (rows != job.liveRows()) {
+      throw new LaketenderException(
+          "%s: %d rows were written for %d read; check the table's sort order"
+              .formatted(rewrite.layout().directory(), rows, job.liveRows()));
+    }
+    return written;
+  }
+
+  /** Reads a new file's footer back, and throws unless every column has the rows it should. */
+  public void check(WrittenFile file) {
+    verify(file.location(), file.sizeBytes(), file.footerSize(), file.rowCount(), false);
+  }
+
+  /** A digest of the inputs' live rows with the ids that the rewrite must keep, in any order. */
+  public String fingerprintInputs(Rewrite rewrite) {
+    return Digests.of(context, rewrite, rewrite.inputs());
+  }
+
+  /** Equals {@link #fingerprintInputs} if the rewrite is right. */
+  public String fingerprintOutputs(Rewrite rewrite, List<WrittenFile> outputs) {
+    // No snapshot is negative, so a merged file that failed to embed them cannot pass.
+    return Digests.of(
+        context,
+        rewrite,
+        outputs.stream()
+            .map(
+                file ->
+                    new DataFile(
+                        file.location(),
+                        file.sizeBytes(),
+                        file.rowCount(),
+                        file.rowIdStart(),
+                        -1,
+                        null,
+                        null,
+                        List.of()))
+            .toList());
+  }
+
+  /**
+   * Writes inlined rows, having read each value back first.
+   *
+   * @throws ValueChangeException before anything is stored, if a value would change
+   */
+  public List<FlushedFile> flush(Flush flush) {
+    try (Workspace workspace = Workspace.of(context, flush.layout().directory())) {
+      List<FlushedFile> files = new Flusher(workspace, flush).publish(context.store());
+      context.advance(files.stream().mapToLong(flushed -> flushed.file().rowCount()).sum());
+      return files;
+    }
+  }
+
+  /** Why {@link #flush} would throw a {@link ValueChangeException}, found without any store. */
+  public static Optional<String> flushObstacle(List<Column> columns, List<InlinedRow> rows) {
+    if (columns.stream()
+        .flatMap(Column::leaves)
+        .map(ScalarType::of)
+        .noneMatch(type -> type.isLossy() || type == ScalarType.VARIANT)) {
+      return Optional.empty();
+    }
+    Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
+    Layout layout =
+        new Layout(
+            columns, SortOrder.none(), WriteOptions.defaults(), Location.of(temporaryFolder));
+    try (Workspace workspace = new Workspace("the inlined rows", temporaryFolder, 0)) {
+      Flusher unused = new Flusher(workspace, new Flush(layout, List.of(), rows));
+      return Optional.empty();
+    } catch (ValueChangeException e) {
+      return Optional.ofNullable(e.getMessage());
+    }
+  }
+
+  public List<Deletion> readDeletes(DeleteFile file) {
+    return DeleteFiles.read(context.store(), file);
+  }
+
+  /**
+   * Writes a delete file and reads it back.
+   *
+   * @param deletions at least one, in any order and each with a snapshot; of several for one
+   *     position the earliest counts
+   */
+  public WrittenDeletes writeDeletes(
+      Location directory, String dataFilePath, List<Deletion> deletions) {
+    return DeleteFiles.write(context.store(), directory, dataFilePath, deletions);
+  }
+
+  /**
+   * Throws unless a Parquet file is as the catalog describes it. Of an encrypted file only the
+   * sizes are checked.
+   *
+   * @param full whether to decode every value too
+   */
+  public void verify(
+      Location location, long sizeBytes, @Nullable Long footerSize, long rowCount, boolean full) {
+    ObjectStore store = context.store();
+    requireSize(
+        location,
+        "it",
+        store.stat(location).orElseThrow(() -> StorageException.notFound(location)).size(),
+        sizeBytes);
+    OptionalInt encrypted = Footer.encryptedSize(store, location, sizeBytes);
+    requireSize(
+        location,
+        "its footer",
+        encrypted.orElseGet(
+            () -> Footer.read(store, location, sizeBytes).requireRows(rowCount).size()),
+        footerSize);
+    if (full && encrypted.isEmpty()) {
+      decode(location, sizeBytes);
+    }
+  }
+
+  private void decode(Location location, long sizeBytes) {
+    try (Workspace workspace = Workspace.of(context, location)) {
+      Path file = workspace.stage(context.store(), location, sizeBytes);
+      try {
+        workspace.execute(
+            "SELECT bit_xor(hash(COLUMNS(*))) FROM read_parquet(%s, hive_partitioning = false)"
+                .formatted(Sql.literal(file)));
+      } catch (LaketenderException e) {
+        throw String.valueOf(e.getMessage()).contains("Out of Memory")
+            ? e
+            : new DamagedFileException(location, "its values cannot be decoded", e);
+      }
+    }
+  }
+
+  private static void requireSize(
+      Location location, String what, long actual, @Nullable Long expected) {
+    if (expected != null && actual != expected) {
+      throw new DamagedFileException(
+          location, "%s has %d bytes, not %d".formatted(what, actual, expected));
+    }
+  }
+}

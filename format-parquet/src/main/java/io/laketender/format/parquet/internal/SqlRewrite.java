@@ -1,0 +1,51 @@
+package io.laketender.format.parquet.internal;
+
+import io.laketender.core.format.RewriteContext;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The general path: a rewrite in DuckDB, which sorts, casts, fills in defaults and maps names. */
+final class SqlRewrite {
+  private SqlRewrite() {}
+
+  static List<WrittenFile> run(RewriteContext context, RewriteJob job) {
+    Layout layout = job.layout();
+    try (Workspace workspace = Workspace.of(context, layout.directory())) {
+      String rows = SourceScan.of(context, workspace, layout.columns(), job.sources());
+      var request =
+          new StagedOutput.Request(
+              layout,
+              job.embedded(),
+              rows,
+              SourceScan.INPUT_ORDER,
+              bytesPerRow(job),
+              job.fileBytes());
+      List<StagedOutput> outputs = StagedOutput.write(workspace, request);
+      List<Column> lossy =
+          layout.columns().stream()
+              .filter(column -> column.leaves().anyMatch(leaf -> ScalarType.of(leaf).isLossy()))
+              .toList();
+      if (!lossy.isEmpty()) {
+        Digests.requireSame(
+            workspace, lossy, job.embedded(), rows, StagedOutput.scan(outputs, request.columns()));
+      }
+      List<WrittenFile> written = new ArrayList<>();
+      for (StagedOutput output : outputs) {
+        written.add(
+            output.publish(workspace, context.store(), layout.directory(), job.rowIdStart()));
+        context.advance(output.rows());
+      }
+      return written;
+    }
+  }
+
+  private static long bytesPerRow(RewriteJob job) {
+    long bytes =
+        job.sources().stream()
+            .flatMap(source -> source.groups().stream())
+            .mapToLong(SourceGroup::uncompressedLength)
+            .sum();
+    long rows = job.sources().stream().mapToLong(source -> source.file().rowCount()).sum();
+    return bytes / rows + (long) Long.BYTES * job.embedded().size();
+  }
+}

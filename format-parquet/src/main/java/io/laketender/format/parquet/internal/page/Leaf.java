@@ -1,0 +1,54 @@
+package io.laketender.format.parquet.internal.page;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Type;
+
+/** A column of plain values, with the levels that place them among their parents. */
+public record Leaf(List<String> path, SchemaElement element, int maxDefinition, int maxRepetition) {
+  static final int VARIABLE_WIDTH = 0;
+
+  /** The leaves of a footer's schema, in the order of a row group's chunks. */
+  public static List<Leaf> of(List<SchemaElement> schema) {
+    List<Leaf> leaves = new ArrayList<>();
+    Iterator<SchemaElement> elements = schema.iterator();
+    new Leaf(List.of(), elements.next(), 0, 0).collect(elements, leaves);
+    return leaves;
+  }
+
+  public Type type() {
+    return element.getType();
+  }
+
+  /** The bytes that a decoded value takes; a boolean is widened to one. */
+  public int width() {
+    return switch (type()) {
+      case BOOLEAN -> 1;
+      case INT32, FLOAT -> 4;
+      case INT64, DOUBLE -> 8;
+      case INT96 -> 12;
+      case FIXED_LEN_BYTE_ARRAY -> element.getType_length();
+      case BYTE_ARRAY -> VARIABLE_WIDTH;
+    };
+  }
+
+  private void collect(Iterator<SchemaElement> elements, List<Leaf> leaves) {
+    if (!path.isEmpty() && element.getNum_children() == 0) {
+      leaves.add(this);
+    }
+    for (int index = 0; index < element.getNum_children(); index++) {
+      SchemaElement child = elements.next();
+      FieldRepetitionType repetition = child.getRepetition_type();
+      new Leaf(
+              Stream.concat(path.stream(), Stream.of(child.getName())).toList(),
+              child,
+              maxDefinition + (repetition == FieldRepetitionType.REQUIRED ? 0 : 1),
+              maxRepetition + (repetition == FieldRepetitionType.REPEATED ? 1 : 0))
+          .collect(elements, leaves);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+package io.laketender.format.parquet.internal.page;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** Decoded entries of one column: each a value, or a null at some level. */
+public final class Page {
+  final int entries;
+
+  /** Null if the column is not repeated. */
+  final int @Nullable [] repetitions;
+
+  /** Null if every entry is a value. */
+  final int @Nullable [] definitions;
+
+  final Values values;
+
+  /** If present, the page's values are these positions in {@link #values}. */
+  final int @Nullable [] indices;
+
+  Page(
+      int entries,
+      int @Nullable [] repetitions,
+      int @Nullable [] definitions,
+      Values values,
+      int @Nullable [] indices) {
+    this.entries = entries;
+    this.repetitions = repetitions;
+    this.definitions = definitions;
+    this.values = values;
+    this.indices = indices;
+  }
+
+  public static Page ofLongs(long[] numbers) {
+    ByteBuffer plain = ByteBuffer.allocate(numbers.length * Long.BYTES).order(LITTLE_ENDIAN);
+    plain.asLongBuffer().put(numbers);
+    return new Page(
+        numbers.length, null, null, new Values(plain, Long.BYTES, numbers.length), null);
+  }
+
+  public static Page repeating(long number, int count) {
+    return new Page(count, null, null, ofLongs(new long[] {number}).values, new int[count]);
+  }
+
+  public static Page repeating(String text, int count) {
+    byte[] bytes = text.getBytes(UTF_8);
+    Buffer plain = new Buffer();
+    plain.writeInt(bytes.length);
+    plain.write(bytes, 0, bytes.length);
+    return new Page(count, null, null, new Values(plain, Leaf.VARIABLE_WIDTH, 1), new int[count]);
+  }
+
+  /** The entries of a flat INT64 column; a null among them is an error. */
+  public LongStream longs() {
+    if (valueCount() != entries) {
+      throw new IllegalArgumentException("it holds a null");
+    }
+    return IntStream.range(0, entries)
+        .mapToLong(
+            index ->
+                (long)
+                    Buffer.LONGS.get(
+                        values.bytes(), values.offset(indices == null ? index : indices[index])));
+  }
+
+  int valueCount() {
+    return indices == null ? values.count() : indices.length;
+  }
+
+  /**
+   * How many of the entries {@code from} to {@code to} are at {@code level}; all if there are no
+   * levels.
+   */
+  static int count(int @Nullable [] levels, int level, int from, int to) {
+    if (levels == null) {
+      return to - from;
+    }
+    int count = 0;
+    for (int index = from; index < to; index++) {
+      count += levels[index] == level ? 1 : 0;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,159 @@
+package io.laketender.format.parquet.internal.page;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.ObjectWriter;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TypeDefinedOrder;
+import org.apache.parquet.format.Util;
+
+/**
+ * Lays finished chunks out as one file. Closing it before {@link #finish} leaves nothing behind.
+ */
+public final class ParquetWriter implements AutoCloseable {
+  public static final String CREATED_BY = "Laketender version 1";
+
+  private final ObjectStore store;
+  private final Location location;
+  private final List<SchemaElement> schema;
+  private final List<Summary> summaries;
+  private final List<RowGroup> rowGroups = new ArrayList<>();
+  private final ObjectWriter output;
+  private long position;
+
+  public ParquetWriter(ObjectStore store, Location location, List<SchemaElement> schema) {
+    this.store = store;
+    this.location = location;
+    this.schema = schema;
+    summaries = Leaf.of(schema).stream().map(Summary::new).toList();
+    output = store.create(location);
+  }
+
+  /** The bytes written so far. */
+  public long size() {
+    return position;
+  }
+
+  /** All values written so far, by leaf. */
+  public List<Summary> summaries() {
+    return summaries;
+  }
+
+  /** Writes a row group, given a chunk for each leaf. */
+  public void write(long rows, List<OutputChunk> chunks) {
+    if (position == 0) {
+      write(ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(Footer.MAGIC).array());
+    }
+    RowGroup group =
+        new RowGroup(new ArrayList<>(), 0, rows)
+            .setFile_offset(position)
+            .setTotal_compressed_size(0);
+    for (int column = 0; column < chunks.size(); column++) {
+      ColumnMetaData placed =
+          place(chunks.get(column), position + group.getTotal_compressed_size());
+      group.addToColumns(new ColumnChunk(0).setMeta_data(placed));
+      group.setTotal_byte_size(group.getTotal_byte_size() + placed.getTotal_uncompressed_size());
+      group.setTotal_compressed_size(
+          group.getTotal_compressed_size() + placed.getTotal_compressed_size());
+      summaries.get(column).add(chunks.get(column).summary);
+    }
+    writePages(chunks);
+    for (int column = 0; column < chunks.size(); column++) {
+      byte[] filter = chunks.get(column).bloomFilter;
+      if (filter.length > 0) {
+        group
+            .getColumns()
+            .get(column)
+            .getMeta_data()
+            .setBloom_filter_offset(position)
+            .setBloom_filter_length(filter.length);
+        write(filter);
+      }
+    }
+    rowGroups.add(group);
+  }
+
+  /** Completes a file of at least one row group. */
+  public Footer finish() {
+    FileMetaData metadata =
+        new FileMetaData(
+                1, schema, rowGroups.stream().mapToLong(RowGroup::getNum_rows).sum(), rowGroups)
+            .setCreated_by(CREATED_BY)
+            .setColumn_orders(
+                Collections.nCopies(
+                    summaries.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+    Buffer footer = new Buffer();
+    try {
+      Util.writeFileMetaData(metadata, footer);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    int size = footer.size();
+    footer.writeInt(size);
+    footer.writeInt(Footer.MAGIC);
+    write(footer.toArray());
+    output.finish();
+    return new Footer(location, position, size, metadata);
+  }
+
+  @Override
+  public void close() {
+    output.close();
+  }
+
+  /** Neighbours in one source are copied as one range, which a store may do without reading it. */
+  private void writePages(List<OutputChunk> chunks) {
+    int next = 0;
+    while (next < chunks.size()) {
+      OutputChunk first = chunks.get(next++);
+      if (first.source == null) {
+        first.parts.forEach(this::write);
+        continue;
+      }
+      long start = Chunk.start(first.metadata);
+      long end = start + first.metadata.getTotal_compressed_size();
+      for (;
+          next < chunks.size()
+              && first.source.equals(chunks.get(next).source)
+              && Chunk.start(chunks.get(next).metadata) == end;
+          next++) {
+        end += chunks.get(next).metadata.getTotal_compressed_size();
+      }
+      output.append(store, first.source, start, end - start);
+      position += end - start;
+    }
+  }
+
+  private static ColumnMetaData place(OutputChunk chunk, long start) {
+    ColumnMetaData placed = chunk.metadata.deepCopy();
+    long oldStart = chunk.source == null ? 0 : Chunk.start(placed);
+    if (oldStart < placed.getData_page_offset()) {
+      placed.setDictionary_page_offset(start);
+    } else {
+      placed.unsetDictionary_page_offset();
+    }
+    placed.setData_page_offset(placed.getData_page_offset() - oldStart + start);
+    placed.unsetIndex_page_offset();
+    placed.unsetBloom_filter_offset();
+    placed.unsetBloom_filter_length();
+    return placed;
+  }
+
+  private void write(byte[] bytes) {
+    output.write(ByteBuffer.wrap(bytes));
+    position += bytes.length;
+  }
+}

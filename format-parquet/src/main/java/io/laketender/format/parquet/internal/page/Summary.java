@@ -1,0 +1,172 @@
+package io.laketender.format.parquet.internal.page;
+
+import java.util.Arrays;
+import java.util.Optional;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Statistics;
+import org.jspecify.annotations.Nullable;
+
+/** The counts and bounds of a column's values in a chunk or a file. NaN is outside the bounds. */
+public final class Summary {
+  private final Leaf leaf;
+  private final ValueOrder order;
+  private long values;
+  private long nulls;
+  private boolean containsNan;
+  private byte @Nullable [] min;
+  private byte @Nullable [] max;
+
+  public Summary(Leaf leaf) {
+    this.leaf = leaf;
+    this.order = ValueOrder.of(leaf);
+  }
+
+  /**
+   * What a footer says about a chunk, if it says all. Its writer must be one that gives no bounds
+   * for a chunk with a NaN.
+   */
+  public static Optional<Summary> stated(Leaf leaf, ColumnMetaData chunk) {
+    Statistics statistics = chunk.getStatistics();
+    if (statistics == null || !statistics.isSetNull_count()) {
+      return Optional.empty();
+    }
+    Summary summary = new Summary(leaf);
+    summary.count(chunk.getNum_values(), chunk.getNum_values() - statistics.getNull_count());
+    if (summary.values > 0 && summary.order != ValueOrder.NONE) {
+      if (!statistics.isSetMin_value() || !statistics.isSetMax_value()) {
+        return Optional.empty();
+      }
+      summary.min = statistics.getMin_value();
+      summary.max = statistics.getMax_value();
+    }
+    return Optional.of(summary);
+  }
+
+  public long values() {
+    return values;
+  }
+
+  public long nulls() {
+    return nulls;
+  }
+
+  public boolean containsNan() {
+    return containsNan;
+  }
+
+  /** No value is below this one, which is in the plain encoding without a length. */
+  public Optional<byte[]> lowerBound() {
+    return Optional.ofNullable(min)
+        .map(bound -> isVariable() ? ShortBounds.below(bound, isText()) : bound);
+  }
+
+  public Optional<byte[]> upperBound() {
+    return Optional.ofNullable(max)
+        .flatMap(bound -> isVariable() ? ShortBounds.above(bound, isText()) : Optional.of(bound));
+  }
+
+  public void add(Page page) {
+    count(page.entries, page.valueCount());
+    include(page.values);
+  }
+
+  public void add(Summary other) {
+    count(other.values + other.nulls, other.values);
+    containsNan |= other.containsNan;
+    if (other.min != null && other.max != null) {
+      include(other.min, 0, other.min.length);
+      include(other.max, 0, other.max.length);
+    }
+  }
+
+  /** For a footer. With a NaN there are no bounds, since DuckDB sorts NaN above them. */
+  public Statistics toStatistics() {
+    Statistics statistics = new Statistics().setNull_count(nulls);
+    if (!containsNan && upperBound().isPresent()) {
+      byte[] lower = lowerBound().orElseThrow();
+      byte[] upper = upperBound().orElseThrow();
+      statistics
+          .setMin_value(withZeroSign(lower, 0x80))
+          .setIs_min_value_exact(Arrays.equals(lower, min));
+      statistics
+          .setMax_value(withZeroSign(upper, 0))
+          .setIs_max_value_exact(Arrays.equals(upper, max));
+    }
+    return statistics;
+  }
+
+  void count(long entries, long defined) {
+    values += defined;
+    nulls += entries - defined;
+  }
+
+  void include(Values plain) {
+    if (order == ValueOrder.BYTES || order == ValueOrder.DECIMAL) {
+      int prefix = isVariable() ? Integer.BYTES : 0;
+      for (int index = 0; index < plain.count(); index++) {
+        include(plain.bytes(), plain.offset(index) + prefix, plain.offset(index + 1));
+      }
+    } else if (order != ValueOrder.NONE) {
+      includeNumbers(plain.bytes(), plain.offset(0), plain.offset(plain.count()), leaf.width());
+    }
+  }
+
+  private void includeNumbers(byte[] bytes, int from, int to, int width) {
+    long least = 0;
+    long greatest = 0;
+    int leastOffset = -1;
+    int greatestOffset = -1;
+    for (int offset = from; offset < to; offset += width) {
+      if (order == ValueOrder.FLOATING && Double.isNaN(floating(bytes, offset, width))) {
+        containsNan = true;
+        continue;
+      }
+      long key = order.key(bytes, offset, width);
+      if (leastOffset < 0 || key < least) {
+        least = key;
+        leastOffset = offset;
+      }
+      if (greatestOffset < 0 || key > greatest) {
+        greatest = key;
+        greatestOffset = offset;
+      }
+    }
+    if (leastOffset >= 0) {
+      include(bytes, leastOffset, leastOffset + width);
+      include(bytes, greatestOffset, greatestOffset + width);
+    }
+  }
+
+  private void include(byte[] bytes, int from, int to) {
+    if (min == null || order.compare(bytes, from, to, min) < 0) {
+      min = Arrays.copyOfRange(bytes, from, to);
+    }
+    if (max == null || order.compare(bytes, from, to, max) > 0) {
+      max = Arrays.copyOfRange(bytes, from, to);
+    }
+  }
+
+  /** The format asks for -0.0 as a minimum of zero, and for +0.0 as a maximum. */
+  private byte[] withZeroSign(byte[] bound, int signByte) {
+    if (order != ValueOrder.FLOATING || floating(bound, 0, bound.length) != 0) {
+      return bound;
+    }
+    byte[] zero = new byte[bound.length];
+    zero[zero.length - 1] = (byte) signByte;
+    return zero;
+  }
+
+  private static double floating(byte[] bytes, int offset, int width) {
+    return width == Float.BYTES
+        ? Float.intBitsToFloat((int) Buffer.INTS.get(bytes, offset))
+        : Double.longBitsToDouble((long) Buffer.LONGS.get(bytes, offset));
+  }
+
+  private boolean isVariable() {
+    return leaf.width() == Leaf.VARIABLE_WIDTH;
+  }
+
+  private boolean isText() {
+    return leaf.element().isSetConverted_type();
+  }
+}

@@ -1,0 +1,53 @@
+package io.laketender.format.parquet.internal.page;
+
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Values in the plain encoding, each reachable by its index. A byte array includes its length. */
+final class Values {
+  private final byte[] bytes;
+  private final int start;
+  private final int width;
+  private final int count;
+  private final int @Nullable [] offsets;
+
+  Values(ByteBuffer plain, int width, int count) {
+    this.bytes = plain.array();
+    this.start = plain.arrayOffset() + plain.position();
+    this.width = width;
+    this.count = count;
+    int limit = start + plain.remaining();
+    offsets = width == Leaf.VARIABLE_WIDTH ? findOffsets(bytes, start, limit, count) : null;
+    Objects.checkFromIndexSize(0L, (long) width * count, plain.remaining());
+  }
+
+  Values(Buffer plain, int width, int count) {
+    this(ByteBuffer.wrap(plain.array(), 0, plain.size()), width, count);
+  }
+
+  byte[] bytes() {
+    return bytes;
+  }
+
+  int count() {
+    return count;
+  }
+
+  /** Where a value starts; for {@link #count()}, where the last one ends. */
+  int offset(int index) {
+    return offsets == null ? start + index * width : offsets[index];
+  }
+
+  private static int[] findOffsets(byte[] bytes, int start, int limit, int count) {
+    int[] offsets = new int[count + 1];
+    int offset = start;
+    for (int index = 0; index < count; index++) {
+      offsets[index] = offset;
+      int length = (int) Buffer.INTS.get(bytes, offset);
+      offset = Objects.checkFromIndexSize(offset + Integer.BYTES, length, limit) + length;
+    }
+    offsets[count] = offset;
+    return offsets;
+  }
+}
