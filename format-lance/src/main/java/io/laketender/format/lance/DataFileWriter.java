@@ -25,12 +25,7 @@ public final class DataFileWriter implements AutoCloseable {
     // Later batches may bring null structs, and all pages of a column must agree on that.
     file =
         new NewFile(
-            store,
-            NewFile.freshLocation(folder),
-            this.schema,
-            version,
-            Leaf::structsAboveLists,
-            MEMORY);
+            store, NewFile.freshLocation(folder), this.schema, version, Leaf::outerLayers, MEMORY);
   }
 
   /** Appends a batch of the schema that {@link ArrowSchemas#toArrow} gives. */

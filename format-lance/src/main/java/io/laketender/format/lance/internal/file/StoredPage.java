@@ -65,8 +65,8 @@ public record StoredPage(OpenFile file, PageRecord record) {
     return file.reading(() -> Descriptions.layout(record));
   }
 
-  public BitSet nullableStructsAboveLists(Leaf leaf) {
-    return file.reading(() -> StructuralPages.nullableStructsAboveLists(leaf, layout()));
+  public BitSet nullableOuterLayers(Leaf leaf) {
+    return file.reading(() -> StructuralPages.nullableOuterLayers(leaf, layout()));
   }
 
   public ArrayEncoding arrayEncoding() {

@@ -55,8 +55,8 @@ final class PagePolicy {
     return large
         && fits(leaf, page.file())
         && (!version.isStructural()
-            || leaf.structsAboveLists().isEmpty()
-            || page.nullableStructsAboveLists(leaf).equals(survey.nullableStructs(leaf)));
+            || leaf.outerLayers().isEmpty()
+            || page.nullableOuterLayers(leaf).equals(survey.nullableOuterLayers(leaf)));
   }
 
   /**

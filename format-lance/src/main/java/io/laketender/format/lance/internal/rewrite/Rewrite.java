@@ -47,7 +47,7 @@ public final class Rewrite {
             NewFile.freshLocation(request.folder()),
             schema,
             request.version(),
-            survey::nullableStructs,
+            survey::nullableOuterLayers,
             context.memoryLimit() / 4)) {
       List<LeafMover> movers =
           schema.leaves().stream()

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Survey {
   private final RewriteRequest request;
-  private final Map<Leaf, BitSet> nullableStructs = new HashMap<>();
+  private final Map<Leaf, BitSet> nullableOuterLayers = new HashMap<>();
   private final Map<Leaf, Set<BitSet>> layerings = new HashMap<>();
   private final Map<Leaf, Long> dictionaryEntries = new HashMap<>();
   private @Nullable String copyObstacle;
@@ -33,8 +33,7 @@ final class Survey {
     boolean copyMode =
         request.mode() == RewriteMode.TRY_COPY || request.mode() == RewriteMode.FORCE_COPY;
     if (copyMode
-        || leaves.stream()
-            .anyMatch(leaf -> !leaf.structsAboveLists().isEmpty() || hasNarrowKeys(leaf))) {
+        || leaves.stream().anyMatch(leaf -> !leaf.outerLayers().isEmpty() || hasNarrowKeys(leaf))) {
       for (ReadAhead sources = new ReadAhead(request.sources(), leaves, context);
           sources.hasNext();
           context.advance(0)) {
@@ -56,9 +55,12 @@ final class Survey {
     return Optional.ofNullable(copyObstacle);
   }
 
-  /** The structs above a list that are null, or declared nullable, anywhere in the sources. */
-  BitSet nullableStructs(Leaf leaf) {
-    return nullableStructs.getOrDefault(leaf, new BitSet());
+  /**
+   * The {@linkplain Leaf#outerLayers outer layers} that are null, or declared nullable, anywhere in
+   * the sources.
+   */
+  BitSet nullableOuterLayers(Leaf leaf) {
+    return nullableOuterLayers.getOrDefault(leaf, new BitSet());
   }
 
   /**
@@ -74,7 +76,7 @@ final class Survey {
     Optional<StoredLeaf> stored = source.stored(leaf);
     if (stored.isEmpty() || source.isOverlaid(leaf)) {
       obstruct(source, stored.isEmpty() ? "has no column for " + leaf : "has overlays");
-      nullableStructs.computeIfAbsent(leaf, unused -> new BitSet()).or(leaf.structsAboveLists());
+      nullableOuterLayers.computeIfAbsent(leaf, unused -> new BitSet()).or(leaf.outerLayers());
       dictionaryEntries.merge(
           leaf, source.isOverlaid(leaf) ? leaf.shape().keyCapacity() : 0, Long::sum);
     }
@@ -94,9 +96,9 @@ final class Survey {
 
   private void note(OpenFragment source, Leaf leaf, StoredPage page) {
     boolean structural = page.file().version().isStructural();
-    if (structural && !leaf.structsAboveLists().isEmpty()) {
-      BitSet nullable = page.nullableStructsAboveLists(leaf);
-      nullableStructs.computeIfAbsent(leaf, unused -> new BitSet()).or(nullable);
+    if (structural && !leaf.outerLayers().isEmpty()) {
+      BitSet nullable = page.nullableOuterLayers(leaf);
+      nullableOuterLayers.computeIfAbsent(leaf, unused -> new BitSet()).or(nullable);
       Set<BitSet> seen = layerings.computeIfAbsent(leaf, unused -> new HashSet<>());
       if (seen.add(nullable) && seen.size() > 1) {
         obstruct(

@@ -103,11 +103,14 @@ public final class Leaf {
     return listsFrom[layer];
   }
 
-  /** The layers that are structs with a list somewhere below them. */
-  public BitSet structsAboveLists() {
+  /**
+   * The structs above a list, and the layers from a fixed-size list of structs up. Lance fails on a
+   * column unless each of these is nullable in all of its pages or in none.
+   */
+  public BitSet outerLayers() {
     BitSet structs = new BitSet();
     for (int layer = 0; layer < layers(); layer++) {
-      structs.set(layer, !isList(layer) && listsFrom[layer] > 0);
+      structs.set(layer, !isList(layer) && (listsFrom[layer] > 0 || fanOutFrom(layer) > 1));
     }
     return structs;
   }

@@ -93,7 +93,7 @@ final class ChunkDecoder {
       }
       fixed(list.getItems(), buffers, count, depth + 1, out);
     } else if (codec.hasConstant()) {
-      constant(codec.getConstant(), count, out);
+      constant(codec.getConstant(), count, depth, out);
     } else if (codec.hasFlat() && !codec.getFlat().hasCompressor()) {
       out.addStored(buffers.get(), codec.getFlat().getBits(), shape.itemsAt(depth), count);
     } else {
@@ -101,8 +101,11 @@ final class ChunkDecoder {
     }
   }
 
-  private static void constant(Codec.Constant codec, int count, Values out) {
+  /** Without a value, it stands for fixed-size lists whose items are all null. */
+  private static void constant(Codec.Constant codec, int count, int depth, Values out) {
     if (!codec.hasValue()) {
+      int items = out.shape().itemsAt(depth + 1);
+      out.itemNulls(depth).fill(out.count() * items, Math.multiplyExact(count, items), 1);
       out.addBlanks(count);
       return;
     }

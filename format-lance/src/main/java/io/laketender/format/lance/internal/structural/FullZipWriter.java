@@ -14,7 +14,6 @@ import io.laketender.format.lance.internal.proto.PageLayout;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.List;
-import java.util.Optional;
 
 /** Writes one full-zip page. */
 final class FullZipWriter {
@@ -51,8 +50,9 @@ final class FullZipWriter {
 
   /**
    * Writes {@code values}, which are the rows' own or their FSST codes, compressing each if asked.
+   * That is always by zstd, because Lance fails on a null among lz4 values.
    */
-  EncodedPage writeVariable(Values values, Optional<Compression> compression, int level) {
+  EncodedPage writeVariable(Values values, boolean compress, int level) {
     int lengthWidth = leaf.shape().lengthBytes();
     Codec codec =
         leaf.shape().kind() == ValueShape.Kind.PACKED
@@ -60,15 +60,18 @@ final class FullZipWriter {
             : Codecs.variableOrCoded(values);
     layout
         .setLengthBits(8 * lengthWidth)
-        .setValues(compression.map(scheme -> Codecs.compressed(scheme, codec)).orElse(codec));
+        .setValues(compress ? Codecs.compressed(Compression.ZSTD, codec) : codec);
     Slice index =
         zip(
             (slot, valid) -> {
               if (valid) {
                 int at = zipped.extend(lengthWidth);
                 Slice value = values.slice(slot, slot + 1);
-                compression.ifPresentOrElse(
-                    scheme -> scheme.compress(value, level, zipped), () -> zipped.write(value));
+                if (compress) {
+                  Compression.ZSTD.compress(value, level, zipped);
+                } else {
+                  zipped.write(value);
+                }
                 Bytes.put(zipped.array(), at, lengthWidth, zipped.size() - at - lengthWidth);
               }
             });

@@ -2,7 +2,6 @@ package io.laketender.format.lance.internal.structural;
 
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.format.lance.FileVersion;
-import io.laketender.format.lance.internal.codec.Compression;
 import io.laketender.format.lance.internal.codec.Dictionary;
 import io.laketender.format.lance.internal.codec.EncodingHints;
 import io.laketender.format.lance.internal.codec.SymbolCoder;
@@ -58,8 +57,10 @@ public final class StructuralEncoder implements PageEncoder {
   /** Long stretches of empty lists, or wide values, do not fit a chunk. */
   private List<EncodedPage> overflowing(Rows rows, PageLevels levels) {
     int count = rows.count();
-    if (count > 1) {
-      return Stream.of(rows.range(0, count / 2), rows.range(count / 2, count))
+    int fanOut = rows.leaf().fanOut();
+    int middle = count / fanOut / 2 * fanOut;
+    if (middle > 0) {
+      return Stream.of(rows.range(0, middle), rows.range(middle, count))
           .flatMap(half -> encode(half).stream())
           .toList();
     }
@@ -75,17 +76,24 @@ public final class StructuralEncoder implements PageEncoder {
     boolean variablePacked = shape.kind() == ValueShape.Kind.PACKED && shape.isVariable();
     boolean wide =
         hints.demandsFullZip() || (!hints.demandsMiniBlocks() && values.maxLength() >= WIDE_VALUE);
-    if (values.symbols() == null
-        && shape.isVariable()
-        && hints.suitsSymbols(values)
-        && !compressesEach(values)) {
-      Values coded = SymbolCoder.compress(values);
-      values = coded.data().size() < values.data().size() ? coded : values;
-    }
-    if (variablePacked || (wide && canZip(rows, levels))) {
+    values = codedIfSmaller(values);
+    if ((variablePacked || wide) && canZip(rows, levels)) {
       return Optional.of(fullZip(rows, levels, values));
     }
-    return new MiniBlockWriter(rows, levels, ChunkChoice.of(values, hints), version).write(null);
+    return variablePacked
+        ? Optional.empty()
+        : new MiniBlockWriter(rows, levels, ChunkChoice.of(values, hints), version).write(null);
+  }
+
+  private Values codedIfSmaller(Values values) {
+    if (values.symbols() != null
+        || !shape.isVariable()
+        || !hints.suitsSymbols(values)
+        || compressesEach(values)) {
+      return values;
+    }
+    Values coded = SymbolCoder.compress(values);
+    return coded.data().size() < values.data().size() ? coded : values;
   }
 
   private EncodedPage fullZip(Rows rows, PageLevels levels, Values values) {
@@ -93,20 +101,15 @@ public final class StructuralEncoder implements PageEncoder {
     if (!shape.isVariable()) {
       return writer.writeFixed();
     }
-    Optional<Compression> compression =
-        hints
-            .compression()
-            .or(() -> compressesEach(values) ? Optional.of(Compression.ZSTD) : Optional.empty());
     boolean raw = values.symbols() == null && shape.kind() != ValueShape.Kind.PACKED;
     return writer.writeVariable(
-        values, compression.filter(scheme -> raw), hints.compressionLevel());
+        values,
+        raw && (hints.compression().isPresent() || compressesEach(values)),
+        hints.compressionLevel());
   }
 
   private boolean compressesEach(Values values) {
-    return version != FileVersion.V2_1
-        && !hints.plain()
-        && !hints.demandsSymbols()
-        && values.maxLength() > HUGE_VALUE;
+    return !hints.plain() && !hints.demandsSymbols() && values.maxLength() > HUGE_VALUE;
   }
 
   /**
@@ -117,12 +120,12 @@ public final class StructuralEncoder implements PageEncoder {
     Leaf leaf = rows.leaf();
     boolean misread =
         rows.entries() > rows.values().count()
-            && leaf.structsAboveLists().stream().anyMatch(levels::isNullable);
-    if (shape.isVariable()) {
-      return true;
+            && leaf.outerLayers().stream().anyMatch(levels::isNullable);
+    if (misread || shape.isVariable()) {
+      return !misread;
     }
     boolean wholeBytes = new FixedLayout(rows.values()).dataBits() % 8 == 0;
-    return !misread && wholeBytes && shape.kind() != ValueShape.Kind.PACKED;
+    return wholeBytes && shape.kind() != ValueShape.Kind.PACKED;
   }
 
   private Optional<EncodedPage> declaredDictionary(Rows rows, PageLevels levels) {

@@ -24,11 +24,11 @@ public final class StructuralPages {
     };
   }
 
-  /** The structs above a list that the page declares nullable. */
-  public static BitSet nullableStructsAboveLists(Leaf leaf, PageLayout layout) {
+  /** The {@linkplain Leaf#outerLayers outer layers} that the page declares nullable. */
+  public static BitSet nullableOuterLayers(Leaf leaf, PageLayout layout) {
     PageLevels levels = new PageLevels(leaf, layersOf(layout));
     BitSet nullable = new BitSet();
-    leaf.structsAboveLists().stream().filter(levels::isNullable).forEach(nullable::set);
+    leaf.outerLayers().stream().filter(levels::isNullable).forEach(nullable::set);
     return nullable;
   }
 

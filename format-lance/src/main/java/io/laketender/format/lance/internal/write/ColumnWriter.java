@@ -34,7 +34,8 @@ public final class ColumnWriter {
     }
     pending.values().codedWith(symbols);
     pending.append(rows, fromRow, toRow);
-    if (pending.footprint() >= pageBytes || pending.entries() >= MAX_ENTRIES) {
+    boolean full = pending.footprint() >= pageBytes || pending.entries() >= MAX_ENTRIES;
+    if (full && pending.entries() % pending.leaf().fanOut() == 0) {
       flush();
     }
   }

@@ -36,8 +36,8 @@ public final class NewFile implements AutoCloseable {
   /**
    * Starts the file.
    *
-   * @param nullableStructs for each leaf, the structs above a list that may be null. Lance fails on
-   *     a column whose pages differ in this.
+   * @param nullableOuterLayers for each leaf, the structs above a list that may be null. Lance
+   *     fails on a column whose pages differ in this.
    * @param memory the bytes that unwritten rows may take
    */
   public NewFile(
@@ -45,7 +45,7 @@ public final class NewFile implements AutoCloseable {
       Location location,
       TableSchema schema,
       FileVersion version,
-      Function<Leaf, BitSet> nullableStructs,
+      Function<Leaf, BitSet> nullableOuterLayers,
       long memory) {
     schema.requireFits(version);
     this.schema = schema;
@@ -71,7 +71,7 @@ public final class NewFile implements AutoCloseable {
                       file,
                       i,
                       leaf,
-                      new StructuralEncoder(leaf, version, nullableStructs.apply(leaf)),
+                      new StructuralEncoder(leaf, version, nullableOuterLayers.apply(leaf)),
                       pageBytes))
               : new ArrayLeafWriter(
                   leaf,

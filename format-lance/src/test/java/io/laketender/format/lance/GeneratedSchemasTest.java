@@ -1,0 +1,136 @@
+package io.laketender.format.lance;
+
+import static io.laketender.format.lance.JudgedTable.assertSameRows;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.laketender.testsupport.lance.Batches;
+import io.laketender.testsupport.lance.PlainValues;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.lifecycle.AfterTry;
+import net.jqwik.api.lifecycle.BeforeTry;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.types.pojo.Schema;
+
+/** Lance writes random tables; we read and rewrite them; Lance reads the result. */
+class GeneratedSchemasTest {
+  private static final int[] FRAGMENT_ROWS = {1, 3, 60, 400, 1100, 2500};
+
+  private final DirectContext context = DirectContext.onLocalDisk();
+  private Path folder;
+
+  @BeforeTry
+  void makeFolder() throws IOException {
+    folder = Files.createTempDirectory("generated");
+  }
+
+  @AfterTry
+  void removeFolder() throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+    }
+  }
+
+  @Provide
+  Arbitrary<Long> seeds() {
+    return Arbitraries.randomValue(Random::nextLong);
+  }
+
+  @Property(tries = 20, seed = "20")
+  void version20KeepsItsRows(@ForAll("seeds") long seed) {
+    keepsItsRows(FileVersion.V2_0, seed, folder);
+  }
+
+  @Property(tries = 20, seed = "21")
+  void version21KeepsItsRows(@ForAll("seeds") long seed) {
+    keepsItsRows(FileVersion.V2_1, seed, folder);
+  }
+
+  @Property(tries = 20, seed = "22")
+  void version22KeepsItsRows(@ForAll("seeds") long seed) {
+    keepsItsRows(FileVersion.V2_2, seed, folder);
+  }
+
+  void keepsItsRows(FileVersion version, long seed, Path root) {
+    Random random = new Random(seed);
+    Schema schema = new RandomSchemas(random, version).schema();
+    JudgedTable table = new JudgedTable(root);
+    List<List<Object>> rows = new ArrayList<>();
+    List<WrittenFile> fromArrow = writeFragments(table, schema, version, random, rows);
+    List<StoredFragment> whole = table.fragments();
+    assertSameRows("our reader of " + schema, JudgedTable.weRead(table.schema(), whole), rows);
+    assertSameRows("our writer of " + schema, table.lanceReads(fromArrow), rows);
+
+    List<StoredFragment> thinned =
+        whole.stream()
+            .map(fragment -> JudgedTable.deleting(fragment, row -> random.nextInt(4) == 0))
+            .toList();
+    rewriteAndJudge(
+        table,
+        table.request(thinned, version, RewriteMode.AUTO),
+        JudgedTable.live(rows, thinned),
+        schema);
+    rewriteAndJudge(table, table.request(whole, version, RewriteMode.REENCODE), rows, schema);
+    if (lanceReadsItsOwn(table, rows)) {
+      rewriteAndJudge(table, table.request(whole, version, RewriteMode.TRY_COPY), rows, schema);
+    }
+  }
+
+  /** Lance misreads a few kinds of page that it writes, and a copy of such a page is no better. */
+  private static boolean lanceReadsItsOwn(JudgedTable table, List<List<Object>> rows) {
+    try {
+      return table.judge().scanAndTake().equals(rows);
+    } catch (IllegalStateException | UncheckedIOException | AssertionError e) {
+      return false;
+    }
+  }
+
+  /** Has Lance write some fragments, and returns one file of the same rows from our writer. */
+  private List<WrittenFile> writeFragments(
+      JudgedTable table,
+      Schema schema,
+      FileVersion version,
+      Random random,
+      List<List<Object>> rows) {
+    try (DataFileWriter writer =
+        new DataFileWriter(
+            ArrowSchemas.toLance(schema), version, context.store(), table.dataFolder())) {
+      for (int left = 2 + random.nextInt(2); left > 0; left--) {
+        try (VectorSchemaRoot batch =
+            RandomRows.batch(
+                schema, FRAGMENT_ROWS[random.nextInt(FRAGMENT_ROWS.length)], random, version)) {
+          if (rows.isEmpty()) {
+            table.judge().create(version.toString(), Batches.of(batch));
+          } else {
+            table.judge().append(Batches.of(batch));
+          }
+          rows.addAll(PlainValues.rows(batch));
+          writer.write(batch);
+        }
+      }
+      return List.of(writer.finish());
+    }
+  }
+
+  private void rewriteAndJudge(
+      JudgedTable table, RewriteRequest request, List<List<Object>> expected, Schema schema) {
+    List<WrittenFile> written = DataFiles.rewrite(request, context);
+    written.forEach(file -> DataFiles.check(request.schema(), file, context.store()));
+    assertThat(DataFiles.fingerprint(request.schema(), JudgedTable.asFragments(written), context))
+        .as("fingerprint after %s of %s", request.mode(), schema)
+        .isEqualTo(DataFiles.fingerprint(request.schema(), request.sources(), context));
+    assertSameRows(request.mode() + " of " + schema, table.lanceReads(written), expected);
+  }
+}
