@@ -18,6 +18,9 @@ public interface ManifestStore extends AutoCloseable {
   /** The tables that a run with these options works on. */
   List<String> tables(Options options);
 
+  /** Throws unless these options lead to the tables' files. Config is never held up by this. */
+  default void checkFilesLocatable(Options options) {}
+
   /**
    * A table as it is now, with {@code options} applied over its stored config.
    *

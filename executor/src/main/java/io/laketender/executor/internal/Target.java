@@ -25,9 +25,10 @@ record Target(TableFormat format, List<ManifestStore> histories) implements Auto
   List<Selection> select(Options options, Failures failures, Option.Step... steps) {
     requireApplicable(options, steps);
     Optional<String> named = options.get(CommonOptions.TABLE);
+    boolean usesFiles = !List.of(steps).contains(Option.Step.CONFIG);
     List<Selection> selected = new ArrayList<>();
     for (ManifestStore history : histories) {
-      tables(history, options, failures)
+      tables(history, options, usesFiles, failures)
           .filter(tables -> named.isEmpty() || !tables.isEmpty())
           .ifPresent(tables -> selected.add(new Selection(history, tables)));
     }
@@ -76,9 +77,13 @@ record Target(TableFormat format, List<ManifestStore> histories) implements Auto
   }
 
   private static Optional<List<String>> tables(
-      ManifestStore history, Options options, Failures failures) {
+      ManifestStore history, Options options, boolean usesFiles, Failures failures) {
     try {
-      return Optional.of(history.tables(options));
+      List<String> tables = history.tables(options);
+      if (usesFiles) {
+        history.checkFilesLocatable(options);
+      }
+      return Optional.of(tables);
     } catch (InvalidOptionException e) {
       throw e;
     } catch (RuntimeException e) {
