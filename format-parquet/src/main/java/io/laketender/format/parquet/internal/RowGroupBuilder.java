@@ -4,27 +4,24 @@ import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.parquet.internal.page.Chunk;
-import io.laketender.format.parquet.internal.page.ChunkReader;
 import io.laketender.format.parquet.internal.page.ChunkWriter;
 import io.laketender.format.parquet.internal.page.Compression;
 import io.laketender.format.parquet.internal.page.Leaf;
 import io.laketender.format.parquet.internal.page.OutputChunk;
-import io.laketender.format.parquet.internal.page.Page;
 import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.RowFilter;
 import io.laketender.format.parquet.internal.page.Scratch;
 import io.laketender.format.parquet.internal.page.Summary;
 import java.nio.ByteBuffer;
-import java.util.BitSet;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
-import org.jspecify.annotations.Nullable;
 
 /** Makes the chunks of one output row group: copied where possible, else filtered and joined. */
 final class RowGroupBuilder {
@@ -75,7 +72,7 @@ final class RowGroupBuilder {
   }
 
   List<OutputChunk> build(RewriteContext context, Scratch scratch) {
-    List<Input> inputs = Reads.all(context, pieces, piece -> new Input(context.store(), piece));
+    List<PieceReader> inputs = open(context, scratch);
     return columns.stream()
         .map(
             column ->
@@ -90,7 +87,7 @@ final class RowGroupBuilder {
   private Optional<ColumnMetaData> copied(OutputColumn column) {
     Piece only = pieces.get(0);
     OptionalInt index = column.chunkIn(only);
-    if (pieces.size() > 1 || !only.isCopyable() || index.isEmpty()) {
+    if (!isOneCleanGroup() || index.isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(only.group().metadata().get(index.getAsInt()))
@@ -120,9 +117,9 @@ final class RowGroupBuilder {
       ObjectStore store,
       OutputColumn column,
       ColumnMetaData metadata,
-      Input input,
+      PieceReader input,
       Scratch scratch) {
-    Location file = input.piece.source().file().location();
+    Location file = pieces.get(0).source().file().location();
     Optional<Summary> stated = stated(column, metadata);
     if (stated.isPresent()) {
       return OutputChunk.copyOf(store, file, metadata, stated.get());
@@ -133,10 +130,10 @@ final class RowGroupBuilder {
         store, file, metadata.deepCopy().setStatistics(summary.toStatistics()), summary);
   }
 
-  private OutputChunk encode(OutputColumn column, List<Input> inputs, Scratch scratch) {
+  private OutputChunk encode(OutputColumn column, List<PieceReader> inputs, Scratch scratch) {
     ChunkWriter writer = new ChunkWriter(column.leaf(), style(column), scratch);
-    for (Input input : inputs) {
-      input.decode(column, scratch, new RowFilter(column.leaf(), input.keptRows, writer));
+    for (PieceReader input : inputs) {
+      input.decode(column, scratch, new RowFilter(column.leaf(), input.keptRows(), writer));
     }
     return writer.finish();
   }
@@ -159,45 +156,32 @@ final class RowGroupBuilder {
         versionTwo);
   }
 
-  /** A piece's bytes: fetched at once if its group cannot be copied, else chunk by chunk. */
-  private final class Input {
-    private final ObjectStore store;
-    private final Piece piece;
-    private final BitSet keptRows;
-    private final long start;
-    private final @Nullable ByteBuffer wholeGroup;
-
-    Input(ObjectStore store, Piece piece) {
-      this.store = store;
-      this.piece = piece;
-      keptRows = piece.keptRows();
-      start = piece.group().start();
-      wholeGroup =
-          pieces.size() == 1 && piece.isCopyable()
-              ? null
-              : read(store, piece, start, piece.group().end());
+  /** Reads the pieces' row groups whole, unless there is just one and it may be copied. */
+  private List<PieceReader> open(RewriteContext context, Scratch scratch) {
+    if (isOneCleanGroup()) {
+      scratch.startRowGroup(0);
+      return List.of(new PieceReader(context.store(), pieces.get(0), null));
     }
-
-    void decode(OutputColumn column, Scratch scratch, Consumer<Page> consumer) {
-      column
-          .chunk(piece)
-          .ifPresentOrElse(
-              chunk ->
-                  new ChunkReader(piece.source().file().location(), column.leaf(), chunk, scratch)
-                      .read(bytes(chunk), piece.group().rows(), consumer),
-              () -> consumer.accept(column.implied(piece)));
+    ByteBuffer room =
+        scratch.startRowGroup(
+            pieces.stream().mapToInt(RowGroupBuilder::storedLength).reduce(0, Math::addExact));
+    List<Map.Entry<Piece, ByteBuffer>> slices = new ArrayList<>();
+    int offset = 0;
+    for (Piece piece : pieces) {
+      slices.add(Map.entry(piece, room.slice(offset, storedLength(piece))));
+      offset += storedLength(piece);
     }
-
-    private ByteBuffer bytes(Chunk chunk) {
-      return wholeGroup == null
-          ? read(store, piece, chunk.start(), chunk.end())
-          : wholeGroup.slice((int) (chunk.start() - start), (int) chunk.length());
-    }
+    return Reads.all(
+        context,
+        slices,
+        slice -> new PieceReader(context.store(), slice.getKey(), slice.getValue()));
   }
 
-  private static ByteBuffer read(ObjectStore store, Piece piece, long start, long end) {
-    ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(end - start));
-    store.read(piece.source().file().location(), start, bytes);
-    return bytes.clear();
+  private boolean isOneCleanGroup() {
+    return pieces.size() == 1 && pieces.get(0).isCopyable();
+  }
+
+  private static int storedLength(Piece piece) {
+    return Math.toIntExact(piece.group().end() - piece.group().start());
   }
 }

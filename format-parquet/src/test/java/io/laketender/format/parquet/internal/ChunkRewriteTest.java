@@ -6,11 +6,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectStore;
 import io.laketender.testkit.CountingStore;
+import io.laketender.testkit.InMemoryStore;
 import io.laketender.testkit.Operation;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -143,6 +147,71 @@ class ChunkRewriteTest {
     assertThat(written)
         .hasSizeBetween(4, 6)
         .allSatisfy(file -> assertThat(file.sizeBytes()).isLessThanOrEqualTo(1_000_000));
+  }
+
+  @Test
+  void cutsLargeListsIntoPagesAtRowBoundaries() {
+    List<Column> columns =
+        List.of(Column.of(0, "vector", "list", Column.of(1, "element", "float64")));
+    DataFile input =
+        bench.append(
+            "SELECT [nullif(x, 3) + range / 1e5 FOR x IN range(range % 90)] AS vector FROM"
+                + " range(9000)");
+
+    List<WrittenFile> written =
+        bench.rewrite(
+            Rewrite.Kind.DROP_DELETED,
+            bench.layout(columns),
+            List.of(Bench.without(input, LongStream.range(0, 3000).map(row -> row * 3))));
+
+    assertThat(bench.usedFastPath(written.get(0))).isTrue();
+    assertThat(bench.query("SELECT vector::VARCHAR FROM " + Bench.scan(written.get(0))))
+        .isEqualTo(
+            bench.query(
+                "SELECT vector::VARCHAR FROM '%s' WHERE file_row_number %% 3 > 0"
+                    .formatted(input.location())));
+  }
+
+  @Test
+  void leavesARowGroupThatExceedsTheMemoryLimitToDuckDb() {
+    bench.memoryLimit = 1 << 20;
+    DataFile input = Bench.without(events(0, 50_000), LongStream.of(1));
+
+    WrittenFile written =
+        bench.rewrite(Rewrite.Kind.DROP_DELETED, bench.layout(COLUMNS), List.of(input)).get(0);
+
+    assertThat(bench.usedFastPath(written)).isFalse();
+    assertThat(written.rowCount()).isEqualTo(49_999);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void reachesFilesOnlyThroughAStoreThatAsksForParallelReads(boolean sorted) throws IOException {
+    InMemoryStore memory = new InMemoryStore();
+    List<DataFile> inputs = new ArrayList<>();
+    for (int file = 0; file < 12; file++) {
+      DataFile input = events(file, file + 1);
+      Path path = Path.of(input.location().toString());
+      memory.putIfAbsent(input.location(), Files.readAllBytes(path));
+      Files.delete(path);
+      inputs.add(input);
+    }
+    bench.store =
+        (ObjectStore)
+            Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {ObjectStore.class},
+                (proxy, method, arguments) ->
+                    method.getName().equals("parallelism") ? 4 : method.invoke(memory, arguments));
+    SortKey[] keys = sorted ? new SortKey[] {new SortKey("id", false, false)} : new SortKey[0];
+
+    WrittenFile merged =
+        bench.merge(
+            bench.layout(COLUMNS, WriteOptions.defaults(), keys), inputs.toArray(DataFile[]::new));
+
+    Path copy = Files.write(folder.resolve("copy.parquet"), memory.readAll(merged.location()));
+    assertThat(bench.query("SELECT id FROM '" + copy + "'"))
+        .isEqualTo(IntStream.range(0, 12).mapToObj(Integer::toString).toList());
   }
 
   @Test

@@ -31,7 +31,9 @@ final class Buffer extends OutputStream {
   /** Makes room for {@code length} more bytes; the caller fills them and calls {@link #advance}. */
   byte[] reserve(int length) {
     if (length > array.length - size) {
-      array = Arrays.copyOf(array, Math.max(Math.addExact(size, length), size + size / 2));
+      array =
+          Arrays.copyOf(
+              array, Math.max(Math.addExact(size, length), array.length + array.length / 2));
     }
     return array;
   }

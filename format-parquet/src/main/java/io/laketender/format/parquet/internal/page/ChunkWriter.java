@@ -2,7 +2,6 @@ package io.laketender.format.parquet.internal.page;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -36,11 +35,11 @@ public final class ChunkWriter {
   private final IntList repetitions = new IntList();
   private final IntList definitions = new IntList();
   private final IntList numbers = new IntList();
-  private final List<byte[]> parts = new ArrayList<>();
+  private final int start;
   private final Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
   private final Summary summary;
   private int valueCount;
-  private long compressedSize;
+
   private long uncompressedSize;
 
   /** Null once the values have gone to {@link #plain}. */
@@ -57,6 +56,7 @@ public final class ChunkWriter {
     this.scratch = scratch;
     plain = scratch.values.clear();
     summary = new Summary(leaf);
+    start = scratch.output.size();
     dictionary =
         style.dictionaryLimit() > 0 && leaf.type() != Type.BOOLEAN ? new Dictionary() : null;
   }
@@ -87,11 +87,9 @@ public final class ChunkWriter {
   public OutputChunk finish() {
     if (dictionary == null || valueCount == 0) {
       writePlainPage();
-      return new OutputChunk(metadata(0), null, parts, null, summary);
+      return chunk(start, null);
     }
-    long dataOffset = writeDictionaryPages(dictionary);
-    return new OutputChunk(
-        metadata(dataOffset), null, parts, dictionary.bloomFilter(leaf), summary);
+    return chunk(writeDictionaryPages(dictionary), dictionary.bloomFilter(leaf));
   }
 
   /** Numbers values until the dictionary overflows, and returns the first that was not taken. */
@@ -149,7 +147,7 @@ public final class ChunkWriter {
         known.plain());
     encodings.add(Encoding.PLAIN);
     summary.include(new Values(known.plain(), leaf.width(), known.size()));
-    long dataOffset = compressedSize;
+    long dataOffset = scratch.output.size();
     int bitWidth = Math.max(1, HybridRuns.bitWidth(known.size() - 1));
     Buffer page = levels();
     page.write(bitWidth);
@@ -189,33 +187,33 @@ public final class ChunkWriter {
   }
 
   private void writePage(PageHeader header, Buffer page) {
-    Buffer encodedHeader = new Buffer();
+    Buffer compressed = scratch.compressed;
+    int headerStart = scratch.output.size();
     try {
-      style.compression().compress(page, scratch.compressed);
+      style.compression().compress(page, compressed);
       Util.writePageHeader(
-          header
-              .setUncompressed_page_size(page.size())
-              .setCompressed_page_size(scratch.compressed.size()),
-          encodedHeader);
+          header.setUncompressed_page_size(page.size()).setCompressed_page_size(compressed.size()),
+          scratch.output);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    parts.add(encodedHeader.toArray());
-    parts.add(scratch.compressed.toArray());
-    compressedSize += encodedHeader.size() + scratch.compressed.size();
-    uncompressedSize += encodedHeader.size() + page.size();
+    uncompressedSize += scratch.output.size() - headerStart + page.size();
+    scratch.output.write(compressed.array(), 0, compressed.size());
   }
 
-  private ColumnMetaData metadata(long dataOffset) {
-    return new ColumnMetaData(
-            leaf.type(),
-            List.copyOf(encodings),
-            leaf.path(),
-            style.compression().codec(),
-            summary.values() + summary.nulls(),
-            uncompressedSize,
-            compressedSize,
-            dataOffset)
-        .setStatistics(summary.toStatistics());
+  private OutputChunk chunk(long dataOffset, byte @Nullable [] bloomFilter) {
+    ColumnMetaData metadata =
+        new ColumnMetaData(
+                leaf.type(),
+                List.copyOf(encodings),
+                leaf.path(),
+                style.compression().codec(),
+                summary.values() + summary.nulls(),
+                uncompressedSize,
+                scratch.output.size() - start,
+                dataOffset)
+            .setStatistics(summary.toStatistics());
+    return new OutputChunk(
+        new OutputChunk.InMemory(scratch.output), start, metadata, bloomFilter, summary);
   }
 }

@@ -3,7 +3,6 @@ package io.laketender.format.parquet.internal.page;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import java.nio.ByteBuffer;
-import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
 import org.jspecify.annotations.Nullable;
 
@@ -11,25 +10,28 @@ import org.jspecify.annotations.Nullable;
 public final class OutputChunk {
   private static final byte[] NO_FILTER = {};
 
-  /** Its offsets are those of the source file, or start at zero. */
+  /** What the chunk's start, and the offsets in its metadata, are positions in. */
+  sealed interface Pages {}
+
+  record InFile(Location file) implements Pages {}
+
+  record InMemory(Buffer buffer) implements Pages {}
+
+  final Pages pages;
   final ColumnMetaData metadata;
-
-  /** The file to copy from; null if {@link #parts} hold the pages. */
-  final @Nullable Location source;
-
-  final List<byte[]> parts;
+  final long start;
   final byte[] bloomFilter;
   final Summary summary;
 
   OutputChunk(
+      Pages pages,
+      long start,
       ColumnMetaData metadata,
-      @Nullable Location source,
-      List<byte[]> parts,
       byte @Nullable [] bloomFilter,
       Summary summary) {
+    this.pages = pages;
+    this.start = start;
     this.metadata = metadata;
-    this.source = source;
-    this.parts = parts;
     this.bloomFilter = bloomFilter == null ? NO_FILTER : bloomFilter;
     this.summary = summary;
   }
@@ -42,10 +44,15 @@ public final class OutputChunk {
     if (filter.length > 0) {
       store.read(source, metadata.getBloom_filter_offset(), ByteBuffer.wrap(filter));
     }
-    return new OutputChunk(metadata, source, List.of(), filter, summary);
+    return new OutputChunk(new InFile(source), Chunk.start(metadata), metadata, filter, summary);
   }
 
+  /** The bytes that it adds to a file. */
   public long length() {
     return metadata.getTotal_compressed_size() + bloomFilter.length;
+  }
+
+  long end() {
+    return start + metadata.getTotal_compressed_size();
   }
 }

@@ -119,33 +119,31 @@ public final class ParquetWriter implements AutoCloseable {
     int next = 0;
     while (next < chunks.size()) {
       OutputChunk first = chunks.get(next++);
-      if (first.source == null) {
-        first.parts.forEach(this::write);
-        continue;
+      long start = first.start;
+      long end = first.end();
+      while (next < chunks.size()
+          && chunks.get(next).pages.equals(first.pages)
+          && chunks.get(next).start == end) {
+        end = chunks.get(next++).end();
       }
-      long start = Chunk.start(first.metadata);
-      long end = start + first.metadata.getTotal_compressed_size();
-      for (;
-          next < chunks.size()
-              && first.source.equals(chunks.get(next).source)
-              && Chunk.start(chunks.get(next).metadata) == end;
-          next++) {
-        end += chunks.get(next).metadata.getTotal_compressed_size();
+      if (first.pages instanceof OutputChunk.InFile source) {
+        output.append(store, source.file(), start, end - start);
+      } else if (first.pages instanceof OutputChunk.InMemory source) {
+        output.write(ByteBuffer.wrap(source.buffer().array(), (int) start, (int) (end - start)));
       }
-      output.append(store, first.source, start, end - start);
       position += end - start;
     }
   }
 
   private static ColumnMetaData place(OutputChunk chunk, long start) {
     ColumnMetaData placed = chunk.metadata.deepCopy();
-    long oldStart = chunk.source == null ? 0 : Chunk.start(placed);
-    if (oldStart < placed.getData_page_offset()) {
+
+    if (chunk.start < placed.getData_page_offset()) {
       placed.setDictionary_page_offset(start);
     } else {
       placed.unsetDictionary_page_offset();
     }
-    placed.setData_page_offset(placed.getData_page_offset() - oldStart + start);
+    placed.setData_page_offset(placed.getData_page_offset() - chunk.start + start);
     placed.unsetIndex_page_offset();
     placed.unsetBloom_filter_offset();
     placed.unsetBloom_filter_length();

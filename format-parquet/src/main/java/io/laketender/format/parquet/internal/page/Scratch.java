@@ -1,9 +1,25 @@
 package io.laketender.format.parquet.internal.page;
 
-/** The buffers that one thread reuses from chunk to chunk. */
+import java.nio.ByteBuffer;
+
+/**
+ * The buffers that one thread reuses from row group to row group; fresh ones would cost a tenth of
+ * a rewrite in garbage collection.
+ */
 public final class Scratch {
   final Buffer decompressed = new Buffer();
   final Buffer values = new Buffer();
   final Buffer page = new Buffer();
   final Buffer compressed = new Buffer();
+
+  /** The pages of all chunks that were encoded for the current row group. */
+  final Buffer output = new Buffer();
+
+  private final Buffer input = new Buffer();
+
+  /** Gives up the chunks encoded so far, and lends room for the next row group's stored bytes. */
+  public ByteBuffer startRowGroup(int inputBytes) {
+    output.clear();
+    return ByteBuffer.wrap(input.reserve(inputBytes), 0, inputBytes);
+  }
 }

@@ -1,0 +1,63 @@
+package io.laketender.format.parquet.internal;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.parquet.internal.page.Chunk;
+import io.laketender.format.parquet.internal.page.ChunkReader;
+import io.laketender.format.parquet.internal.page.Page;
+import io.laketender.format.parquet.internal.page.Scratch;
+import java.nio.ByteBuffer;
+import java.util.BitSet;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes the columns of the row group that a piece is part of. */
+final class PieceReader {
+  private final ObjectStore store;
+  private final Piece piece;
+  private final Location file;
+  private final long start;
+  private final BitSet keptRows;
+  private final @Nullable ByteBuffer wholeGroup;
+
+  /**
+   * Fetches the whole row group with one read, if there is room for it.
+   *
+   * @param room null to fetch each chunk only when it is decoded
+   */
+  PieceReader(ObjectStore store, Piece piece, @Nullable ByteBuffer room) {
+    this.store = store;
+    this.piece = piece;
+    file = piece.source().file().location();
+    start = piece.group().start();
+    keptRows = piece.keptRows();
+    wholeGroup = room == null ? null : read(start, room);
+  }
+
+  BitSet keptRows() {
+    return keptRows;
+  }
+
+  /** Hands over the pages of the whole row group, deleted rows included. */
+  void decode(OutputColumn column, Scratch scratch, Consumer<Page> consumer) {
+    column
+        .chunk(piece)
+        .ifPresentOrElse(
+            chunk ->
+                new ChunkReader(file, column.leaf(), chunk, scratch)
+                    .read(bytes(chunk), piece.group().rows(), consumer),
+            () -> consumer.accept(column.implied(piece)));
+  }
+
+  private ByteBuffer bytes(Chunk chunk) {
+    int length = Math.toIntExact(chunk.length());
+    return wholeGroup == null
+        ? read(chunk.start(), ByteBuffer.allocate(length))
+        : wholeGroup.slice((int) (chunk.start() - start), length);
+  }
+
+  private ByteBuffer read(long position, ByteBuffer target) {
+    store.read(file, position, target);
+    return target.clear();
+  }
+}
