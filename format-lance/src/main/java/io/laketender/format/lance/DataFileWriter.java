@@ -4,9 +4,11 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.arrow.VectorShredder;
 import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.legacy.LegacyOutput;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.write.NewFile;
+import io.laketender.format.lance.internal.write.OutputFile;
 import io.laketender.format.lance.proto.SchemaRecord;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
@@ -15,17 +17,19 @@ public final class DataFileWriter implements AutoCloseable {
   private static final long MEMORY = 64 << 20;
 
   private final TableSchema schema;
-  private final NewFile file;
+  private final OutputFile file;
   private long rows;
 
   /** Starts a file with a fresh name in {@code folder}. */
   public DataFileWriter(
       SchemaRecord schema, FileVersion version, ObjectStore store, Location folder) {
-    this.schema = TableSchema.of(schema);
+    this.schema = TableSchema.of(schema).withoutBlobs();
+    Location location = NewFile.freshLocation(folder);
     // Later batches may bring null structs, and all pages of a column must agree on that.
     file =
-        new NewFile(
-            store, NewFile.freshLocation(folder), this.schema, version, Leaf::outerLayers, MEMORY);
+        version == FileVersion.V0_1
+            ? new LegacyOutput(store, location, this.schema, RewriteRequest.DEFAULT_ROWS_PER_GROUP)
+            : new NewFile(store, location, this.schema, version, Leaf::outerLayers, MEMORY);
   }
 
   /** Appends a batch of the schema that {@link ArrowSchemas#toArrow} gives. */

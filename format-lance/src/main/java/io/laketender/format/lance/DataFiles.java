@@ -5,8 +5,10 @@ import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.StorageException;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.legacy.LegacyFile;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.read.ReadAhead;
 import io.laketender.format.lance.internal.rewrite.LeafDigest;
@@ -40,7 +42,14 @@ public final class DataFiles {
     }
   }
 
-  /** The rows that a file's own footer counts. A {@code size} of 0 is looked up. */
+  /** The rows that a file of any version counts itself. */
+  public static long countRows(ObjectStore store, DataFile file) {
+    return file.version() == FileVersion.V0_1
+        ? LegacyFile.open(store, file).rows()
+        : countRows(store, file.location(), file.size());
+  }
+
+  /** The rows that a 2.x file's own footer counts. A {@code size} of 0 is looked up. */
   public static long countRows(ObjectStore store, Location file, long size) {
     return OpenFile.open(store, file, size).summary().getRows();
   }
@@ -63,16 +72,22 @@ public final class DataFiles {
     OpenFragment fragment =
         new OpenFragment(StoredFragment.of(0, written.rows(), written.file()), leaves, store);
     for (Leaf leaf : leaves) {
-      OpenFile file =
+      if (!fragment.has(leaf)) {
+        throw new DamagedFileException(location, "it lacks the column of " + leaf);
+      }
+      long counted =
           fragment
               .stored(leaf)
-              .orElseThrow(
-                  () -> new DamagedFileException(location, "it lacks the column of " + leaf))
-              .file();
-      if (file.summary().getRows() != written.rows()) {
+              .map(stored -> stored.file().summary().getRows())
+              .orElse(written.rows());
+      if (counted != written.rows()) {
         throw new DamagedFileException(
-            location,
-            "it counts " + file.summary().getRows() + " rows, but should have " + written.rows());
+            location, "it counts " + counted + " rows, but should have " + written.rows());
+      }
+    }
+    for (Location sidecar : written.sidecars()) {
+      if (store.stat(sidecar).isEmpty()) {
+        throw StorageException.notFound(sidecar);
       }
     }
   }

@@ -5,6 +5,7 @@ import java.util.Optional;
 
 /** The versions of Lance's data file format that can be read and written. */
 public enum FileVersion {
+  V0_1(0, 1),
   V2_0(2, 0),
   V2_1(2, 1),
   V2_2(2, 2);
@@ -18,11 +19,12 @@ public enum FileVersion {
   }
 
   /**
-   * The version with these numbers in a manifest or a footer, where 0.3 is another name for 2.0.
+   * The version with these numbers in a manifest or a footer, where 0.3 is another name for 2.0,
+   * and all below it mean 0.1.
    */
   public static Optional<FileVersion> of(int major, int minor) {
-    if (major == 0 && minor == 3) {
-      return Optional.of(V2_0);
+    if (major == 0 && minor <= 3) {
+      return Optional.of(minor == 3 ? V2_0 : V0_1);
     }
     return Arrays.stream(values()).filter(v -> v.major == major && v.minor == minor).findFirst();
   }
@@ -45,7 +47,7 @@ public enum FileVersion {
    * own.
    */
   public boolean isStructural() {
-    return this != V2_0;
+    return this != V0_1 && this != V2_0;
   }
 
   @Override

@@ -39,7 +39,7 @@ public final class FragmentReader extends ArrowReader {
     if (batchRows < 1) {
       throw new IllegalArgumentException("a batch needs at least one row, not " + batchRows);
     }
-    TableSchema parsed = TableSchema.of(schema);
+    TableSchema parsed = TableSchema.of(schema).withoutBlobs();
     OpenFragment open = new OpenFragment(fragment, parsed.leaves(), store);
     this.schema = parsed;
     this.fragment = open;

@@ -24,6 +24,7 @@ class FixtureFilesTest {
         "large_values_v2_0",
         "large_values_v2_1",
         "large_values_v2_2",
+        "types_legacy",
         "small_appends",
         "struct_list_mixed_nulls"
       })
@@ -67,5 +68,30 @@ class FixtureFilesTest {
         table.fragments().stream().mapToLong(fragment -> fragment.files().get(0).size()).sum();
 
     assertThat(ours).isLessThanOrEqualTo((long) (1.1 * lances));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blob_v1_v2_0", "blob_v1_v2_1", "blob_v2"})
+  void blobsKeepTheirBytesAndNulls(String fixture) {
+    JudgedTable table = new JudgedTable(LanceFixtures.copy(fixture, folder));
+    List<StoredFragment> sources =
+        table.fragments().stream()
+            .map(fragment -> JudgedTable.deleting(fragment, row -> row == 4))
+            .toList();
+    List<List<Object>> all =
+        table.lanceReads(
+            table.fragments().stream()
+                .map(
+                    fragment ->
+                        new WrittenFile(fragment.files().get(0), fragment.rows(), List.of()))
+                .toList());
+    RewriteRequest request =
+        table.request(sources, sources.get(0).files().get(0).version(), RewriteMode.AUTO);
+
+    List<WrittenFile> written = DataFiles.rewrite(request, context);
+
+    assertSameRows(fixture, table.lanceReads(written), JudgedTable.live(all, sources));
+    assertThat(DataFiles.fingerprint(request.schema(), JudgedTable.asFragments(written), context))
+        .isEqualTo(DataFiles.fingerprint(request.schema(), sources, context));
   }
 }

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
@@ -33,11 +34,12 @@ record JudgedTable(Path root) {
     return Location.of(root.resolve("data"));
   }
 
-  /** The schema in the first data file. */
+  /** The schema in the first data file, where that is the table's. */
   SchemaRecord schema() {
-    return OpenFile.open(STORE, fragments().get(0).files().get(0).location(), 0)
-        .summary()
-        .getSchema();
+    DataFile first = fragments().get(0).files().get(0);
+    return first.version() == FileVersion.V0_1 || root.endsWith("blob_v2.lance")
+        ? ArrowSchemas.toLance(judge().read(Dataset::getSchema))
+        : OpenFile.open(STORE, first.location(), 0).summary().getSchema();
   }
 
   List<StoredFragment> fragments() {
@@ -126,7 +128,7 @@ record JudgedTable(Path root) {
                 file ->
                     new DataFile(
                         dataFolder().resolve(file.getPath()),
-                        file.getFileSizeBytes(),
+                        Objects.requireNonNullElse(file.getFileSizeBytes(), 0L),
                         FileVersion.of(file.getFileMajorVersion(), file.getFileMinorVersion())
                             .orElseThrow(),
                         IntStream.of(file.getFields()).boxed().toList(),

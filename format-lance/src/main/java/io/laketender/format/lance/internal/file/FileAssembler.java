@@ -22,6 +22,9 @@ import java.util.stream.Stream;
 public final class FileAssembler implements AutoCloseable {
   private static final byte[] PADDING = new byte[Footer.ALIGNMENT];
 
+  private static final ColumnKind PLAIN =
+      ColumnKind.newBuilder().setPlain(Nothing.getDefaultInstance()).build();
+
   private final ObjectWriter out;
   private final FileVersion version;
   private final List<ColumnRecord.Builder> columns;
@@ -31,10 +34,7 @@ public final class FileAssembler implements AutoCloseable {
   public FileAssembler(ObjectWriter out, FileVersion version, int columnCount) {
     this.out = out;
     this.version = version;
-    EncodingSlot plain =
-        Descriptions.slot(
-            Descriptions.of(
-                ColumnKind.newBuilder().setPlain(Nothing.getDefaultInstance()).build()));
+    EncodingSlot plain = Descriptions.slot(Descriptions.of(PLAIN));
     columns =
         Stream.generate(() -> ColumnRecord.newBuilder().setEncoding(plain))
             .limit(columnCount)
@@ -52,6 +52,18 @@ public final class FileAssembler implements AutoCloseable {
 
   public synchronized long rows(int column) {
     return rows[column];
+  }
+
+  /** File version 2.0 says of the column, not of each page, that it refers to blobs. */
+  public synchronized void markAsBlobs(int column) {
+    columns
+        .get(column)
+        .setEncoding(
+            Descriptions.slot(
+                Descriptions.of(
+                    ColumnKind.newBuilder()
+                        .setBlobs(ColumnKind.Blobs.newBuilder().setDescriptors(PLAIN))
+                        .build())));
   }
 
   public synchronized void add(int column, EncodedPage page) {

@@ -24,7 +24,7 @@ public final class FileBytes {
   private Slice tail;
 
   /** A {@code knownSize} of 0 is looked up. */
-  FileBytes(ObjectStore store, Location location, long knownSize) {
+  public FileBytes(ObjectStore store, Location location, long knownSize) {
     this.store = store;
     this.location = location;
     size =
@@ -97,7 +97,7 @@ public final class FileBytes {
     }
   }
 
-  private static Slice fetch(ObjectStore store, Location location, long position, long length) {
+  public static Slice fetch(ObjectStore store, Location location, long position, long length) {
     byte[] bytes = new byte[MalformedException.size(length)];
     if (length > 0) {
       store.read(location, position, ByteBuffer.wrap(bytes));

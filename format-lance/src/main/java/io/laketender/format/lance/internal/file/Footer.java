@@ -33,6 +33,7 @@ record Footer(
     int minor = (int) in.range(SIZE - 6, 2).read(2);
     FileVersion version =
         FileVersion.of(major, minor)
+            .filter(known -> known != FileVersion.V0_1)
             .orElseThrow(
                 () ->
                     new UnsupportedTableException(

@@ -49,12 +49,12 @@ public record OpenFile(
     return bytes.location();
   }
 
-  /** Runs work on this file's content, so that any fault in it names the file. */
   public <T> T reading(Supplier<T> work) {
     return blaming(location(), work);
   }
 
-  private static <T> T blaming(Location file, Supplier<T> work) {
+  /** Runs work on a file's content, so that any fault in it names the file. */
+  public static <T> T blaming(Location file, Supplier<T> work) {
     try {
       return work.get();
     } catch (MalformedException e) {

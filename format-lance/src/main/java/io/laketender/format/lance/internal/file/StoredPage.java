@@ -12,6 +12,7 @@ import io.laketender.format.lance.internal.proto.ArrayEncoding;
 import io.laketender.format.lance.internal.proto.PageLayout;
 import io.laketender.format.lance.internal.proto.PageRecord;
 import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.structural.BlobPages;
 import io.laketender.format.lance.internal.structural.StructuralPages;
 import java.util.BitSet;
 import java.util.stream.IntStream;
@@ -40,8 +41,7 @@ public record StoredPage(OpenFile file, PageRecord record) {
                 file.version().isStructural()
                     ? StructuralPages.read(
                         leaf, Descriptions.layout(record), new Buffers(), rows(), keepCodes)
-                    : ArrayPages.read(
-                        leaf, Descriptions.arrayEncoding(record), new Buffers(), rows()));
+                    : readArray(leaf));
     return new RowSource() {
       private long left = rows();
 
@@ -59,6 +59,13 @@ public record StoredPage(OpenFile file, PageRecord record) {
         return more;
       }
     };
+  }
+
+  private RowSource readArray(Leaf leaf) {
+    return leaf.field().isBlob()
+        ? BlobPages.readFlat(
+            leaf, ArrayPages.read(leaf.alone(), arrayEncoding(), new Buffers(), rows()))
+        : ArrayPages.read(leaf, arrayEncoding(), new Buffers(), rows());
   }
 
   public PageLayout layout() {

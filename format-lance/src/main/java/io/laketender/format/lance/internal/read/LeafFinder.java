@@ -65,13 +65,14 @@ final class LeafFinder {
   }
 
   private boolean storedAlike(FieldNode field, FieldRecord stored) {
+    if (field.isBlob() || FieldNode.isBlob(stored)) {
+      return field.isBlob() && FieldNode.isBlob(stored);
+    }
     if (!stored.getLogicalType().equals(field.logicalType())
-        || FieldNode.isPacked(stored) != field.isPacked()
-        || FieldNode.isBlob(stored) != field.isBlob()) {
+        || FieldNode.isPacked(stored) != field.isPacked()) {
       return false;
     }
     return !field.isPacked()
-        || field.isBlob()
         || file.summary().getSchema().getFieldsList().stream()
             .filter(member -> member.getParentId() == field.id())
             .map(FieldRecord::getId)

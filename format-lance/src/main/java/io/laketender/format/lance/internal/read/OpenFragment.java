@@ -5,8 +5,10 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.DataFile;
+import io.laketender.format.lance.FileVersion;
 import io.laketender.format.lance.StoredFragment;
 import io.laketender.format.lance.internal.column.RowSource;
+import io.laketender.format.lance.internal.legacy.LegacyFile;
 import io.laketender.format.lance.internal.schema.Leaf;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -22,6 +24,7 @@ public final class OpenFragment {
   private final List<Leaf> leaves;
   private final int[] deleted;
   private final Map<Leaf, StoredLeaf> stored = new HashMap<>();
+  private final Map<Leaf, LegacyFile> legacy = new HashMap<>();
   private final Map<Leaf, List<Overlaid.Patch>> patches = new HashMap<>();
 
   public OpenFragment(StoredFragment fragment, List<Leaf> leaves, ObjectStore store) {
@@ -36,6 +39,10 @@ public final class OpenFragment {
               + " has a deletion past its last row; its deletion file is damaged");
     }
     for (DataFile file : fragment.files()) {
+      if (file.version() == FileVersion.V0_1) {
+        addLegacy(file, LegacyFile.open(store, file));
+        continue;
+      }
       LeafFinder finder = new LeafFinder(file, store);
       leaves.forEach(
           leaf -> finder.find(leaf, fragment.rows()).ifPresent(found -> place(leaf, found)));
@@ -54,7 +61,11 @@ public final class OpenFragment {
     return new Selection(deleted, from, to);
   }
 
-  /** Where a leaf is stored, unless no file has it. Overlays may replace some of those values. */
+  public boolean has(Leaf leaf) {
+    return stored.containsKey(leaf) || legacy.containsKey(leaf);
+  }
+
+  /** Where a 2.x file stores a leaf. Overlays may replace some of those values. */
   public Optional<StoredLeaf> stored(Leaf leaf) {
     return Optional.ofNullable(stored.get(leaf));
   }
@@ -65,7 +76,11 @@ public final class OpenFragment {
 
   /** Every row of a leaf, deleted ones included. */
   public RowSource read(Leaf leaf) {
-    RowSource rows = stored(leaf).map(StoredLeaf::read).orElseGet(() -> absent(leaf));
+    LegacyFile legacyFile = legacy.get(leaf);
+    RowSource rows =
+        legacyFile != null
+            ? legacyFile.read(leaf)
+            : stored(leaf).map(StoredLeaf::read).orElseGet(() -> absent(leaf));
     for (Overlaid.Patch patch : patches.getOrDefault(leaf, List.of())) {
       rows = new Overlaid(leaf, rows, patch, fragment.rows());
     }
@@ -83,6 +98,14 @@ public final class OpenFragment {
         .<RowSource>map(
             relative -> new NullsBeside(leaf, relative, read(relative), fragment.rows()))
         .orElseGet(() -> RowSource.nulls(leaf, 0, fragment.rows() * leaf.fanOut()));
+  }
+
+  private void addLegacy(DataFile entry, LegacyFile file) {
+    if (file.rows() != fragment.rows()) {
+      throw new DamagedFileException(
+          entry.location(), "it has " + file.rows() + " rows, but should have " + fragment.rows());
+    }
+    leaves.stream().filter(file::has).forEach(leaf -> legacy.put(leaf, file));
   }
 
   private void place(Leaf leaf, StoredLeaf found) {

@@ -1,12 +1,16 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.internal.blob.BlobRef;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
+import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.read.OpenFragment;
+import io.laketender.format.lance.internal.read.Selection;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.Arrays;
@@ -52,9 +56,37 @@ public final class LeafDigest {
   /** Adds the live rows of a fragment. */
   public void add(OpenFragment source, RewriteContext context) {
     Leaf leaf = pending.leaf();
+    Selection.RunConsumer runs =
+        source
+            .stored(leaf)
+            .filter(stored -> leaf.field().isBlob())
+            .map(stored -> digestingBlobsOf(stored.file(), context.store()))
+            .orElse(this::add);
     source
         .select(0, source.fragment().rows())
-        .scan(leaf, source.read(leaf), 0, this::add, () -> context.advance(0));
+        .scan(leaf, source.read(leaf), 0, runs, () -> context.advance(0));
+  }
+
+  /**
+   * Where a blob lies changes in a rewrite, so a digest of its bytes takes the place of its
+   * position.
+   */
+  private Selection.RunConsumer digestingBlobsOf(OpenFile file, ObjectStore store) {
+    return (batch, fromRow, toRow) -> {
+      Rows digested =
+          file.reading(
+              () ->
+                  BlobRef.map(
+                      batch,
+                      fromRow,
+                      toRow,
+                      blob -> {
+                        Stream64 bytes = new Stream64();
+                        blob.read(file, store, bytes::update);
+                        return blob.at(bytes.value(), 0);
+                      }));
+      add(digested, 0, digested.count());
+    };
   }
 
   private void add(Rows batch, int fromRow, int toRow) {

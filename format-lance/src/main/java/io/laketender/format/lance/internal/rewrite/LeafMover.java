@@ -1,25 +1,30 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
+import io.laketender.format.lance.internal.blob.BlobRef;
+import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.file.StoredPage;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.read.Selection;
 import io.laketender.format.lance.internal.read.StoredLeaf;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.write.LeafWriter;
-import io.laketender.format.lance.internal.write.NewFile;
+import io.laketender.format.lance.internal.write.OutputFile;
 
 /** Moves the live rows of one leaf into a new file, page by page and by the cheapest path. */
 final class LeafMover {
   private final Leaf leaf;
+  private final OutputFile file;
   private final LeafWriter writer;
   private final PagePolicy policy;
   private final Runnable checkpoint;
   private final Selection.RunConsumer encode;
 
-  LeafMover(Leaf leaf, NewFile file, PagePolicy policy, Survey survey, RewriteContext context) {
+  LeafMover(Leaf leaf, OutputFile file, PagePolicy policy, Survey survey, RewriteContext context) {
     this.leaf = leaf;
     this.policy = policy;
+    this.file = file;
     writer = file.writer(leaf);
     checkpoint = () -> context.advance(0);
     encode = survey.mayOverflowKeys(leaf) ? new KeyGuard(leaf, writer::append) : writer::append;
@@ -27,7 +32,9 @@ final class LeafMover {
 
   void move(OpenFragment source, Selection rows) {
     StoredLeaf stored = source.isOverlaid(leaf) ? null : source.stored(leaf).orElse(null);
-    if (stored != null && stored.isPaged()) {
+    if (stored != null && leaf.field().isBlob()) {
+      rows.scan(leaf, source.read(leaf), 0, movingBlobsOf(stored.file()), checkpoint);
+    } else if (stored != null && stored.isPaged()) {
       movePages(stored, rows);
     } else if (stored != null
         && rows.liveRows() == source.fragment().rows()
@@ -44,6 +51,23 @@ final class LeafMover {
 
   void finish() {
     writer.finish();
+  }
+
+  private Selection.RunConsumer movingBlobsOf(OpenFile source) {
+    return (batch, fromRow, toRow) -> {
+      Rows moved =
+          source.reading(
+              () ->
+                  BlobRef.map(
+                      batch,
+                      fromRow,
+                      toRow,
+                      blob -> {
+                        checkpoint.run();
+                        return file.copyBlob(source, blob);
+                      }));
+      writer.append(moved, 0, moved.count());
+    };
   }
 
   private void movePages(StoredLeaf stored, Selection rows) {

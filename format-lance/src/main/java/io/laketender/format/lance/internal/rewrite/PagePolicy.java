@@ -90,6 +90,6 @@ final class PagePolicy {
   }
 
   private boolean fits(Leaf leaf, OpenFile file) {
-    return file.version() == version && !leaf.field().isBlob() && !survey.mayOverflowKeys(leaf);
+    return file.version() == version && !survey.mayOverflowKeys(leaf);
   }
 }

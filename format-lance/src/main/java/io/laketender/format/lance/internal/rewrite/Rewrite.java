@@ -1,11 +1,15 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
+import io.laketender.core.storage.Location;
+import io.laketender.format.lance.FileVersion;
 import io.laketender.format.lance.RewriteRequest;
 import io.laketender.format.lance.StoredFragment;
 import io.laketender.format.lance.WrittenFile;
+import io.laketender.format.lance.internal.legacy.LegacyOutput;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.write.NewFile;
+import io.laketender.format.lance.internal.write.OutputFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -41,14 +45,7 @@ public final class Rewrite {
   }
 
   private WrittenFile writeFile(long maxRows) {
-    try (NewFile file =
-        new NewFile(
-            context.store(),
-            NewFile.freshLocation(request.folder()),
-            schema,
-            request.version(),
-            survey::nullableOuterLayers,
-            context.memoryLimit() / 4)) {
+    try (OutputFile file = startFile()) {
       List<LeafMover> movers =
           schema.leaves().stream()
               .map(leaf -> new LeafMover(leaf, file, policy, survey, context))
@@ -75,10 +72,23 @@ public final class Rewrite {
    * Sizes are estimates until rows are encoded. A file closes only once it is really full, or the
    * next plan would take it up again.
    */
-  private long measureRoom(NewFile file, List<LeafMover> movers) {
+  private long measureRoom(OutputFile file, List<LeafMover> movers) {
     forEach(movers, LeafMover::flush);
     long room = request.maxBytesPerFile() - file.size();
     return room <= 0 ? 0 : Math.max(room, request.maxBytesPerFile() / 8);
+  }
+
+  private OutputFile startFile() {
+    Location location = NewFile.freshLocation(request.folder());
+    return request.version() == FileVersion.V0_1
+        ? new LegacyOutput(context.store(), location, schema, request.rowsPerGroup())
+        : new NewFile(
+            context.store(),
+            location,
+            schema,
+            request.version(),
+            survey::nullableOuterLayers,
+            context.memoryLimit() / 4);
   }
 
   private void forEach(List<LeafMover> movers, Consumer<LeafMover> step) {

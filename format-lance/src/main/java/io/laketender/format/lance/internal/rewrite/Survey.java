@@ -1,6 +1,7 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
+import io.laketender.format.lance.FileVersion;
 import io.laketender.format.lance.RewriteMode;
 import io.laketender.format.lance.RewriteRequest;
 import io.laketender.format.lance.internal.file.StoredPage;
@@ -38,6 +39,9 @@ final class Survey {
           sources.hasNext();
           context.advance(0)) {
         OpenFragment source = sources.next();
+        if (request.version() == FileVersion.V0_1) {
+          obstruct(source, "is of file version 0.1");
+        }
         if (!source.fragment().deleted().isEmpty()) {
           obstruct(source, "has deleted rows");
         }

@@ -90,6 +90,11 @@ public record FieldNode(FieldRecord record, List<FieldNode> children) {
             .equals("lance.blob.v2");
   }
 
+  /** Whether this is a blob field of plain bytes, rather than the struct of the second format. */
+  public boolean isFirstBlobFormat() {
+    return isBlob() && !isStruct();
+  }
+
   /** Whether this field's column holds values. */
   public boolean isLeaf() {
     return children.isEmpty() || isPacked() || isBlob();

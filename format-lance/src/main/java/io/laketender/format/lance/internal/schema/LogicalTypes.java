@@ -2,6 +2,8 @@ package io.laketender.format.lance.internal.schema;
 
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.format.lance.internal.schema.ValueShape.Kind;
+import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -19,12 +21,34 @@ public final class LogicalTypes {
 
   static ValueShape shapeOf(FieldNode field) {
     if (field.isBlob()) {
-      throw unknown("blob");
+      return blobReferenceShape(field);
     }
     if (field.isPacked()) {
       return ValueShape.packed(field.children().stream().map(LogicalTypes::memberShape).toList());
     }
     return shapeOf(field.logicalType());
+  }
+
+  /**
+   * A position and a size; in the second format also a kind before them, and a file id and a URI
+   * after.
+   */
+  private static ValueShape blobReferenceShape(FieldNode field) {
+    ValueShape number = ValueShape.fixed(8);
+    if (field.logicalType().equals("large_binary") || field.logicalType().equals("blob")) {
+      return ValueShape.packed(List.of(number, number));
+    }
+    if (!field.isStruct()
+        || !field.metadata("ARROW:extension:name").equals(Optional.of("lance.blob.v2"))) {
+      throw unknown(field.logicalType() + " as a blob");
+    }
+    return ValueShape.packed(
+        List.of(
+            ValueShape.fixed(1),
+            number,
+            number,
+            ValueShape.fixed(4),
+            ValueShape.variable(Kind.TEXT, 4)));
   }
 
   private static ValueShape memberShape(FieldNode member) {

@@ -16,18 +16,48 @@ public record TableSchema(SchemaRecord record, List<FieldNode> roots, List<Leaf>
   /** Throws if a field has a type that files of this version cannot hold. */
   public void requireFits(FileVersion version) {
     for (Leaf leaf : leaves) {
-      boolean packed = leaf.shape().kind() == ValueShape.Kind.PACKED;
-      boolean needsNewest =
-          leaf.fanOut() > 1
-              || (packed && leaf.shape().isVariable())
-              || IntStream.range(0, leaf.layers())
-                  .anyMatch(layer -> leaf.field(layer).logicalType().equals("map"));
-      boolean needsLevels = leaf.shape().kind() == ValueShape.Kind.EMPTY_STRUCT;
-      if ((needsNewest && version != FileVersion.V2_2)
-          || (needsLevels && !version.isStructural())) {
+      if (leaf.field().isFirstBlobFormat() && (leaf.hasLists() || leaf.fanOut() > 1)) {
+        throw new UnsupportedTableException("the blobs in the list " + leaf + " are not supported");
+      }
+      FileVersion oldest = oldestHolding(leaf);
+      if (version.compareTo(oldest) < 0) {
         throw new UnsupportedTableException(
-            "file version " + version + " cannot hold the field " + leaf + "; use 2.2");
+            "the field "
+                + leaf
+                + " cannot be written in file version "
+                + version
+                + "; it needs "
+                + oldest);
       }
     }
+  }
+
+  private static FileVersion oldestHolding(Leaf leaf) {
+    ValueShape shape = leaf.shape();
+    boolean packed = shape.kind() == ValueShape.Kind.PACKED;
+    boolean inMap =
+        IntStream.range(0, leaf.layers())
+            .anyMatch(layer -> leaf.field(layer).logicalType().equals("map"));
+    if (inMap || leaf.fanOut() > 1 || (packed && shape.isVariable())) {
+      return FileVersion.V2_2;
+    }
+    if (shape.kind() == ValueShape.Kind.EMPTY_STRUCT) {
+      return FileVersion.V2_1;
+    }
+    // In 0.1 a dictionary's entries live in the manifest, apart from its keys.
+    return packed || shape.isDictionary() ? FileVersion.V2_0 : FileVersion.V0_1;
+  }
+
+  /** Throws if a field holds blobs, whose bytes Arrow batches do not carry. */
+  public TableSchema withoutBlobs() {
+    for (Leaf leaf : leaves) {
+      if (leaf.field().isBlob()) {
+        throw new UnsupportedTableException(
+            "the blobs of "
+                + leaf
+                + " cannot be read or written as Arrow batches; leave that field out");
+      }
+    }
+    return this;
   }
 }

@@ -39,6 +39,9 @@ public final class StructuralEncoder implements PageEncoder {
 
   @Override
   public List<EncodedPage> encode(Rows rows) {
+    if (rows.leaf().field().isFirstBlobFormat()) {
+      return BlobPages.encode(rows, version);
+    }
     PageLevels levels = PageLevels.choose(rows, nullableLayers);
     if (!rows.hasValidValue() || shape.kind() == ValueShape.Kind.EMPTY_STRUCT) {
       return List.of(ConstantPages.withoutValues(rows, levels, version));

@@ -20,7 +20,8 @@ public final class StructuralPages {
       case MINI_BLOCK -> new MiniBlockReader(leaf, layout.getMiniBlock(), buffers, keepCodes);
       case FULL_ZIP -> FullZipReader.open(leaf, layout.getFullZip(), buffers, rows, keepCodes);
       case CONSTANT -> ConstantPages.read(leaf, layout.getConstant(), buffers, rows);
-      case BLOB, KIND_NOT_SET -> throw Descriptions.unknown("page layout", layout);
+      case BLOB -> BlobPages.read(leaf, layout.getBlob(), buffers, rows);
+      case KIND_NOT_SET -> throw Descriptions.unknown("page layout", layout);
     };
   }
 

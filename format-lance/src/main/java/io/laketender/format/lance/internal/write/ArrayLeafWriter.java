@@ -11,6 +11,7 @@ import io.laketender.format.lance.internal.file.FileAssembler;
 import io.laketender.format.lance.internal.file.StoredPage;
 import io.laketender.format.lance.internal.read.StoredLeaf;
 import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.structural.BlobPages;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -46,8 +47,13 @@ final class ArrayLeafWriter implements LeafWriter {
             file,
             columnOf(leaf, leaf.layers() - 1, columnByField),
             alone,
-            ArrayEncoder::encodeValues,
+            leaf.field().isBlob()
+                ? BlobPages.flatEncoder(ArrayEncoder::encodeValues)
+                : ArrayEncoder::encodeValues,
             pageBytes);
+    if (leaf.field().isBlob()) {
+      file.markAsBlobs(columnOf(leaf, leaf.layers() - 1, columnByField));
+    }
     for (int layer = firstOwnLayer; layer < leaf.layers(); layer++) {
       if (leaf.isList(layer)) {
         lists.put(

@@ -7,7 +7,11 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.DataFile;
 import io.laketender.format.lance.FileVersion;
 import io.laketender.format.lance.WrittenFile;
+import io.laketender.format.lance.internal.blob.BlobRef;
+import io.laketender.format.lance.internal.blob.BlobSchemas;
+import io.laketender.format.lance.internal.blob.Sidecars;
 import io.laketender.format.lance.internal.file.FileAssembler;
+import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.structural.StructuralEncoder;
@@ -19,17 +23,15 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 
-/**
- * A data file being written, which holds every field of a schema. Different leaves may be written
- * at the same time.
- */
-public final class NewFile implements AutoCloseable {
+/** Writes a file of version 2.0 or later. */
+public final class NewFile implements OutputFile {
   private static final long MAX_PAGE_BYTES = 8 << 20;
   private static final long MIN_PAGE_BYTES = 64 << 10;
 
   private final TableSchema schema;
   private final Location location;
   private final FileAssembler file;
+  private final Sidecars sidecars;
   private final Map<Integer, Integer> columnByField = new LinkedHashMap<>();
   private final Map<Leaf, LeafWriter> writers = new LinkedHashMap<>();
 
@@ -50,6 +52,7 @@ public final class NewFile implements AutoCloseable {
     schema.requireFits(version);
     this.schema = schema;
     this.location = location;
+    sidecars = new Sidecars(store, location);
     List<Leaf> leaves = schema.leaves();
     for (Leaf leaf : leaves) {
       for (int layer = version.isStructural() ? leaf.layers() - 1 : 0;
@@ -97,18 +100,29 @@ public final class NewFile implements AutoCloseable {
             + ".lance");
   }
 
+  @Override
+  public BlobRef copyBlob(OpenFile source, BlobRef blob) {
+    return blob.place() == BlobRef.Place.DATA_FILE
+        ? blob.at(
+            source.reading(() -> file.copy(source.bytes(), blob.position(), blob.size())),
+            blob.id())
+        : sidecars.copy(source.location(), blob);
+  }
+
+  @Override
   public LeafWriter writer(Leaf leaf) {
     return requireNonNull(writers.get(leaf));
   }
 
-  /** The bytes of the pages written so far. */
+  @Override
   public long size() {
     return file.size();
   }
 
-  /** Completes the file once every leaf's writer is finished. */
+  @Override
   public WrittenFile finish(long rows) {
-    long size = file.finish(schema.record(), rows);
+    List<Location> blobFiles = sidecars.finish();
+    long size = file.finish(BlobSchemas.inDataFile(schema), rows);
     DataFile entry =
         new DataFile(
             location,
@@ -116,12 +130,13 @@ public final class NewFile implements AutoCloseable {
             file.version(),
             List.copyOf(columnByField.keySet()),
             List.copyOf(columnByField.values()));
-    return new WrittenFile(entry, rows, List.of());
+    return new WrittenFile(entry, rows, blobFiles);
   }
 
-  /** Aborts the file unless it was finished. */
   @Override
   public void close() {
-    file.close();
+    try (sidecars) {
+      file.close();
+    }
   }
 }
