@@ -6,9 +6,11 @@ import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.FieldVector;
@@ -21,6 +23,7 @@ import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.types.Types.MinorType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
@@ -82,7 +85,24 @@ public final class Batches {
 
   /** A new reader of these rows. */
   public ArrowReader reader(BufferAllocator allocator) {
-    return new ArrowStreamReader(new ByteArrayInputStream(stream), allocator);
+    return new ArrowStreamReader(new ByteArrayInputStream(stream), allocator) {
+      // A stream aligns its buffers to 8 bytes, and Lance aborts on a decimal that is not at 16.
+      @Override
+      protected void loadRecordBatch(ArrowRecordBatch packed) {
+        List<ArrowBuf> copies = new ArrayList<>();
+        try (packed) {
+          for (ArrowBuf buffer : packed.getBuffers()) {
+            ArrowBuf copy = allocator.buffer(buffer.readableBytes());
+            copy.setBytes(0, buffer, 0, buffer.readableBytes());
+            copies.add(copy.writerIndex(buffer.readableBytes()));
+          }
+          super.loadRecordBatch(
+              new ArrowRecordBatch(packed.getLength(), packed.getNodes(), copies));
+        } finally {
+          copies.forEach(ArrowBuf::close);
+        }
+      }
+    };
   }
 
   private static void set(FieldVector vector, int row, @Nullable Object value) {

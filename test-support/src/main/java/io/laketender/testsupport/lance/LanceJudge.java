@@ -127,6 +127,21 @@ public final class LanceJudge {
     return rows;
   }
 
+  /** The first rows of the first fragment, as something to append. */
+  public Batches firstRows(int rows) {
+    ScanOptions options = new ScanOptions.Builder().limit(rows).build();
+    return read(
+        dataset -> {
+          try (LanceScanner scanner = dataset.newScan(options);
+              ArrowReader reader = scanner.scanBatches()) {
+            reader.loadNextBatch();
+            return Batches.of(reader.getVectorSchemaRoot(), reader);
+          } catch (Exception e) {
+            throw new IllegalStateException("Lance cannot scan " + uri + ": " + e.getMessage(), e);
+          }
+        });
+  }
+
   /** The number of the version that is opened. */
   public long version() {
     return read(Dataset::version);

@@ -1,0 +1,172 @@
+package io.laketender.table.lance;
+
+import static io.laketender.core.option.Option.Step.CLEANUP;
+import static io.laketender.core.option.Option.Step.COMPACT;
+import static io.laketender.core.option.Option.Step.CONFIG;
+import static io.laketender.core.option.Option.Step.VERIFY;
+
+import io.laketender.core.InvalidOptionException;
+import io.laketender.core.option.Option;
+import io.laketender.core.option.Options;
+import io.laketender.core.option.ValueType;
+import io.laketender.table.lance.internal.layout.TableConfig;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/**
+ * The options that only Lance tables take, under Lance's own names. One that is unset comes from
+ * the table's config if that has it, and otherwise has the default that its description gives.
+ */
+public final class LanceOptions {
+  public static final Option<String> BRANCH =
+      Option.of(
+          "branch",
+          ValueType.TEXT.where(name -> !name.isBlank(), "it must name a branch"),
+          "Work on this branch of a Lance table. Default: main.",
+          COMPACT,
+          CLEANUP,
+          VERIFY,
+          CONFIG);
+  public static final Option<Long> TARGET_ROWS_PER_FRAGMENT =
+      compaction(
+          "target_rows_per_fragment",
+          ValueType.count(1, Integer.MAX_VALUE),
+          "Merge fragments that have fewer rows than this. Default: 1048576.");
+  public static final Option<Long> MAX_ROWS_PER_GROUP =
+      compaction(
+          "max_rows_per_group",
+          ValueType.count(1, Integer.MAX_VALUE),
+          "Rows in a row group, which only file version 0.1 has. Default: 1024.");
+  public static final Option<Long> MAX_BYTES_PER_FILE =
+      compaction(
+          "max_bytes_per_file",
+          LanceValues.BYTES,
+          "Close a new file once it has reached this size. Default: 90 GiB.");
+  public static final Option<Boolean> MATERIALIZE_DELETIONS =
+      compaction(
+          "materialize_deletions",
+          ValueType.BOOLEAN,
+          "Rewrite a fragment just to drop its deleted rows. Default: true.");
+  public static final Option<Double> MATERIALIZE_DELETIONS_THRESHOLD =
+      compaction(
+          "materialize_deletions_threshold",
+          ValueType.NUMBER,
+          "Do so when more than this share of its rows is deleted: 0 for any, 1 for never."
+              + " Default: 0.1.");
+  public static final Option<Long> BATCH_SIZE =
+      compaction(
+          "batch_size",
+          ValueType.count(1, Integer.MAX_VALUE),
+          "The most rows to decode at a time. Default: as many as the memory limit allows.");
+  public static final Option<Long> IO_BUFFER_SIZE =
+      compaction(
+          "io_buffer_size",
+          LanceValues.BYTES,
+          "The most bytes that a task buffers. Default: its share of the memory limit.");
+  public static final Option<CompactionMode> COMPACTION_MODE =
+      compaction(
+          "compaction_mode",
+          LanceValues.MODE,
+          "auto chooses for each page; re-encode, try-binary-copy and force-binary-copy are Lance's"
+              + " modes. Default: auto.");
+  public static final Option<Boolean> ENABLE_BINARY_COPY =
+      compaction(
+          "enable_binary_copy",
+          ValueType.BOOLEAN,
+          "Deprecated: the compaction mode try-binary-copy, unless a mode is given.");
+  public static final Option<Boolean> ENABLE_BINARY_COPY_FORCE =
+      compaction(
+          "enable_binary_copy_force",
+          ValueType.BOOLEAN,
+          "Deprecated: with enable_binary_copy, the compaction mode force-binary-copy.");
+  public static final Option<Long> BINARY_COPY_READ_BATCH_BYTES =
+      compaction(
+          "binary_copy_read_batch_bytes",
+          LanceValues.BYTES,
+          "The most bytes to copy in one read. Default: 16 MiB.");
+  public static final Option<Long> MAX_SOURCE_FRAGMENTS =
+      compaction(
+          "max_source_fragments",
+          LanceValues.POSITIVE,
+          "Rewrite at most this many fragments in one run. Default: no limit.");
+  public static final Option<Long> MAX_SOURCE_ROWS =
+      compaction(
+          "max_source_rows",
+          LanceValues.POSITIVE,
+          "Rewrite at most this many live rows in one run. Default: no limit.");
+  public static final Option<Long> MAX_SOURCE_BYTES =
+      compaction(
+          "max_source_bytes",
+          LanceValues.BYTES,
+          "Rewrite at most this many bytes of data and overlay files in one run. Default: no"
+              + " limit.");
+  public static final Option<Set<Long>> EXCLUDED_FRAGMENT_IDS =
+      compaction(
+          "excluded_fragment_ids",
+          LanceValues.FRAGMENT_IDS,
+          "Leave these fragments alone, and merge nothing across them.");
+  public static final Option<OptionalLong> MAX_OVERLAYS_PER_FRAGMENT =
+      compaction(
+          "max_overlays_per_fragment",
+          LanceValues.LIMIT_OR_NONE,
+          "Rewrite a fragment that has more overlays than this: 0 for any, none for never."
+              + " Default: 10.");
+  public static final Option<String> DATA_STORAGE_VERSION =
+      compaction(
+          "data_storage_version",
+          LanceValues.FILE_VERSION,
+          "The file version of new files, or stable for 2.2. Any but the table's own locks Lance"
+              + " before 12 out for good. Default: the table's.");
+  public static final Option<Map<String, String>> TRANSACTION_PROPERTIES =
+      compaction(
+          "transaction_properties",
+          LanceValues.PROPERTIES,
+          "Pairs to store with each commit. A backslash escapes a comma.");
+  public static final Option<Boolean> PRUNE_TAGGED =
+      Option.of(
+          "prune_tagged",
+          ValueType.BOOLEAN,
+          "Expire tagged versions too, and remove their tags.",
+          CLEANUP);
+
+  public static final List<Option<?>> ALL =
+      List.of(
+          BRANCH,
+          TARGET_ROWS_PER_FRAGMENT,
+          MAX_ROWS_PER_GROUP,
+          MAX_BYTES_PER_FILE,
+          MATERIALIZE_DELETIONS,
+          MATERIALIZE_DELETIONS_THRESHOLD,
+          BATCH_SIZE,
+          IO_BUFFER_SIZE,
+          COMPACTION_MODE,
+          ENABLE_BINARY_COPY,
+          ENABLE_BINARY_COPY_FORCE,
+          BINARY_COPY_READ_BATCH_BYTES,
+          MAX_SOURCE_FRAGMENTS,
+          MAX_SOURCE_ROWS,
+          MAX_SOURCE_BYTES,
+          EXCLUDED_FRAGMENT_IDS,
+          MAX_OVERLAYS_PER_FRAGMENT,
+          DATA_STORAGE_VERSION,
+          TRANSACTION_PROPERTIES,
+          PRUNE_TAGGED);
+
+  private LanceOptions() {}
+
+  /**
+   * The options that a table's {@code lance.compaction.*} keys stand for. To apply them over other
+   * options, use {@link Options#over}.
+   *
+   * @throws InvalidOptionException naming the key of a bad value
+   */
+  public static Options fromConfig(Map<String, String> config) {
+    return new TableConfig(config).compactionOptions(Options.none());
+  }
+
+  private static <T> Option<T> compaction(String name, ValueType<T> type, String description) {
+    return Option.of(name, type, description, COMPACT);
+  }
+}

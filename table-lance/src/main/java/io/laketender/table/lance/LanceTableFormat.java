@@ -1,0 +1,37 @@
+package io.laketender.table.lance;
+
+import io.laketender.core.option.Option;
+import io.laketender.core.storage.Location;
+import io.laketender.core.table.Environment;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.TableFormat;
+import io.laketender.table.lance.internal.LanceTargets;
+import java.util.List;
+import java.util.regex.Pattern;
+
+/** Lance datasets and LanceDB folders, at a path or a URI. */
+public final class LanceTableFormat implements TableFormat {
+  /** Other formats mark their targets with a word and a colon, as in {@code ducklake:lake.db}. */
+  private static final Pattern OTHER_FORMAT =
+      Pattern.compile("[A-Za-z]{2,}:(?!//).*", Pattern.DOTALL);
+
+  @Override
+  public String name() {
+    return "lance";
+  }
+
+  @Override
+  public boolean accepts(String target) {
+    return !OTHER_FORMAT.matcher(target).matches();
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return LanceOptions.ALL;
+  }
+
+  @Override
+  public List<ManifestStore> open(String target, Environment environment) {
+    return new LanceTargets(environment).open(Location.parse(target));
+  }
+}

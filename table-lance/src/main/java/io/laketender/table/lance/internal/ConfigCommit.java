@@ -1,0 +1,67 @@
+package io.laketender.table.lance.internal;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.table.Environment;
+import io.laketender.table.lance.internal.layout.TableConfig;
+import io.laketender.table.lance.internal.layout.TableFolder;
+import io.laketender.table.lance.internal.layout.TableHead;
+import io.laketender.table.lance.internal.layout.TextEntries;
+import io.laketender.table.lance.internal.layout.VersionWriter;
+import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.internal.proto.Transaction;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** Changes a table's config in one ordinary commit. */
+final class ConfigCommit {
+  private final VersionWriter writer;
+  private final TableFolder table;
+  private final SortedMap<String, Optional<String>> changes = new TreeMap<>();
+
+  /** Checks every value, so that a bad one changes nothing. */
+  ConfigCommit(
+      Environment environment, TableFolder table, Map<String, String> set, Set<String> unset) {
+    this.writer = new VersionWriter(environment.store(), environment.clock(), table);
+    this.table = table;
+    unset.forEach(key -> changes.put(key, Optional.empty()));
+    set.forEach((key, text) -> changes.put(key, TableConfig.storedForm(key, text)));
+  }
+
+  /** The config afterwards. Nothing is committed if it already was as wanted. */
+  Map<String, String> run() {
+    return writer
+        .untilSettled(this::attempt)
+        .orElseThrow(
+            () ->
+                new LaketenderException(
+                    "other writers of " + table + " always committed first; try again later"));
+  }
+
+  private Optional<Map<String, String>> attempt(TableHead head) {
+    Map<String, String> config = new TreeMap<>(head.file().config());
+    Transaction.Builder transaction = Transaction.newBuilder().setReadVersion(head.version());
+    changes.forEach(
+        (key, value) -> {
+          Transaction.UpdateConfig.Change.Builder change =
+              transaction.getUpdateConfigBuilder().getConfigBuilder().addChangesBuilder();
+          value.ifPresent(change.setKey(key)::setValue);
+          value.ifPresentOrElse(text -> config.put(key, text), () -> config.remove(key));
+        });
+    if (config.equals(head.file().config())) {
+      return Optional.of(config);
+    }
+    Manifest.Builder next =
+        head.manifest().toBuilder().clearConfig().addAllConfig(TextEntries.of(config));
+    VersionWriter.Attempt attempt = writer.append(head, next, transaction);
+    if (attempt instanceof VersionWriter.Unsettled unsettled) {
+      throw new LaketenderException(
+          "the config of %s may or may not have changed (%s); repeat the command"
+              .formatted(table, unsettled.cause().getMessage()),
+          unsettled.cause());
+    }
+    return attempt instanceof VersionWriter.Won ? Optional.of(config) : Optional.empty();
+  }
+}

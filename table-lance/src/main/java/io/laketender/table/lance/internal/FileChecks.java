@@ -1,0 +1,112 @@
+package io.laketender.table.lance.internal;
+
+import io.laketender.core.format.RewriteContext;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.table.Environment;
+import io.laketender.core.table.Verifiable;
+import io.laketender.format.lance.DataFiles;
+import io.laketender.format.lance.StoredFragment;
+import io.laketender.format.lance.proto.SchemaRecord;
+import io.laketender.table.lance.internal.compaction.StoredFragments;
+import io.laketender.table.lance.internal.compaction.TableSchema;
+import io.laketender.table.lance.internal.layout.DeletionFiles;
+import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.layout.ManifestLedger;
+import io.laketender.table.lance.internal.layout.ManifestListing;
+import io.laketender.table.lance.internal.layout.ManifestSummary;
+import io.laketender.table.lance.internal.layout.TableFolder;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.FileEntry;
+import io.laketender.table.lance.internal.proto.IndexFile;
+import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.internal.proto.OverlayFile;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.roaringbitmap.RoaringBitmap;
+
+/** What {@code verify} is to check: each file that any version of one branch names, once. */
+final class FileChecks {
+  private final ObjectStore store;
+  private final TableFolder table;
+  private final boolean decodes;
+  private final ManifestLedger ledger;
+  private final Map<Location, Verifiable.FileCheck> checks = new TreeMap<>();
+
+  FileChecks(Environment environment, TableFolder table, boolean decodes) {
+    this.store = environment.store();
+    this.table = table;
+    this.decodes = decodes;
+    this.ledger = new ManifestLedger(store, environment.io());
+  }
+
+  List<Verifiable.FileCheck> all() {
+    ledger.load(ManifestListing.of(store, table).versions().values());
+    // Reading a manifest has checked it already.
+    ledger.manifests().forEach(each -> add(each.location(), each.file().size(), context -> {}));
+    ledger.forEachFragment(manifest -> true, this::addFragment);
+    Set<IndexSegment> seen = new HashSet<>();
+    ledger
+        .manifests()
+        .forEach(
+            manifest ->
+                manifest.indexes().stream()
+                    .filter(seen::add)
+                    .forEach(each -> addIndex(manifest, each)));
+    return List.copyOf(checks.values());
+  }
+
+  private void addFragment(ManifestSummary summary, DataFragment fragment) {
+    Manifest manifest = summary.layout();
+    FilePaths paths = new FilePaths(table.location(), manifest);
+    for (FileEntry file : fragment.getFilesList()) {
+      DataFragment alone =
+          DataFragment.newBuilder()
+              .setId(fragment.getId())
+              .setPhysicalRows(fragment.getPhysicalRows())
+              .addFiles(file)
+              .build();
+      add(paths.of(file), file.getSizeBytes(), context -> checkRows(manifest, alone, context));
+    }
+    for (OverlayFile overlay : fragment.getOverlaysList()) {
+      FileEntry file = overlay.getDataFile();
+      DataFragment overlaid = fragment.toBuilder().clearOverlays().addOverlays(overlay).build();
+      add(paths.of(file), file.getSizeBytes(), context -> checkRows(manifest, overlaid, context));
+    }
+    if (fragment.hasDeletionFile()) {
+      add(
+          paths.deletionFileOf(fragment),
+          0,
+          context -> DeletionFiles.read(context.store(), paths, fragment));
+    }
+  }
+
+  private void addIndex(ManifestSummary summary, IndexSegment segment) {
+    Location folder = new FilePaths(table.location(), summary.layout()).folderOf(segment);
+    for (IndexFile file : segment.getFilesList()) {
+      add(folder.resolve(file.getPath()), file.getSizeBytes(), context -> {});
+    }
+  }
+
+  private void checkRows(Manifest manifest, DataFragment fragment, RewriteContext context) {
+    SchemaRecord schema = TableSchema.of(table.location(), manifest);
+    StoredFragment stored =
+        new StoredFragments(context.store(), table.location(), manifest)
+            .describe(fragment, new RoaringBitmap());
+    DataFiles.checkFooters(schema, stored, context.store());
+    if (decodes) {
+      DataFiles.fingerprint(schema, List.of(stored), context);
+    }
+  }
+
+  private void add(Location file, long sizeOrZero, Consumer<RewriteContext> content) {
+    OptionalLong size = sizeOrZero == 0 ? OptionalLong.empty() : OptionalLong.of(sizeOrZero);
+    checks.putIfAbsent(file, new Verifiable.FileCheck(file, size, content));
+  }
+}

@@ -1,0 +1,178 @@
+package io.laketender.table.lance.internal;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.format.FileFormat;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.report.ConfigReport;
+import io.laketender.core.table.CommitOutcome;
+import io.laketender.core.table.Configurable;
+import io.laketender.core.table.Environment;
+import io.laketender.core.table.History;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Snapshot;
+import io.laketender.core.table.Verifiable;
+import io.laketender.table.lance.LanceOptions;
+import io.laketender.table.lance.internal.cleanup.CleanupSettings;
+import io.laketender.table.lance.internal.cleanup.LanceHistory;
+import io.laketender.table.lance.internal.compaction.LanceFileFormat;
+import io.laketender.table.lance.internal.compaction.LanceSnapshot;
+import io.laketender.table.lance.internal.compaction.RewriteCommit;
+import io.laketender.table.lance.internal.layout.ManifestLedger;
+import io.laketender.table.lance.internal.layout.Refs;
+import io.laketender.table.lance.internal.layout.TableConfig;
+import io.laketender.table.lance.internal.layout.TableFolder;
+import io.laketender.table.lance.internal.layout.TableHead;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One Lance dataset. Its {@code branch} option chooses which of its histories a call is about. */
+final class LanceManifestStore implements ManifestStore, Configurable, Verifiable {
+  private final Environment environment;
+  private final String tableName;
+  private final TableFolder opened;
+  private final FileFormat fileFormat = new LanceFileFormat();
+  // The batches of one plan are committed one by one, and each looks at the versions since the
+  // plan.
+  private @Nullable VersionsSincePlan sincePlan;
+
+  private record VersionsSincePlan(TableFolder table, long planned, ManifestLedger versions) {}
+
+  LanceManifestStore(Environment environment, String tableName, TableFolder opened) {
+    this.environment = environment;
+    this.tableName = tableName;
+    this.opened = opened;
+  }
+
+  @Override
+  public String name() {
+    return opened.toString();
+  }
+
+  @Override
+  public List<String> tables(Options options) {
+    boolean chosen =
+        options
+            .get(CommonOptions.TABLE)
+            .map(name -> name.equals(tableName) || name.equals(opened.location().name()))
+            .orElse(true);
+    return chosen ? List.of(tableName) : List.of();
+  }
+
+  @Override
+  public Snapshot snapshot(String table, Options options) {
+    return new LanceSnapshot(environment.store(), head(options), options);
+  }
+
+  @Override
+  public FileFormat fileFormat() {
+    return fileFormat;
+  }
+
+  @Override
+  public synchronized List<CommitOutcome> commit(List<RewriteResult> results, Options options) {
+    TableFolder table = folder(options);
+    long planned = results.stream().mapToLong(each -> each.task().readVersion()).min().orElse(0);
+    if (sincePlan == null || sincePlan.planned != planned || !sincePlan.table.equals(table)) {
+      ManifestLedger versions = new ManifestLedger(environment.store(), environment.io());
+      sincePlan = new VersionsSincePlan(table, planned, versions);
+    }
+    return new RewriteCommit(environment, table, results, options, sincePlan.versions).run();
+  }
+
+  @Override
+  public History history(Options options) {
+    CleanupSettings settings = CleanupSettings.of(options, storedConfig(options));
+    return new LanceHistory(environment, folder(options), settings);
+  }
+
+  @Override
+  public Optional<Options> autoCleanup(Set<Long> committedVersions, Options options) {
+    return storedConfig(options).isCleanupDue(committedVersions)
+        ? Optional.of(onBranch(folder(options).branch()))
+        : Optional.empty();
+  }
+
+  @Override
+  public Map<String, Options> cleanupsBefore(Options options) {
+    Map<String, Options> cleanups = new LinkedHashMap<>();
+    if (CleanupSettings.hasOwnRetention(options)) {
+      return cleanups;
+    }
+    List<Refs.Ref> branches =
+        Refs.readBranches(environment.store(), environment.io(), opened.root());
+    if (branches.isEmpty()
+        || !storedConfig(options).get(TableConfig.REFERENCED_BRANCH).orElse(false)) {
+      return cleanups;
+    }
+    for (String branch : Refs.descendants(branches, folder(options).branch())) {
+      if (storedConfig(onBranch(branch)).hasRetention()) {
+        cleanups.put(new TableFolder(opened.root(), branch).toString(), onBranch(branch));
+      }
+    }
+    return cleanups;
+  }
+
+  @Override
+  public List<ConfigReport.Entry> config(Options options) {
+    return entries(head(options).file().config());
+  }
+
+  @Override
+  public List<ConfigReport.Entry> updateConfig(
+      Map<String, String> set, Set<String> unset, Options options) {
+    return entries(new ConfigCommit(environment, folder(options), set, unset).run());
+  }
+
+  @Override
+  public List<String> warningsAbout(List<ConfigReport.Entry> entries) {
+    TableConfig config =
+        new TableConfig(
+            entries.stream().collect(toMap(ConfigReport.Entry::key, ConfigReport.Entry::value)));
+    return Stream.concat(config.compactionWarnings().stream(), config.cleanupWarnings().stream())
+        .map(warning -> tableName + ": " + warning)
+        .toList();
+  }
+
+  @Override
+  public List<FileCheck> fileChecks(Options options) {
+    return new FileChecks(environment, folder(options), options.isOn(CommonOptions.FULL)).all();
+  }
+
+  private List<ConfigReport.Entry> entries(Map<String, String> config) {
+    return config.entrySet().stream()
+        .map(pair -> new ConfigReport.Entry(tableName, pair.getKey(), pair.getValue()))
+        .toList();
+  }
+
+  private TableConfig storedConfig(Options options) {
+    return new TableConfig(head(options).file().config());
+  }
+
+  private TableHead head(Options options) {
+    return TableHead.read(environment.store(), folder(options));
+  }
+
+  private TableFolder folder(Options options) {
+    TableFolder folder =
+        new TableFolder(opened.root(), options.get(LanceOptions.BRANCH).orElse(opened.branch()));
+    if (!folder.isMain() && !Refs.hasBranch(environment.store(), folder.root(), folder.branch())) {
+      throw new LaketenderException(
+          "%s has no branch '%s'; its branches are listed in _refs/branches"
+              .formatted(folder.root(), folder.branch()));
+    }
+    return folder;
+  }
+
+  private static Options onBranch(String branch) {
+    return Options.none().with(LanceOptions.BRANCH, branch);
+  }
+}

@@ -1,0 +1,217 @@
+package io.laketender.table.lance.internal.cleanup;
+
+import static java.util.Objects.requireNonNull;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.plan.Retention;
+import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.plan.UnreachedFile;
+import io.laketender.core.plan.Version;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.StorageException;
+import io.laketender.core.table.Environment;
+import io.laketender.core.table.History;
+import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.layout.ManifestListing;
+import io.laketender.table.lance.internal.layout.ManifestSummary;
+import io.laketender.table.lance.internal.layout.TableFolder;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The versions of one branch of a table, loaded for one cleanup. */
+public final class LanceHistory implements History {
+  private final Environment environment;
+  private final TableFolder table;
+  private final CleanupSettings settings;
+  private final Reach reach;
+  private final ManifestListing listing;
+  private final Expiry expiry;
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private @Nullable Set<String> remainingNames;
+  private @Nullable Inventory inventory;
+  private @Nullable Set<String> committedNames;
+
+  /** Reads every manifest and ref. Files are listed later, so that no new one looks unnamed. */
+  public LanceHistory(Environment environment, TableFolder table, CleanupSettings settings) {
+    this.environment = environment;
+    this.table = table;
+    this.settings = settings;
+    this.reach = new Reach(environment, table);
+    this.listing = reach.refresh();
+    this.expiry = new Expiry(environment, listing, settings.pruneTagged());
+    warnings.addAll(settings.warnings());
+  }
+
+  @Override
+  public List<Version> versions() {
+    Map<ObjectInfo, Instant> committed = new HashMap<>();
+    reach.history().manifests().forEach(each -> committed.put(each.file(), each.committed()));
+    List<Version> versions = new ArrayList<>();
+    listing
+        .versions()
+        .forEach(
+            (number, file) ->
+                versions.add(
+                    new Version(
+                        number, requireNonNull(committed.get(file)), expiry.holdsOn(number))));
+    return versions;
+  }
+
+  @Override
+  public Retention retention() {
+    return settings.retention();
+  }
+
+  @Override
+  public OptionalLong deleteRequestsPerSecond() {
+    return settings.deleteRequestsPerSecond();
+  }
+
+  @Override
+  public List<String> warnings() {
+    return Stream.concat(warnings.stream(), expiry.warnings().stream()).toList();
+  }
+
+  @Override
+  public List<UnreachedFile> unreachedWithout(Set<Long> expired) {
+    Predicate<ManifestSummary> retained = notAmong(expired);
+    requireFilesOf(retained);
+    return unreached(reach.protectedNames(retained));
+  }
+
+  @Override
+  public List<UnreachedFile> unreachedAfter(List<RewriteTask> planned, Set<Long> expired) {
+    Set<Long> replaced = new HashSet<>();
+    planned.forEach(task -> task.sources().forEach(source -> replaced.add(source.id())));
+    Set<String> names = reach.protectedNames(notAmong(expired));
+    // The next version will have all of today's but for the replaced fragments and the transaction.
+    Predicate<ManifestSummary> latest = manifest -> manifest.file().equals(listing.latest());
+    reach
+        .history()
+        .forEachFragment(
+            latest,
+            (manifest, fragment) -> {
+              if (!replaced.contains(fragment.getId())) {
+                NamedFile.of(fragment).forEach(file -> names.add(file.name()));
+              }
+            });
+    reach
+        .history()
+        .manifests()
+        .filter(latest)
+        .flatMap(manifest -> manifest.indexes().stream())
+        .forEach(index -> names.add(FilePaths.folderName(index)));
+    return unreached(names);
+  }
+
+  @Override
+  public OptionalLong storedBytes() {
+    long files = inventory().owned().stream().mapToLong(owned -> owned.file().size()).sum();
+    return OptionalLong.of(files + metadataBytes(listing.versions().keySet()));
+  }
+
+  @Override
+  public long metadataBytes(Set<Long> versions) {
+    return manifestsOf(versions).stream().mapToLong(ObjectInfo::size).sum();
+  }
+
+  @Override
+  public Set<Long> expire(Set<Long> versions) {
+    remainingNames = null;
+    return expiry.remove(versions);
+  }
+
+  @Override
+  public Map<Location, StorageException> undeleted() {
+    return expiry.failures();
+  }
+
+  @Override
+  public List<UnreachedFile> stillUnreached(List<UnreachedFile> files) {
+    int manifestsRead = reach.manifestsRead();
+    reach.refresh();
+    if (remainingNames == null || reach.manifestsRead() != manifestsRead) {
+      remainingNames = reach.protectedNames(manifest -> !expiry.hasRemoved(manifest.file()));
+    }
+    Set<String> names = remainingNames;
+    Location folder = table.location();
+    return files.stream()
+        .filter(file -> !names.contains(OwnedFile.ownerOf(folder, file.file())))
+        .toList();
+  }
+
+  private List<UnreachedFile> unreached(Set<String> protectedNames) {
+    if (committedNames == null) {
+      committedNames = reach.committedNames();
+    }
+    Set<String> verified = committedNames;
+    return inventory().owned().stream()
+        .filter(owned -> !protectedNames.contains(owned.owner()))
+        .map(owned -> new UnreachedFile(owned.file(), verified.contains(owned.owner())))
+        .toList();
+  }
+
+  /** A missing file means damage or a wrong idea of where files lie; neither is safe to clean. */
+  private void requireFilesOf(Predicate<ManifestSummary> retained) {
+    Set<ObjectInfo> listed = new HashSet<>(listing.versions().values());
+    Location folder = table.location();
+    NamedFile.forEach(
+        reach.history(),
+        retained.and(manifest -> listed.contains(manifest.file())),
+        (manifest, file) -> {
+          if (file.own() && file.essential() && isMissing(file.in(folder), manifest)) {
+            throw new LaketenderException(
+                "%s is missing, though version %d needs it; restore it, or expire that version"
+                    .formatted(file.in(folder), manifest.version()));
+          }
+        });
+  }
+
+  /** A listing leaves out links, and another cleanup may have taken the version with its files. */
+  private boolean isMissing(Location file, ManifestSummary manifest) {
+    ObjectStore store = environment.store();
+    return !inventory().present().contains(file)
+        && store.stat(file).isEmpty()
+        && store.stat(manifest.location()).isPresent();
+  }
+
+  private Inventory inventory() {
+    if (inventory == null) {
+      inventory = Inventory.take(environment, listing);
+      List<Location> foreign = inventory.foreign();
+      if (!foreign.isEmpty()) {
+        warnings.add(
+            "%d file(s) that Lance did not write are left alone, such as %s"
+                .formatted(foreign.size(), Collections.min(foreign)));
+      }
+    }
+    return inventory;
+  }
+
+  private Predicate<ManifestSummary> notAmong(Set<Long> versions) {
+    Set<ObjectInfo> manifests = new HashSet<>(manifestsOf(versions));
+    return manifest -> !manifests.contains(manifest.file());
+  }
+
+  private List<ObjectInfo> manifestsOf(Set<Long> versions) {
+    return versions.stream()
+        .sorted()
+        .map(listing.versions()::get)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+}

@@ -1,0 +1,115 @@
+package io.laketender.table.lance.internal.compaction;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.StorageException;
+import io.laketender.table.lance.LanceOptions;
+import io.laketender.table.lance.internal.layout.DeletionFiles;
+import io.laketender.table.lance.internal.layout.FeatureFlag;
+import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.layout.TableHead;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.FileEntry;
+import io.laketender.table.lance.internal.proto.Manifest;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Describes a version's fragments to the planner, from the manifest alone wherever it can. */
+final class FragmentSurvey {
+  private final ObjectStore store;
+  private final FilePaths paths;
+  private final IndexCoverage indexes;
+  private final Set<Integer> fieldIds;
+  private final Set<Long> excluded;
+  private final Optional<String> schemaObstacle;
+  private final long maxOverlays;
+  private final boolean stableRowIds;
+
+  FragmentSurvey(
+      ObjectStore store,
+      TableHead head,
+      CompactionSettings settings,
+      Optional<String> schemaObstacle) {
+    Manifest manifest = head.manifest();
+    this.store = store;
+    this.schemaObstacle = schemaObstacle;
+    this.paths = new FilePaths(head.listing().table().location(), manifest);
+    this.indexes = new IndexCoverage(head.file());
+    this.fieldIds =
+        TableSchema.columns(head.file().location(), manifest).stream()
+            .map(TableSchema.Column::id)
+            .collect(toSet());
+    this.excluded = settings.excludedFragments();
+    this.maxOverlays = settings.maxOverlays();
+    this.stableRowIds = FeatureFlag.STABLE_ROW_IDS.isSetIn(manifest);
+  }
+
+  Fragment describe(DataFragment fragment) {
+    List<FileEntry> files = FilePaths.dataFiles(fragment);
+    long bytes = 0;
+    for (FileEntry file : files) {
+      StoredFragments.versionOf(file, paths);
+      // A file that holds only dropped columns is never read.
+      if (!Collections.disjoint(fieldIds, file.getFieldsList())) {
+        bytes += size(file);
+      }
+    }
+    return new Fragment(
+        fragment.getId(),
+        fragment.getPhysicalRows(),
+        deletedRows(fragment),
+        bytes,
+        files.size() + (fragment.hasDeletionFile() ? 1 : 0),
+        "",
+        fragment.getOverlaysCount() > maxOverlays,
+        obstacleTo(fragment));
+  }
+
+  private Optional<String> obstacleTo(DataFragment fragment) {
+    if (excluded.contains(fragment.getId())) {
+      return Optional.of("excluded by " + LanceOptions.EXCLUDED_FRAGMENT_IDS);
+    }
+    if (fragment.getPhysicalRows() == 0) {
+      return Optional.of("the manifest records no rows for them");
+    }
+    if (fragment.hasExternalRowIds()
+        || fragment.hasExternalCreatedVersions()
+        || fragment.hasExternalUpdatedVersions()
+        || (stableRowIds && !fragment.hasRowIds())) {
+      return Optional.of("their stable row ids are kept outside the manifest");
+    }
+    // A rewrite could not carry forward what it does not understand.
+    if (hasUnknownFields(fragment)) {
+      return Optional.of("the manifest says more about them than this release understands");
+    }
+    return schemaObstacle.or(() -> indexes.obstacleTo(fragment));
+  }
+
+  private static boolean hasUnknownFields(DataFragment fragment) {
+    return !fragment.getUnknownFields().isEmpty()
+        || !fragment.getDeletionFile().getUnknownFields().isEmpty()
+        || fragment.getOverlaysList().stream().anyMatch(each -> !each.getUnknownFields().isEmpty())
+        || FilePaths.dataFiles(fragment).stream()
+            .anyMatch(each -> !each.getUnknownFields().isEmpty());
+  }
+
+  private long size(FileEntry file) {
+    if (file.getSizeBytes() != 0) {
+      return file.getSizeBytes();
+    }
+    Location location = paths.of(file);
+    return store.stat(location).orElseThrow(() -> StorageException.notFound(location)).size();
+  }
+
+  private long deletedRows(DataFragment fragment) {
+    long recorded = fragment.getDeletionFile().getDeletedRows();
+    return recorded != 0
+        ? recorded
+        : DeletionFiles.read(store, paths, fragment).getLongCardinality();
+  }
+}

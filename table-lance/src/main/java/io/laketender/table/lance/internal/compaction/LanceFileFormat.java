@@ -1,0 +1,147 @@
+package io.laketender.table.lance.internal.compaction;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.format.FileFormat;
+import io.laketender.core.format.RewriteContext;
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.storage.Location;
+import io.laketender.format.lance.DataFiles;
+import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.RewriteMode;
+import io.laketender.format.lance.RewriteRequest;
+import io.laketender.format.lance.StoredFragment;
+import io.laketender.format.lance.WrittenFile;
+import io.laketender.format.lance.proto.SchemaRecord;
+import io.laketender.table.lance.internal.layout.FeatureFlag;
+import io.laketender.table.lance.internal.layout.Listings;
+import io.laketender.table.lance.internal.layout.TableFolder;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.FileEntry;
+import io.laketender.table.lance.internal.proto.RewriteInput;
+import io.laketender.table.lance.internal.proto.RewriteOutput;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Runs tasks on Lance's file format, and describes the new files as a manifest will. */
+public final class LanceFileFormat implements FileFormat {
+  @Override
+  public RewriteResult rewrite(RewriteTask task, RewriteContext context) {
+    Job job = new Job(task, context);
+    List<StoredFragment> sources = job.loadSources();
+    // Read first, so that damaged row ids stop the task before it writes.
+    Optional<RowLineage> lineage = job.lineage(sources);
+    RewriteOutput.Builder output = RewriteOutput.newBuilder();
+    List<RewriteResult.NewFragment> fragments = new ArrayList<>();
+    for (WrittenFile written : DataFiles.rewrite(job.request(sources), job.context)) {
+      DataFragment.Builder entry = StoredFragments.entryOf(written);
+      lineage.ifPresent(rows -> rows.assign(entry));
+      output.addFragments(entry);
+      List<Location> files = new ArrayList<>(List.of(written.file().location()));
+      files.addAll(written.sidecars());
+      fragments.add(new RewriteResult.NewFragment(written.rows(), written.file().size(), files));
+    }
+    return new RewriteResult(task, fragments, Payloads.of(output));
+  }
+
+  @Override
+  public void check(RewriteResult result, RewriteContext context) {
+    Job job = new Job(result.task(), context);
+    List<DataFragment> fragments = Payloads.outputOf(result).getFragmentsList();
+    if (rows(fragments) != result.task().liveRows()) {
+      throw new LaketenderException(
+          "a result for %s holds other rows than its task; execute the task again"
+              .formatted(job.folder));
+    }
+    for (DataFragment fragment : fragments) {
+      for (FileEntry file : fragment.getFilesList()) {
+        WrittenFile written =
+            new WrittenFile(job.fragments.file(file), fragment.getPhysicalRows(), List.of());
+        DataFiles.check(job.schema, written, context.store());
+      }
+    }
+  }
+
+  @Override
+  public String fingerprintSources(RewriteTask task, RewriteContext context) {
+    Job job = new Job(task, context);
+    return DataFiles.fingerprint(job.schema, job.loadSources(), job.context);
+  }
+
+  @Override
+  public String fingerprintOutput(RewriteResult result, RewriteContext context) {
+    Job job = new Job(result.task(), context);
+    List<StoredFragment> written =
+        Payloads.outputOf(result).getFragmentsList().stream().map(job.fragments::load).toList();
+    return DataFiles.fingerprint(job.schema, written, job.context);
+  }
+
+  private static long rows(List<DataFragment> fragments) {
+    return fragments.stream().mapToLong(DataFragment::getPhysicalRows).sum();
+  }
+
+  /** One task, unpacked. */
+  private static final class Job {
+    final RewriteInput input;
+    final RewriteContext context;
+    final Location folder;
+    final SchemaRecord schema;
+    final StoredFragments fragments;
+
+    Job(RewriteTask task, RewriteContext lent) {
+      input = Payloads.inputOf(task);
+      long buffer = input.getIoBufferBytes();
+      context = buffer == 0 ? lent : new BufferLimit(lent, buffer);
+      folder = Location.parse(input.getFolder());
+      schema = TableSchema.of(folder, input.getSources());
+      fragments = new StoredFragments(context.store(), folder, input.getSources());
+    }
+
+    List<StoredFragment> loadSources() {
+      List<DataFragment> sources = input.getSources().getFragmentsList();
+      return sources.stream().anyMatch(DataFragment::hasDeletionFile)
+          ? Listings.overlapped(context.io(), sources, fragments::load)
+          : sources.stream().map(fragments::load).toList();
+    }
+
+    Optional<RowLineage> lineage(List<StoredFragment> sources) {
+      if (!FeatureFlag.STABLE_ROW_IDS.isSetIn(input.getSources())) {
+        return Optional.empty();
+      }
+      long liveRows = sources.stream().mapToLong(StoredFragment::liveRows).sum();
+      RowLineage lineage = new RowLineage(folder, liveRows);
+      for (int i = 0; i < sources.size(); i++) {
+        lineage.collect(input.getSources().getFragments(i), sources.get(i).deleted());
+      }
+      return Optional.of(lineage);
+    }
+
+    RewriteRequest request(List<StoredFragment> sources) {
+      FileVersion version =
+          FileVersion.named(input.getFileVersion()).orElseThrow(this::fromLaterRelease);
+      RewriteMode mode =
+          switch (input.getMode()) {
+            case AUTO -> RewriteMode.AUTO;
+            case REENCODE -> RewriteMode.REENCODE;
+            case TRY_BINARY_COPY -> RewriteMode.TRY_COPY;
+            case FORCE_BINARY_COPY -> RewriteMode.FORCE_COPY;
+            case UNRECOGNIZED -> throw fromLaterRelease();
+          };
+      return new RewriteRequest(
+          schema,
+          sources,
+          version,
+          mode,
+          input.getTargetRows(),
+          input.getMaxBytesPerFile(),
+          folder.resolve(TableFolder.DATA));
+    }
+
+    private LaketenderException fromLaterRelease() {
+      return new UnsupportedTableException(
+          "the task for " + folder + " was planned by a later release; plan again with this one");
+    }
+  }
+}

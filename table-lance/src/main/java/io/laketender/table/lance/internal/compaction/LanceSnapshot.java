@@ -1,0 +1,162 @@
+package io.laketender.table.lance.internal.compaction;
+
+import static java.util.Objects.requireNonNull;
+
+import io.laketender.core.DamagedFileException;
+import io.laketender.core.LaketenderException;
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.CompactionPolicy;
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.plan.Payload;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.table.Snapshot;
+import io.laketender.format.lance.DataFiles;
+import io.laketender.format.lance.FileVersion;
+import io.laketender.table.lance.CompactionMode;
+import io.laketender.table.lance.internal.layout.KnownFeatures;
+import io.laketender.table.lance.internal.layout.TableConfig;
+import io.laketender.table.lance.internal.layout.TableFolder;
+import io.laketender.table.lance.internal.layout.TableHead;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.internal.proto.RewriteInput;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The newest version of a table, as a compaction with certain options sees it. */
+public final class LanceSnapshot implements Snapshot {
+  private final TableHead head;
+  private final CompactionSettings settings;
+  private final Map<Long, DataFragment> fragmentsById = new HashMap<>();
+  private final List<Fragment> fragments;
+  private final List<String> warnings;
+  private final String tableVersion;
+  private final String targetVersion;
+
+  public LanceSnapshot(ObjectStore store, TableHead head, Options options) {
+    KnownFeatures.requireReliableCounts(head.file());
+    TableConfig config = new TableConfig(head.file().config());
+    this.head = head;
+    this.settings = new CompactionSettings(options, config);
+    this.warnings = new ArrayList<>(config.compactionWarnings());
+    this.tableVersion = KnownFeatures.fileVersion(head.manifest());
+    this.targetVersion = settings.fileVersion().orElse(tableVersion);
+    FragmentSurvey survey = new FragmentSurvey(store, head, settings, checkTargetVersion());
+    List<DataFragment> stored = head.manifest().getFragmentsList();
+    stored.forEach(fragment -> fragmentsById.put(fragment.getId(), fragment));
+    this.fragments = stored.stream().map(survey::describe).toList();
+    fragments.forEach(this::checkCounts);
+  }
+
+  @Override
+  public long version() {
+    return head.version();
+  }
+
+  @Override
+  public List<Fragment> fragments() {
+    return fragments;
+  }
+
+  @Override
+  public CompactionPolicy policy() {
+    return settings.policy();
+  }
+
+  @Override
+  public List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  @Override
+  public boolean isPaused() {
+    return new TableConfig(head.file().config()).get(TableConfig.PAUSED).orElse(false);
+  }
+
+  @Override
+  public Map<String, String> details() {
+    Map<String, String> details = new LinkedHashMap<>();
+    details.put("file_version", tableVersion);
+    head.file()
+        .transactionProperties()
+        .forEach((key, value) -> details.put("transaction_properties." + key, value));
+    return details;
+  }
+
+  @Override
+  public Payload describeRewrite(List<Fragment> sources) {
+    Manifest manifest = head.manifest();
+    Manifest.Builder part =
+        Manifest.newBuilder()
+            .addAllFields(manifest.getFieldsList())
+            .addAllSchemaMetadata(manifest.getSchemaMetadataList())
+            .addAllBasePaths(manifest.getBasePathsList())
+            .setReaderFlags(manifest.getReaderFlags());
+    sources.forEach(source -> part.addFragments(requireNonNull(fragmentsById.get(source.id()))));
+    if (settings.mode() == CompactionMode.FORCE_BINARY_COPY) {
+      part.getFragmentsList().forEach(this::requireWholePages);
+    }
+    RewriteInput.Builder input =
+        settings
+            .toInput()
+            .setFolder(head.listing().table().location().toString())
+            .setFileVersion(targetVersion)
+            .setSources(part);
+    return Payloads.of(input);
+  }
+
+  /** Refuses a change of version that cannot be made, and returns why no rewrite can, if so. */
+  private Optional<String> checkTargetVersion() {
+    TableFolder table = head.listing().table();
+    boolean mixes = !targetVersion.equals(tableVersion);
+    if (mixes && List.of(targetVersion, tableVersion).contains(KnownFeatures.LEGACY_FILE_VERSION)) {
+      throw new UnsupportedTableException(
+          "%s has file version %s, which cannot be mixed with %s; copy its rows to a new table"
+              .formatted(table, tableVersion, targetVersion));
+    }
+    FileVersion version =
+        FileVersion.named(targetVersion)
+            .orElseThrow(
+                () ->
+                    new UnsupportedTableException(
+                        "%s has file version %s, which this release cannot write; compact it with Lance"
+                            .formatted(table, targetVersion)));
+    Optional<String> obstacle =
+        DataFiles.obstacle(TableSchema.of(table.location(), head.manifest()), version);
+    if (mixes) {
+      if (obstacle.isPresent()) {
+        throw new UnsupportedTableException(table + ": " + obstacle.get());
+      }
+      warnings.add(
+          "files of version %s in a table of version %s lock Lance releases before 12 out for good"
+              .formatted(targetVersion, tableVersion));
+    }
+    return obstacle;
+  }
+
+  /** What the manifest alone shows fails the plan, before any of its tasks has written. */
+  private void requireWholePages(DataFragment source) {
+    if (source.hasDeletionFile() || source.getOverlaysCount() > 0) {
+      throw new LaketenderException(
+          "%s cannot be copied, because fragment %d has %s; use another compaction mode"
+              .formatted(
+                  head.listing().table(),
+                  source.getId(),
+                  source.hasDeletionFile() ? "deleted rows" : "overlays"));
+    }
+  }
+
+  private void checkCounts(Fragment fragment) {
+    boolean fits = fragment.rows() >= 0 && fragment.rows() <= Integer.MAX_VALUE;
+    if (!fits || fragment.deletedRows() < 0 || (fragment.rows() > 0 && fragment.liveRows() < 0)) {
+      throw new DamagedFileException(
+          head.file().location(),
+          "the row counts of fragment " + fragment.id() + " are impossible");
+    }
+  }
+}

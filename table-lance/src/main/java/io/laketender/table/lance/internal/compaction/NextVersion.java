@@ -1,0 +1,84 @@
+package io.laketender.table.lance.internal.compaction;
+
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.table.lance.internal.layout.FeatureFlag;
+import io.laketender.table.lance.internal.layout.KnownFeatures;
+import io.laketender.table.lance.internal.layout.TableHead;
+import io.laketender.table.lance.internal.layout.TextEntries;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.internal.proto.Transaction;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** The version that follows from putting some rewrites on top of the newest one. */
+final class NextVersion {
+  private static final long LAST_FRAGMENT_ID = 0xFFFF_FFFEL;
+
+  private final TableHead head;
+  private final SortedMap<Long, DataFragment> fragments = new TreeMap<>();
+  private final Transaction.Rewrite.Builder operation = Transaction.Rewrite.newBuilder();
+  private final Map<String, String> properties = new HashMap<>();
+  private long lastId;
+  private long readVersion;
+  private boolean mixesFileVersions;
+
+  NextVersion(TableHead head) {
+    this.head = head;
+    head.manifest().getFragmentsList().forEach(each -> fragments.put(each.getId(), each));
+    long recorded = Integer.toUnsignedLong(head.manifest().getMaxFragmentId());
+    this.lastId = fragments.isEmpty() ? recorded : Math.max(recorded, fragments.lastKey());
+    this.readVersion = head.version();
+  }
+
+  /**
+   * Adds a rewrite. Lance reserves fragment ids in a version of its own, because it writes them
+   * into remapped indexes beforehand; here they can be taken in the commit itself.
+   */
+  void add(FinishedRewrite rewrite) {
+    Transaction.Rewrite.Group.Builder group =
+        operation.addGroupsBuilder().addAllOldFragments(rewrite.sources());
+    rewrite.sources().forEach(source -> fragments.remove(source.getId()));
+    for (DataFragment written : rewrite.output().getFragmentsList()) {
+      if (lastId >= LAST_FRAGMENT_ID) {
+        throw new UnsupportedTableException(
+            head.listing().table() + " has used up its fragment ids; copy it to a new table");
+      }
+      DataFragment fragment = written.toBuilder().setId(++lastId).build();
+      group.addNewFragments(fragment);
+      fragments.put(fragment.getId(), fragment);
+    }
+    readVersion = Math.min(readVersion, rewrite.result().task().readVersion());
+    properties.putAll(TextEntries.toMap(rewrite.input().getTransactionPropertiesList()));
+    mixesFileVersions |=
+        !rewrite.input().getFileVersion().equals(KnownFeatures.fileVersion(head.manifest()));
+  }
+
+  boolean isEmpty() {
+    return operation.getGroupsCount() == 0;
+  }
+
+  Manifest.Builder manifest() {
+    Manifest.Builder manifest =
+        head.manifest().toBuilder()
+            .clearFragments()
+            .addAllFragments(fragments.values())
+            .setMaxFragmentId((int) lastId);
+    if (mixesFileVersions) {
+      FeatureFlag.MIXED_FILE_VERSIONS.set(manifest, true);
+    }
+    return manifest;
+  }
+
+  /** The transaction, with the committing call's properties over those of the plan. */
+  Transaction.Builder transaction(Map<String, String> callProperties) {
+    Map<String, String> all = new HashMap<>(properties);
+    all.putAll(callProperties);
+    return Transaction.newBuilder()
+        .setReadVersion(readVersion)
+        .addAllProperties(TextEntries.of(all))
+        .setRewrite(operation);
+  }
+}

@@ -1,0 +1,153 @@
+package io.laketender.table.lance.internal.compaction;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.table.CommitOutcome;
+import io.laketender.core.table.Environment;
+import io.laketender.table.lance.LanceOptions;
+import io.laketender.table.lance.internal.layout.Listings;
+import io.laketender.table.lance.internal.layout.ManifestLedger;
+import io.laketender.table.lance.internal.layout.TableFolder;
+import io.laketender.table.lance.internal.layout.TableHead;
+import io.laketender.table.lance.internal.layout.VersionWriter;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+
+/** One call to commit rewrites, which tries again for as long as other writers get in first. */
+public final class RewriteCommit {
+  private final Environment environment;
+  private final TableFolder table;
+  private final List<FinishedRewrite> rewrites;
+  private final Map<String, String> properties;
+  private final ManifestLedger laterVersions;
+  private final VersionWriter writer;
+  private final Set<Integer> filesChecked = new HashSet<>();
+
+  /**
+   * Prepares a commit.
+   *
+   * @param laterVersions may already hold versions that followed the plan's, from an earlier call
+   */
+  public RewriteCommit(
+      Environment environment,
+      TableFolder table,
+      List<RewriteResult> results,
+      Options options,
+      ManifestLedger laterVersions) {
+    this.environment = environment;
+    this.table = table;
+    this.rewrites = results.stream().map(FinishedRewrite::of).toList();
+    this.properties = options.get(LanceOptions.TRANSACTION_PROPERTIES).orElse(Map.of());
+    this.laterVersions = laterVersions;
+    this.writer = new VersionWriter(environment.store(), environment.clock(), table);
+  }
+
+  /** One outcome for each result. An exception means that nothing was committed. */
+  public List<CommitOutcome> run() {
+    rewrites.forEach(this::requireThisTable);
+    return writer
+        .untilSettled(this::attempt)
+        .orElseThrow(
+            () ->
+                new LaketenderException(
+                    "other writers of " + table + " always committed first; run again later"));
+  }
+
+  private Optional<List<CommitOutcome>> attempt(TableHead head) {
+    Map<String, Long> committed = committedFiles(head);
+    RewriteConflicts conflicts = new RewriteConflicts(head.file());
+    NextVersion next = new NextVersion(head);
+    long version = head.version() + 1;
+    List<CommitOutcome> outcomes = new ArrayList<>();
+    for (FinishedRewrite rewrite : rewrites) {
+      Optional<Long> earlier = rewrite.identity().map(committed::get);
+      Optional<String> conflict = earlier.isPresent() ? Optional.empty() : conflicts.claim(rewrite);
+      if (earlier.isPresent()) {
+        outcomes.add(new CommitOutcome.Committed(earlier.get(), true));
+      } else if (conflict.isPresent()) {
+        outcomes.add(new CommitOutcome.Conflicted(conflict.get()));
+      } else {
+        if (filesChecked.add(outcomes.size())) {
+          requireFiles(rewrite);
+        }
+        next.add(rewrite);
+        // The same result given twice must not count as a conflict, which would remove its files.
+        rewrite.identity().ifPresent(file -> committed.put(file, version));
+        outcomes.add(new CommitOutcome.Committed(version, false));
+      }
+    }
+    return next.isEmpty() ? Optional.of(outcomes) : publish(head, next, outcomes);
+  }
+
+  private Optional<List<CommitOutcome>> publish(
+      TableHead head, NextVersion next, List<CommitOutcome> ifWon) {
+    VersionWriter.Attempt attempt =
+        writer.append(head, next.manifest(), next.transaction(properties));
+    if (attempt instanceof VersionWriter.Unsettled unsettled) {
+      return Optional.of(
+          ifWon.stream()
+              .map(
+                  outcome ->
+                      outcome instanceof CommitOutcome.Committed committed
+                              && committed.version() > head.version()
+                          ? new CommitOutcome.Unknown(unsettled.cause())
+                          : outcome)
+              .toList());
+    }
+    return attempt instanceof VersionWriter.Won ? Optional.of(ifWon) : Optional.empty();
+  }
+
+  /** The first version that names each data file, among those since the plan. */
+  private Map<String, Long> committedFiles(TableHead head) {
+    long planned =
+        rewrites.stream().mapToLong(each -> each.result().task().readVersion()).min().orElse(0);
+    Map<String, Long> versions = new HashMap<>();
+    if (head.version() > planned) {
+      BiConsumer<Long, DataFragment> note =
+          (version, fragment) ->
+              fragment
+                  .getFilesList()
+                  .forEach(file -> versions.merge(file.getPath(), version, Math::min));
+      laterVersions.load(
+          head.listing().versions().subMap(planned, false, head.version(), false).values());
+      laterVersions.forEachFragment(
+          manifest -> true, (manifest, fragment) -> note.accept(manifest.version(), fragment));
+      head.manifest().getFragmentsList().forEach(each -> note.accept(head.version(), each));
+    }
+    return versions;
+  }
+
+  private void requireThisTable(FinishedRewrite rewrite) {
+    ObjectStore store = environment.store();
+    Location planned = Location.parse(rewrite.input().getFolder());
+    if (!store.canonical(planned).equals(store.canonical(table.location()))) {
+      throw new LaketenderException(
+          "a result for %s cannot be committed to %s; name the table and branch that were planned"
+              .formatted(planned, table));
+    }
+  }
+
+  /** A cleanup with {@code delete_unverified} may have taken them since they were checked. */
+  private void requireFiles(FinishedRewrite rewrite) {
+    List<Location> files =
+        rewrite.result().fragments().stream().flatMap(each -> each.files().stream()).toList();
+    List<Optional<ObjectInfo>> found =
+        Listings.overlapped(environment.io(), files, environment.store()::stat);
+    int missing = found.indexOf(Optional.empty());
+    if (missing >= 0) {
+      throw new LaketenderException(
+          files.get(missing) + " was deleted before it could be committed; compact again");
+    }
+  }
+}

@@ -1,0 +1,57 @@
+package io.laketender.table.lance.internal.compaction;
+
+import io.laketender.core.storage.Location;
+import io.laketender.table.lance.internal.layout.ManifestFile;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Decides whether a rewrite still fits the newest version, by comparing what it read with what is
+ * there now. Unlike a replay of the transactions in between, this holds after they have expired.
+ */
+final class RewriteConflicts {
+  private final Map<Long, DataFragment> fragments = new HashMap<>();
+  private final Set<TableSchema.Column> columns;
+  private final IndexCoverage indexes;
+  private final Location location;
+
+  RewriteConflicts(ManifestFile latest) {
+    latest.manifest().getFragmentsList().forEach(each -> fragments.put(each.getId(), each));
+    this.location = latest.location();
+    this.columns = TableSchema.columns(location, latest.manifest());
+    this.indexes = new IndexCoverage(latest);
+  }
+
+  /** Why the rewrite cannot be committed; if it can, its sources are taken from later ones. */
+  Optional<String> claim(FinishedRewrite rewrite) {
+    // A dropped or renamed column is harmless. Any other may have values that were not copied.
+    if (!TableSchema.columns(location, rewrite.input().getSources()).containsAll(columns)) {
+      return Optional.of("a column was added or changed meanwhile");
+    }
+    for (DataFragment source : rewrite.sources()) {
+      Optional<String> change = changeTo(source);
+      if (change.isPresent()) {
+        return Optional.of("fragment " + source.getId() + " " + change.get() + " meanwhile");
+      }
+    }
+    rewrite.sources().forEach(source -> fragments.remove(source.getId()));
+    return Optional.empty();
+  }
+
+  private Optional<String> changeTo(DataFragment source) {
+    DataFragment current = fragments.get(source.getId());
+    if (current == null) {
+      return Optional.of("was rewritten or removed");
+    }
+    if (!current.getDeletionFile().equals(source.getDeletionFile())) {
+      return Optional.of("had rows deleted or updated");
+    }
+    if (!current.equals(source)) {
+      return Optional.of("got other data files");
+    }
+    return indexes.obstacleTo(current).map(obstacle -> "was indexed");
+  }
+}

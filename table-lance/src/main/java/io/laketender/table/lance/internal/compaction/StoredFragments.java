@@ -1,0 +1,110 @@
+package io.laketender.table.lance.internal.compaction;
+
+import com.google.protobuf.ByteString;
+import io.laketender.core.DamagedFileException;
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.DataFile;
+import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.StoredFragment;
+import io.laketender.format.lance.WrittenFile;
+import io.laketender.table.lance.internal.layout.Bitmaps;
+import io.laketender.table.lance.internal.layout.DeletionFiles;
+import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.FileEntry;
+import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.internal.proto.OverlayFile;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Turns fragments as a manifest describes them into what the file format reads, and back. */
+public final class StoredFragments {
+  private final ObjectStore store;
+  private final Location folder;
+  private final FilePaths paths;
+
+  public StoredFragments(ObjectStore store, Location folder, Manifest manifest) {
+    this.store = store;
+    this.folder = folder;
+    this.paths = new FilePaths(folder, manifest);
+  }
+
+  /** The manifest's entry for a new file, as a fragment that has no id yet. */
+  public static DataFragment.Builder entryOf(WrittenFile written) {
+    DataFile file = written.file();
+    return DataFragment.newBuilder()
+        .setPhysicalRows(written.rows())
+        .addFiles(
+            FileEntry.newBuilder()
+                .setPath(file.location().name())
+                .addAllFields(file.fieldIds())
+                .addAllColumnIndices(file.columnIndices())
+                .setMajorVersion(file.version().major())
+                .setMinorVersion(file.version().minor())
+                .setSizeBytes(file.size()));
+  }
+
+  /** The version of a data file. Throws if the file format cannot read it. */
+  static FileVersion versionOf(FileEntry file, FilePaths paths) {
+    int major = file.getMajorVersion();
+    int minor = file.getMinorVersion();
+    return FileVersion.of(major, minor)
+        .orElseThrow(
+            () ->
+                new UnsupportedTableException(
+                    "%s has file version %d.%d, which this release cannot read; use Lance for this"
+                        .formatted(paths.of(file), major, minor)));
+  }
+
+  /** A fragment with its deleted rows, which are read from storage. */
+  public StoredFragment load(DataFragment fragment) {
+    return describe(fragment, DeletionFiles.read(store, paths, fragment));
+  }
+
+  public StoredFragment describe(DataFragment fragment, RoaringBitmap deleted) {
+    List<StoredFragment.Overlay> overlays =
+        fragment.getOverlaysList().stream()
+            // The sort is stable, so of two from one version the later still wins.
+            .sorted(Comparator.comparingLong(OverlayFile::getCommittedVersion))
+            .map(this::overlay)
+            .toList();
+    return new StoredFragment(
+        fragment.getId(),
+        fragment.getPhysicalRows(),
+        fragment.getFilesList().stream().map(this::file).toList(),
+        deleted,
+        overlays);
+  }
+
+  DataFile file(FileEntry file) {
+    return new DataFile(
+        paths.of(file),
+        file.getSizeBytes(),
+        versionOf(file, paths),
+        file.getFieldsList(),
+        file.getColumnIndicesList());
+  }
+
+  private StoredFragment.Overlay overlay(OverlayFile overlay) {
+    List<Integer> fields = overlay.getDataFile().getFieldsList();
+    List<ByteString> bitmaps =
+        overlay.hasSharedOffsets()
+            ? Collections.nCopies(fields.size(), overlay.getSharedOffsets())
+            : overlay.getFieldOffsets().getBitmapsList();
+    if (bitmaps.size() != fields.size()) {
+      throw new DamagedFileException(
+          folder, "the overlay " + overlay.getDataFile().getPath() + " lacks its row offsets");
+    }
+    Map<Integer, RoaringBitmap> offsets = new HashMap<>();
+    for (int i = 0; i < fields.size(); i++) {
+      offsets.put(fields.get(i), Bitmaps.decode(folder, bitmaps.get(i).asReadOnlyByteBuffer()));
+    }
+    return new StoredFragment.Overlay(file(overlay.getDataFile()), offsets);
+  }
+}

@@ -1,0 +1,26 @@
+package io.laketender.table.lance.internal.layout;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
+import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.internal.proto.Manifest;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * What is kept of a manifest when many are read.
+ *
+ * @param transactionFile its name, or empty
+ * @param layout a manifest of nothing but the schema and the base paths
+ */
+public record ManifestSummary(
+    ObjectInfo file,
+    long version,
+    Instant committed,
+    String transactionFile,
+    Manifest layout,
+    List<IndexSegment> indexes) {
+  public Location location() {
+    return file.location();
+  }
+}

@@ -1,0 +1,167 @@
+package io.laketender.table.lance.internal.layout;
+
+import com.google.protobuf.ByteString;
+import io.laketender.core.LaketenderException;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.StorageException;
+import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.internal.proto.Timestamp;
+import io.laketender.table.lance.internal.proto.Transaction;
+import io.laketender.table.lance.internal.proto.Writer;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+
+/** Adds a version to a table. Whoever first creates the next manifest has committed. */
+public final class VersionWriter {
+  private static final int ATTEMPTS = 100;
+  private static final long MAX_PAUSE_MILLIS = 200;
+  private static final int MAX_INLINE_TRANSACTION_BYTES = 20 << 20;
+  private static final Writer WRITER =
+      Writer.newBuilder()
+          .setLibrary("laketender")
+          .setVersion(
+              Objects.requireNonNullElse(
+                  VersionWriter.class.getPackage().getImplementationVersion(), "0.0.0"))
+          .build();
+
+  private final ObjectStore store;
+  private final Clock clock;
+  private final TableFolder table;
+
+  /** How one try at the next version ended. */
+  public sealed interface Attempt {}
+
+  /** The version is ours. */
+  public record Won(long version) implements Attempt {}
+
+  /** The version is another writer's. */
+  public record Lost() implements Attempt {}
+
+  /** Our manifest may be there, or may yet arrive. */
+  public record Unsettled(LaketenderException cause) implements Attempt {}
+
+  public VersionWriter(ObjectStore store, Clock clock, TableFolder table) {
+    this.store = store;
+    this.clock = clock;
+    this.table = table;
+  }
+
+  /** Gives {@code attempt} the newest version until it has an answer; empty if it never has. */
+  public <T> Optional<T> untilSettled(Function<TableHead, Optional<T>> attempt) {
+    for (int lost = 0; lost < ATTEMPTS; lost++) {
+      Optional<T> answer = attempt.apply(TableHead.read(store, table));
+      if (answer.isPresent()) {
+        return answer;
+      }
+      // Random, so that two writers that lose to each other drift apart.
+      long pause = ThreadLocalRandom.current().nextLong(1 + Math.min(MAX_PAUSE_MILLIS, 2L * lost));
+      LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(pause));
+    }
+    return Optional.empty();
+  }
+
+  /**
+   * Tries to make {@code next}, a changed copy of the head's manifest, the following version. An
+   * exception means that it certainly is not.
+   */
+  public Attempt append(TableHead head, Manifest.Builder next, Transaction.Builder transaction) {
+    KnownFeatures.requireReliableCounts(head.file());
+    next.setVersion(head.version() + 1);
+    ManifestFile previous = head.file();
+    return write(
+        head.listing().naming(), next, transaction, previous.preamble(), previous.indexSection());
+  }
+
+  /** Tries to make the first version of a new table. */
+  public Attempt create(Manifest.Builder first, Transaction.Builder transaction) {
+    first.setVersion(1);
+    return write(ManifestNaming.DESCENDING, first, transaction, ByteString.EMPTY, Optional.empty());
+  }
+
+  private Attempt write(
+      ManifestNaming naming,
+      Manifest.Builder manifest,
+      Transaction.Builder transaction,
+      ByteString preamble,
+      Optional<ByteString> indexSection) {
+    ByteString operation = transaction.setUuid(UUID.randomUUID().toString()).build().toByteString();
+    boolean inline = operation.size() <= MAX_INLINE_TRANSACTION_BYTES;
+    stamp(manifest);
+    List<Location> transactionFile = new ArrayList<>();
+    if (!inline || !FeatureFlag.NO_TRANSACTION_FILES.isSetIn(manifest)) {
+      manifest.setTransactionFile(
+          transaction.getReadVersion() + "-" + transaction.getUuid() + ".txn");
+      transactionFile.add(
+          table.folder(TableFolder.TRANSACTIONS).resolve(manifest.getTransactionFile()));
+    }
+    byte[] content =
+        ManifestFile.encode(
+            manifest, preamble, indexSection, inline ? Optional.of(operation) : Optional.empty());
+    transactionFile.forEach(file -> store.putIfAbsent(file, operation.toByteArray()));
+    Location target =
+        table.folder(TableFolder.VERSIONS).resolve(naming.name(manifest.getVersion()));
+    boolean mayBeNamed = false;
+    try {
+      Attempt attempt = publish(target, manifest.getVersion(), content);
+      mayBeNamed = !(attempt instanceof Lost);
+      return attempt;
+    } finally {
+      if (!mayBeNamed) {
+        // If this fails too, the file is one that no version names, which a cleanup takes.
+        store.delete(transactionFile);
+      }
+    }
+  }
+
+  /** Replaces what belongs to one version only. */
+  private void stamp(Manifest.Builder manifest) {
+    Instant now = clock.instant();
+    manifest
+        .setTimestamp(
+            Timestamp.newBuilder().setSeconds(now.getEpochSecond()).setNanos(now.getNano()))
+        .setWriter(WRITER)
+        .clearAuxiliaryDataPosition()
+        .clearTag()
+        .clearTransactionFile();
+    FeatureFlag.derive(manifest);
+  }
+
+  private Attempt publish(Location target, long version, byte[] content) {
+    LaketenderException failure = null;
+    try {
+      if (store.putIfAbsent(target, content)) {
+        return new Won(version);
+      }
+    } catch (LaketenderException e) {
+      failure = e;
+    }
+    // What is there may be our own write, whose reply was lost. Its UUID makes it unmistakable.
+    Optional<byte[]> found;
+    try {
+      found = Listings.unlessMissing(() -> store.readAll(target));
+    } catch (LaketenderException e) {
+      return new Unsettled(failure == null ? e : failure);
+    }
+    if (found.isPresent()) {
+      return Arrays.equals(found.get(), content) ? new Won(version) : new Lost();
+    }
+    if (failure == null) {
+      return new Lost();
+    }
+    if (failure instanceof StorageException e && e.kind() == StorageException.Kind.PERMANENT) {
+      throw failure;
+    }
+    return new Unsettled(failure);
+  }
+}

@@ -1,0 +1,5 @@
+/** One Lance dataset behind the ports of the core. */
+@NullMarked
+package io.laketender.table.lance.internal;
+
+import org.jspecify.annotations.NullMarked;
