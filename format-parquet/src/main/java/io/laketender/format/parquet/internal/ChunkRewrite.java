@@ -2,12 +2,15 @@ package io.laketender.format.parquet.internal;
 
 import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.page.Compression;
+import io.laketender.format.parquet.internal.page.OutputChunk;
+import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.Scratch;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.LongStream;
 import org.apache.parquet.format.SchemaElement;
 
 /** The fast path: a rewrite that moves encoded bytes, for inputs already in the output's schema. */
@@ -21,7 +24,6 @@ final class ChunkRewrite {
   private final RewriteJob job;
   private final List<SchemaElement> schema;
   private final List<RowGroupBuilder> groups;
-  private final int workers;
 
   private ChunkRewrite(
       RewriteContext context, RewriteJob job, List<SchemaElement> schema, Compression compression) {
@@ -42,11 +44,9 @@ final class ChunkRewrite {
                 pieces ->
                     new RowGroupBuilder(columns, compression, options.parquetVersion() > 1, pieces))
             .toList();
-    long memory = groups.stream().mapToLong(RowGroupBuilder::memory).max().orElse(1);
-    workers = (int) Math.min(Math.min(MOST_WORKERS, groups.size()), context.memoryLimit() / memory);
   }
 
-  /** Empty if the job needs DuckDB's semantics, or more memory than the task has. */
+  /** Empty if the job needs DuckDB's semantics. */
   static Optional<ChunkRewrite> plan(RewriteContext context, RewriteJob job) {
     Layout layout = job.layout();
     Optional<List<SchemaElement>> schema =
@@ -60,27 +60,43 @@ final class ChunkRewrite {
         || !job.sources().stream().allMatch(ChunkRewrite::isDecodable)) {
       return Optional.empty();
     }
-    return Optional.of(new ChunkRewrite(context, job, schema.get(), compression.get()))
-        .filter(rewrite -> rewrite.workers > 0);
+    return Optional.of(new ChunkRewrite(context, job, schema.get(), compression.get()));
   }
 
   List<WrittenFile> run() {
+    long[] memory = groups.stream().mapToLong(RowGroupBuilder::memory).toArray();
+    long limit = Math.min(context.memoryLimit(), Integer.MAX_VALUE);
+    long perWorker = LongStream.of(memory).filter(bytes -> bytes <= limit).max().orElse(limit);
+    int workers =
+        (int) Math.min(Math.min(MOST_WORKERS, groups.size()), context.memoryLimit() / perWorker);
     Turns turns = new Turns(groups.size());
-    try (var writer = new DataFileWriter(context.store(), job, schema)) {
+    try (var files = new DataFileWriter(context.store(), job, schema)) {
       Runnable worker =
           () -> {
             Scratch scratch = new Scratch();
-            turns.work(
-                index -> groups.get(index).build(context, scratch),
-                (chunks, index) -> {
-                  long rows = groups.get(index).rows();
-                  writer.write(rows, chunks);
-                  context.advance(rows);
-                });
+            turns.work(index -> prepare(groups.get(index), memory[index] <= limit, scratch, files));
           };
       context.inParallel(Collections.nCopies(workers, worker));
-      return writer.finish();
+      return files.finish();
     }
+  }
+
+  /** Does what can be done beside other workers, and returns the rest. */
+  private Runnable prepare(
+      RowGroupBuilder group, boolean fitsInMemory, Scratch scratch, DataFileWriter files) {
+    if (!fitsInMemory) {
+      return () -> {
+        group.stream(context.store(), files);
+        context.advance(group.rows());
+      };
+    }
+    List<OutputChunk> chunks = group.build(context, scratch);
+    return () -> {
+      ParquetWriter file = files.fileFor(chunks.stream().mapToLong(OutputChunk::length).sum());
+      file.add(chunks);
+      file.endRowGroup(group.rows());
+      context.advance(group.rows());
+    };
   }
 
   private static boolean hasOutputSchema(RewriteJob job) {

@@ -2,7 +2,6 @@ package io.laketender.format.parquet.internal;
 
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.parquet.internal.page.Footer;
-import io.laketender.format.parquet.internal.page.OutputChunk;
 import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.Summary;
 import java.util.ArrayList;
@@ -11,7 +10,7 @@ import java.util.stream.IntStream;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
-/** Writes row groups to one file after another, starting a new one before a size is exceeded. */
+/** Opens one file after another, each before the last would exceed the target size. */
 final class DataFileWriter implements AutoCloseable {
   private final ObjectStore store;
   private final RewriteJob job;
@@ -25,16 +24,15 @@ final class DataFileWriter implements AutoCloseable {
     this.schema = schema;
   }
 
-  void write(long rows, List<OutputChunk> chunks) {
-    if (current != null
-        && current.size() + chunks.stream().mapToLong(OutputChunk::length).sum()
-            > job.fileBytes()) {
+  /** The file for a row group of about this size. */
+  ParquetWriter fileFor(long bytes) {
+    if (current != null && current.size() + bytes > job.fileBytes()) {
       finishCurrent();
     }
     if (current == null) {
       current = new ParquetWriter(store, FileNames.dataFile(job.layout().directory()), schema);
     }
-    current.write(rows, chunks);
+    return current;
   }
 
   List<WrittenFile> finish() {

@@ -8,6 +8,7 @@ import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.parquet.internal.page.Chunk;
+import io.laketender.format.parquet.internal.page.ChunkInput;
 import io.laketender.format.parquet.internal.page.ChunkReader;
 import io.laketender.format.parquet.internal.page.ChunkWriter;
 import io.laketender.format.parquet.internal.page.Compression;
@@ -17,7 +18,6 @@ import io.laketender.format.parquet.internal.page.OutputChunk;
 import io.laketender.format.parquet.internal.page.Page;
 import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.Scratch;
-import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
@@ -80,12 +80,12 @@ final class DeleteFiles {
     List<Leaf> leaves = Leaf.of(schema);
     int count = earliest.size();
     try (var writer = new ParquetWriter(store, FileNames.deleteFile(directory), schema)) {
-      writer.write(
-          count,
+      writer.add(
           List.of(
               encode(leaves.get(0), Page.repeating(dataFilePath, count), count),
               encode(leaves.get(POSITION), page(earliest.keySet()), 0),
               encode(leaves.get(SNAPSHOT), page(earliest.values()), count)));
+      writer.endRowGroup(count);
       Footer footer = writer.finish();
       List<Deletion> stored =
           read(
@@ -110,7 +110,10 @@ final class DeleteFiles {
 
   private static OutputChunk encode(Leaf leaf, Page page, int dictionaryLimit) {
     return new ChunkWriter(
-            leaf, new ChunkWriter.Style(Compression.SNAPPY, dictionaryLimit, false), new Scratch())
+            leaf,
+            new ChunkWriter.Style(Compression.SNAPPY, dictionaryLimit, false),
+            new Scratch(),
+            null)
         .append(page)
         .finish();
   }
@@ -131,10 +134,12 @@ final class DeleteFiles {
             "%s is compressed with %s; use the DuckLake extension to rewrite its data file"
                 .formatted(footer.location(), chunk.codec()));
       }
-      ByteBuffer bytes = ByteBuffer.allocate(Math.toIntExact(chunk.length()));
-      store.read(footer.location(), chunk.start(), bytes);
+
       new ChunkReader(footer.location(), leaves.get(column), chunk, scratch)
-          .read(bytes.clear(), group.getNum_rows(), page -> page.longs().forEach(numbers));
+          .read(
+              ChunkInput.fetching(store, footer.location(), chunk, scratch),
+              group.getNum_rows(),
+              page -> page.longs().forEach(numbers));
     }
     return numbers.build().toArray();
   }

@@ -33,8 +33,10 @@ final class Digests {
     long rows = 0;
     BigInteger sum = BigInteger.ZERO;
     for (List<DataFile> batch : batches(files)) {
-      try (Workspace workspace = Workspace.of(context, rewrite.layout().directory())) {
-        String relation = SourceScan.of(context, workspace, own, Source.open(context, batch));
+      List<Source> sources = Source.open(context, batch);
+      try (Workspace workspace =
+          SourceScan.workspace(context, rewrite.layout().directory(), sources)) {
+        String relation = SourceScan.of(context, workspace, own, sources);
         var digest =
             workspace
                 .query(

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that reads or writes a lake's data and delete files, through the context's store. */
@@ -81,7 +82,7 @@ public final class ParquetFiles {
    * @throws ValueChangeException before anything is stored, if a value would change
    */
   public List<FlushedFile> flush(Flush flush) {
-    try (Workspace workspace = Workspace.of(context, flush.layout().directory())) {
+    try (Workspace workspace = Workspace.of(context, flush.layout().directory(), 0)) {
       List<FlushedFile> files = new Flusher(workspace, flush).publish(context.store());
       context.advance(files.stream().mapToLong(flushed -> flushed.file().rowCount()).sum());
       return files;
@@ -150,7 +151,12 @@ public final class ParquetFiles {
   }
 
   private void decode(Location location, long sizeBytes) {
-    try (Workspace workspace = Workspace.of(context, location)) {
+    long largestGroup =
+        Footer.read(context.store(), location, sizeBytes).metadata().getRow_groups().stream()
+            .mapToLong(RowGroup::getTotal_byte_size)
+            .max()
+            .orElse(0);
+    try (Workspace workspace = Workspace.of(context, location, largestGroup)) {
       Path file = workspace.stage(context.store(), location, sizeBytes);
       try {
         workspace.execute(

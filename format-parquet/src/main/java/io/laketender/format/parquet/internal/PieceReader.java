@@ -3,6 +3,7 @@ package io.laketender.format.parquet.internal;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.parquet.internal.page.Chunk;
+import io.laketender.format.parquet.internal.page.ChunkInput;
 import io.laketender.format.parquet.internal.page.ChunkReader;
 import io.laketender.format.parquet.internal.page.Page;
 import io.laketender.format.parquet.internal.page.Scratch;
@@ -23,7 +24,7 @@ final class PieceReader {
   /**
    * Fetches the whole row group with one read, if there is room for it.
    *
-   * @param room null to fetch each chunk only when it is decoded
+   * @param room null to fetch each page only when it is decoded
    */
   PieceReader(ObjectStore store, Piece piece, @Nullable ByteBuffer room) {
     this.store = store;
@@ -31,7 +32,10 @@ final class PieceReader {
     file = piece.source().file().location();
     start = piece.group().start();
     keptRows = piece.keptRows();
-    wholeGroup = room == null ? null : read(start, room);
+    wholeGroup = room;
+    if (room != null) {
+      store.read(file, start, room);
+    }
   }
 
   BitSet keptRows() {
@@ -45,19 +49,13 @@ final class PieceReader {
         .ifPresentOrElse(
             chunk ->
                 new ChunkReader(file, column.leaf(), chunk, scratch)
-                    .read(bytes(chunk), piece.group().rows(), consumer),
+                    .read(input(chunk, scratch), piece.group().rows(), consumer),
             () -> consumer.accept(column.implied(piece)));
   }
 
-  private ByteBuffer bytes(Chunk chunk) {
-    int length = Math.toIntExact(chunk.length());
+  private ChunkInput input(Chunk chunk, Scratch scratch) {
     return wholeGroup == null
-        ? read(chunk.start(), ByteBuffer.allocate(length))
-        : wholeGroup.slice((int) (chunk.start() - start), length);
-  }
-
-  private ByteBuffer read(long position, ByteBuffer target) {
-    store.read(file, position, target);
-    return target.clear();
+        ? ChunkInput.fetching(store, file, chunk, scratch)
+        : ChunkInput.of(wholeGroup.slice((int) (chunk.start() - start), (int) chunk.length()));
   }
 }

@@ -22,11 +22,14 @@ import java.util.Set;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the chunks of one output row group: copied where possible, else filtered and joined. */
 final class RowGroupBuilder {
   /** DuckDB keeps a dictionary while at most one value in five is distinct. */
   private static final int VALUES_PER_DICTIONARY_ENTRY = 5;
+
+  private static final int PAGE_BUFFERS_BYTES = 4 << 20;
 
   private static final Set<Encoding> VERSION_ONE_ENCODINGS =
       Set.of(
@@ -63,24 +66,49 @@ final class RowGroupBuilder {
             pieces.stream().flatMap(piece -> column.chunk(piece).stream()).toList();
         stored += chunks.stream().mapToLong(Chunk::length).sum();
         decoded =
-            Math.max(
-                decoded,
-                chunks.stream().mapToLong(chunk -> chunk.decodedBytes(column.leaf())).sum());
+            Math.max(decoded, chunks.stream().mapToLong(Chunk::uncompressedLength).max().orElse(0));
       }
     }
-    return 2 * stored + Math.max(decoded, 2 * rows() * Long.BYTES);
+    return 2 * stored + decoded + PAGE_BUFFERS_BYTES;
   }
 
+  /** Makes all chunks in memory, where they stay until the scratch is next used. */
   List<OutputChunk> build(RewriteContext context, Scratch scratch) {
-    List<PieceReader> inputs = open(context, scratch);
+    scratch.clearOutput();
+    List<PieceReader> inputs =
+        isOneCleanGroup() ? openUnread(context.store()) : openAndRead(context, scratch);
     return columns.stream()
-        .map(
-            column ->
-                copied(column)
-                    .map(
-                        metadata -> copy(context.store(), column, metadata, inputs.get(0), scratch))
-                    .orElseGet(() -> encode(column, inputs, scratch)))
+        .map(column -> chunk(context.store(), column, inputs, scratch, null))
         .toList();
+  }
+
+  /** For a group that does not fit in memory: writes it page by page, one column after another. */
+  void stream(ObjectStore store, DataFileWriter files) {
+    ParquetWriter file = files.fileFor(pieces.stream().mapToLong(Piece::storedBytes).sum());
+    List<PieceReader> inputs = openUnread(store);
+    Scratch scratch = new Scratch();
+    for (OutputColumn column : columns) {
+      file.add(List.of(chunk(store, column, inputs, scratch, file)));
+      scratch.clearOutput();
+    }
+    file.endRowGroup(rows());
+  }
+
+  private OutputChunk chunk(
+      ObjectStore store,
+      OutputColumn column,
+      List<PieceReader> inputs,
+      Scratch scratch,
+      @Nullable ParquetWriter file) {
+    Optional<ColumnMetaData> copied = copied(column);
+    if (copied.isPresent()) {
+      return copy(store, column, copied.get(), inputs.get(0), scratch);
+    }
+    ChunkWriter writer = new ChunkWriter(column.leaf(), style(column), scratch, file);
+    for (PieceReader input : inputs) {
+      input.decode(column, scratch, new RowFilter(column.leaf(), input.keptRows(), writer));
+    }
+    return writer.finish();
   }
 
   /** The footer entry of the one chunk that can serve as this column's, if there is one. */
@@ -130,14 +158,6 @@ final class RowGroupBuilder {
         store, file, metadata.deepCopy().setStatistics(summary.toStatistics()), summary);
   }
 
-  private OutputChunk encode(OutputColumn column, List<PieceReader> inputs, Scratch scratch) {
-    ChunkWriter writer = new ChunkWriter(column.leaf(), style(column), scratch);
-    for (PieceReader input : inputs) {
-      input.decode(column, scratch, new RowFilter(column.leaf(), input.keptRows(), writer));
-    }
-    return writer.finish();
-  }
-
   private ChunkWriter.Style style(OutputColumn column) {
     if (column.embedded() == EmbeddedColumn.ROW_ID) {
       // As deltas, rising ids take almost no space and no time.
@@ -156,14 +176,13 @@ final class RowGroupBuilder {
         versionTwo);
   }
 
-  /** Reads the pieces' row groups whole, unless there is just one and it may be copied. */
-  private List<PieceReader> open(RewriteContext context, Scratch scratch) {
-    if (isOneCleanGroup()) {
-      scratch.startRowGroup(0);
-      return List.of(new PieceReader(context.store(), pieces.get(0), null));
-    }
+  private List<PieceReader> openUnread(ObjectStore store) {
+    return pieces.stream().map(piece -> new PieceReader(store, piece, null)).toList();
+  }
+
+  private List<PieceReader> openAndRead(RewriteContext context, Scratch scratch) {
     ByteBuffer room =
-        scratch.startRowGroup(
+        scratch.inputRoom(
             pieces.stream().mapToInt(RowGroupBuilder::storedLength).reduce(0, Math::addExact));
     List<Map.Entry<Piece, ByteBuffer>> slices = new ArrayList<>();
     int offset = 0;

@@ -3,6 +3,7 @@ package io.laketender.format.parquet.internal;
 import static java.util.stream.Collectors.joining;
 
 import io.laketender.core.format.RewriteContext;
+import io.laketender.core.storage.Location;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * under their {@linkplain Sql#working working names}, and the two that give the input order.
  */
 final class SourceScan {
+  private static final int VECTOR_ROWS = 2048;
   private static final String INPUT = Sql.identifier("laketender#input");
   private static final String POSITION = Sql.identifier("laketender#position");
 
@@ -32,6 +34,32 @@ final class SourceScan {
   private record Family(Source.Shape shape, @Nullable List<NameMapping> mapping) {}
 
   private SourceScan() {}
+
+  /**
+   * A workspace that can hold a row group of the inputs, or one of DuckDB's vectors of their rows.
+   */
+  static Workspace workspace(RewriteContext context, Location directory, List<Source> sources) {
+    var bytes =
+        sources.stream()
+            .flatMap(source -> source.groups().stream())
+            .mapToLong(SourceGroup::uncompressedLength)
+            .summaryStatistics();
+    return Workspace.of(
+        context,
+        directory,
+        Math.max(bytes.getMax(), Math.min(bytes.getSum(), VECTOR_ROWS * bytesPerRow(sources))));
+  }
+
+  /** Uncompressed, on average. */
+  static long bytesPerRow(List<Source> sources) {
+    long bytes =
+        sources.stream()
+            .flatMap(source -> source.groups().stream())
+            .mapToLong(SourceGroup::uncompressedLength)
+            .sum();
+    return bytes
+        / Math.max(1, sources.stream().mapToLong(source -> source.file().rowCount()).sum());
+  }
 
   static String of(
       RewriteContext context, Workspace workspace, List<Column> columns, List<Source> sources) {

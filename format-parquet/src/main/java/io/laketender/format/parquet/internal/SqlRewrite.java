@@ -10,16 +10,13 @@ final class SqlRewrite {
 
   static List<WrittenFile> run(RewriteContext context, RewriteJob job) {
     Layout layout = job.layout();
-    try (Workspace workspace = Workspace.of(context, layout.directory())) {
+    try (Workspace workspace = SourceScan.workspace(context, layout.directory(), job.sources())) {
       String rows = SourceScan.of(context, workspace, layout.columns(), job.sources());
+      long bytesPerRow =
+          SourceScan.bytesPerRow(job.sources()) + (long) Long.BYTES * job.embedded().size();
       var request =
           new StagedOutput.Request(
-              layout,
-              job.embedded(),
-              rows,
-              SourceScan.INPUT_ORDER,
-              bytesPerRow(job),
-              job.fileBytes());
+              layout, job.embedded(), rows, SourceScan.INPUT_ORDER, bytesPerRow, job.fileBytes());
       List<StagedOutput> outputs = StagedOutput.write(workspace, request);
       List<Column> lossy =
           layout.columns().stream()
@@ -37,15 +34,5 @@ final class SqlRewrite {
       }
       return written;
     }
-  }
-
-  private static long bytesPerRow(RewriteJob job) {
-    long bytes =
-        job.sources().stream()
-            .flatMap(source -> source.groups().stream())
-            .mapToLong(SourceGroup::uncompressedLength)
-            .sum();
-    long rows = job.sources().stream().mapToLong(source -> source.file().rowCount()).sum();
-    return bytes / rows + (long) Long.BYTES * job.embedded().size();
   }
 }

@@ -2,7 +2,6 @@ package io.laketender.format.parquet.internal;
 
 import java.util.concurrent.CancellationException;
 import java.util.function.IntFunction;
-import java.util.function.ObjIntConsumer;
 
 /** Lets workers take numbered jobs, do them side by side, and hand in the results in order. */
 final class Turns {
@@ -15,13 +14,16 @@ final class Turns {
     this.jobs = jobs;
   }
 
-  /** One worker's loop. If any worker fails, the others stop at their next step. */
-  <T> void work(IntFunction<T> prepare, ObjIntConsumer<T> handIn) {
+  /**
+   * One worker's loop: it prepares a job, then runs what that returned in the job's turn. If any
+   * worker fails, the others stop at their next step.
+   */
+  void work(IntFunction<Runnable> prepare) {
     try {
       for (int job = take(); job >= 0; job = take()) {
-        T result = prepare.apply(job);
+        Runnable handIn = prepare.apply(job);
         if (awaitTurn(job)) {
-          handIn.accept(result, job);
+          handIn.run();
           passTurn();
         }
       }

@@ -41,7 +41,10 @@ final class Workspace implements AutoCloseable {
   }
 
   /** DuckDB cannot sort and write a row group of even a narrow table in less. */
-  private static final long LEAST_MEMORY = 256 << 20;
+  private static final long LEAST_MEMORY = 192 << 20;
+
+  /** Stored, decompressed, decoded, sorted, buffered and encoded. */
+  private static final int COPIES_IN_FLIGHT = 6;
 
   private static final int TRANSFER_BYTES = 4 << 20;
 
@@ -93,8 +96,16 @@ final class Workspace implements AutoCloseable {
             + " SET enable_external_access = false; SET lock_configuration = true");
   }
 
-  static Workspace of(RewriteContext context, Object subject) {
-    return new Workspace(subject, context.temporaryFolder(), context.memoryLimit());
+  /**
+   * A workspace within the task's memory limit, unless DuckDB could not work in that.
+   *
+   * @param indivisibleBytes the most data that DuckDB has to hold at once, uncompressed
+   */
+  static Workspace of(RewriteContext context, Object subject, long indivisibleBytes) {
+    return new Workspace(
+        subject,
+        context.temporaryFolder(),
+        Math.max(context.memoryLimit(), LEAST_MEMORY + COPIES_IN_FLIGHT * indivisibleBytes));
   }
 
   long memory() {

@@ -25,6 +25,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ChunkRewriteTest {
@@ -149,39 +150,43 @@ class ChunkRewriteTest {
         .allSatisfy(file -> assertThat(file.sizeBytes()).isLessThanOrEqualTo(1_000_000));
   }
 
-  @Test
-  void cutsLargeListsIntoPagesAtRowBoundaries() {
+  @ParameterizedTest(name = "{0} in {1} bytes")
+  @CsvSource({
+    "x + range / 1e5, 128000000",
+    "x + range / 1e5, 1",
+    "(x + range // 2000)::DOUBLE, 128000000",
+    "(x + range // 2000)::DOUBLE, 1",
+    "'if(range > 8500, x, NULL)::DOUBLE', 1"
+  })
+  void filtersListsOfManyPagesWhateverTheMemory(String element, long memory) {
+    bench.memoryLimit = memory;
     List<Column> columns =
-        List.of(Column.of(0, "vector", "list", Column.of(1, "element", "float64")));
+        List.of(
+            Column.of(0, "vector", "list", Column.of(1, "element", "float64")),
+            Column.of(2, "text", "varchar"));
     DataFile input =
         bench.append(
-            "SELECT [nullif(x, 3) + range / 1e5 FOR x IN range(range % 90)] AS vector FROM"
-                + " range(9000)");
-
-    List<WrittenFile> written =
-        bench.rewrite(
-            Rewrite.Kind.DROP_DELETED,
-            bench.layout(columns),
-            List.of(Bench.without(input, LongStream.range(0, 3000).map(row -> row * 3))));
-
-    assertThat(bench.usedFastPath(written.get(0))).isTrue();
-    assertThat(bench.query("SELECT vector::VARCHAR FROM " + Bench.scan(written.get(0))))
-        .isEqualTo(
-            bench.query(
-                "SELECT vector::VARCHAR FROM '%s' WHERE file_row_number %% 3 > 0"
-                    .formatted(input.location())));
-  }
-
-  @Test
-  void leavesARowGroupThatExceedsTheMemoryLimitToDuckDb() {
-    bench.memoryLimit = 1 << 20;
-    DataFile input = Bench.without(events(0, 50_000), LongStream.of(1));
+            "SELECT [nullif(%s, 3) FOR x IN range(range %% 150)] AS vector, repeat(md5(range::VARCHAR), 9) AS text FROM range(9000)"
+                .formatted(element));
 
     WrittenFile written =
-        bench.rewrite(Rewrite.Kind.DROP_DELETED, bench.layout(COLUMNS), List.of(input)).get(0);
+        bench
+            .rewrite(
+                Rewrite.Kind.DROP_DELETED,
+                bench.layout(columns),
+                List.of(Bench.without(input, LongStream.range(0, 100).map(row -> row * 3))))
+            .get(0);
 
-    assertThat(bench.usedFastPath(written)).isFalse();
-    assertThat(written.rowCount()).isEqualTo(49_999);
+    String digest =
+        "SELECT md5(string_agg(vector::VARCHAR || text)), sum(list_count(vector)) FROM ";
+    assertThat(bench.usedFastPath(written)).isTrue();
+    assertThat(bench.value(digest + Bench.scan(written)))
+        .isEqualTo(
+            bench.value(
+                digest
+                    + "'%s' WHERE file_row_number >= 300 OR file_row_number %% 3 > 0"
+                        .formatted(input.location())))
+        .endsWith("|" + written.statistics().get(0).valueCount());
   }
 
   @ParameterizedTest

@@ -16,7 +16,6 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every type through every path, with DuckDB as the judge of values and statistics. */
 class EveryTypeTest {
@@ -116,8 +115,9 @@ class EveryTypeTest {
   }
 
   @ParameterizedTest
-  @ValueSource(booleans = {false, true})
-  void dropsDeletedRows(boolean sorted) {
+  @CsvSource({"false, 128000000", "false, 4000000", "true, 128000000"})
+  void dropsDeletedRows(boolean sorted, long memory) {
+    bench.memoryLimit = memory;
     Random random = new Random(7);
     long[] deleted =
         LongStream.range(0, 5000).filter(row -> row < 2100 || random.nextInt(4) == 0).toArray();
@@ -165,6 +165,22 @@ class EveryTypeTest {
               : "unnest(if(len(%1$s) > 0, %1$s, [NULL]))"
                   .formatted(NESTED_LEAVES.get(index - FIRST_NESTED));
       assertDescribes(file.statistics().get(index), leaves.get(index), values);
+      if (index < FIRST_NESTED) {
+        assertFiltersFindExtremes(file, leaves.get(index));
+      }
+    }
+  }
+
+  /** A filter skips row groups by the footer's bounds and Bloom filters. */
+  private void assertFiltersFindExtremes(WrittenFile file, Column leaf) {
+    for (String extreme :
+        bench.query(
+            "SELECT unnest([min(%s), max(%1$s)])::VARCHAR FROM expected HAVING count(%1$s) > 0"
+                .formatted(leaf.name()))) {
+      String count = "SELECT count(*) FROM %s WHERE " + leaf.name() + " = '" + extreme + "'";
+      assertThat(bench.value(count.formatted(Bench.scan(file))))
+          .as(count)
+          .isEqualTo(bench.value(count.formatted("expected")));
     }
   }
 

@@ -17,7 +17,6 @@ public record Chunk(
     long entries,
     CompressionCodec codec,
     boolean hasDictionary) {
-  private static final int BYTES_PER_LEVELS_AND_INDEX = 12;
 
   public static Chunk of(ColumnMetaData chunk) {
     List<Encoding> encodings = chunk.getEncodings();
@@ -41,11 +40,5 @@ public record Chunk(
 
   public long end() {
     return start + length;
-  }
-
-  /** About the memory that the chunk takes once decoded. */
-  public long decodedBytes(Leaf leaf) {
-    return Math.max(uncompressedLength, entries * leaf.width())
-        + entries * (leaf.maxRepetition() > 0 ? BYTES_PER_LEVELS_AND_INDEX : Long.BYTES);
   }
 }

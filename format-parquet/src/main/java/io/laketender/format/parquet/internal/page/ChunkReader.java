@@ -3,12 +3,12 @@ package io.laketender.format.parquet.internal.page;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 
 import io.laketender.core.DamagedFileException;
+import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.Location;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
@@ -26,6 +26,8 @@ public final class ChunkReader {
   private final Chunk chunk;
   private final Buffer decompressed;
   private @Nullable Values dictionary;
+  private long entries;
+  private long rows;
 
   public ChunkReader(Location file, Leaf leaf, Chunk chunk, Scratch scratch) {
     this.file = file;
@@ -34,25 +36,23 @@ public final class ChunkReader {
     this.decompressed = scratch.decompressed;
   }
 
-  /**
-   * Hands over each data page, which is valid only until the next.
-   *
-   * @param bytes the chunk, on the heap
-   */
-  public void read(ByteBuffer bytes, long expectedRows, Consumer<Page> consumer) {
+  /** Hands over all entries, in slices that are each valid only until the next. */
+  public void read(ChunkInput input, long expectedRows, Consumer<Page> consumer) {
     try {
-      long rows = 0;
-      for (long entries = 0; entries < chunk.entries(); ) {
-        Page page = next(bytes);
-        if (page != null) {
-          entries += page.entries;
-          rows += Page.count(page.repetitions, 0, 0, page.entries);
-          consumer.accept(page);
-        }
+      while (entries < chunk.entries()) {
+        readPage(
+            input,
+            page -> {
+              entries += page.entries;
+              rows += Page.count(page.repetitions, 0, 0, page.entries);
+              consumer.accept(page);
+            });
       }
       if (rows != expectedRows) {
         throw new IOException("it has %d rows, not %d".formatted(rows, expectedRows));
       }
+    } catch (LaketenderException | CancellationException e) {
+      throw e;
     } catch (IOException | RuntimeException e) {
       throw new DamagedFileException(
           file,
@@ -62,84 +62,50 @@ public final class ChunkReader {
     }
   }
 
-  private @Nullable Page next(ByteBuffer bytes) throws IOException {
-    InputStream stream =
-        new ByteArrayInputStream(
-            bytes.array(), bytes.arrayOffset() + bytes.position(), bytes.remaining());
-    PageHeader header = Util.readPageHeader(stream);
-    bytes.position(bytes.limit() - stream.available());
-    ByteBuffer body = take(bytes, header.getCompressed_page_size());
+  private void readPage(ChunkInput input, Consumer<Page> consumer) throws IOException {
+    PageHeader header = Util.readPageHeader(input);
+    ByteBuffer body = input.take(header.getCompressed_page_size());
     checkCrc(header, body);
     int size = header.getUncompressed_page_size();
     Objects.checkFromIndexSize(0, size, chunk.uncompressedLength());
-    return switch (header.getType()) {
+    switch (header.getType()) {
       case DATA_PAGE ->
           versionOne(
-              header.getData_page_header(), decompress(chunk.codec(), body, decompressed, size));
-      case DATA_PAGE_V2 -> versionTwo(header.getData_page_header_v2(), body, size);
+                  header.getData_page_header(), decompress(chunk.codec(), body, decompressed, size))
+              .decode(dictionary, consumer);
+      case DATA_PAGE_V2 ->
+          versionTwo(header.getData_page_header_v2(), body, size).decode(dictionary, consumer);
       case DICTIONARY_PAGE -> {
+        int count = header.getDictionary_page_header().getNum_values();
+        ByteBuffer page = decompress(chunk.codec(), body, new Buffer(), size);
         dictionary =
-            ValueEncodings.decode(
-                Encoding.PLAIN,
-                decompress(chunk.codec(), body, new Buffer(), size),
-                leaf,
-                header.getDictionary_page_header().getNum_values());
-        yield null;
+            Values.take(
+                ValueEncodings.toPlain(Encoding.PLAIN, page, leaf, () -> count),
+                leaf.width(),
+                count);
       }
-      case INDEX_PAGE -> null;
-    };
+      case INDEX_PAGE -> {}
+    }
   }
 
-  private Page versionOne(DataPageHeader header, ByteBuffer page) throws IOException {
+  private DataPage versionOne(DataPageHeader header, ByteBuffer page) throws IOException {
     ByteBuffer repetitions =
         levels(page, leaf.maxRepetition(), header.getRepetition_level_encoding());
     ByteBuffer definitions =
         levels(page, leaf.maxDefinition(), header.getDefinition_level_encoding());
-    return page(header.getNum_values(), repetitions, definitions, header.getEncoding(), page);
+    return new DataPage(
+        leaf, header.getNum_values(), repetitions, definitions, header.getEncoding(), page);
   }
 
-  private Page versionTwo(DataPageHeaderV2 header, ByteBuffer body, int size) throws IOException {
+  private DataPage versionTwo(DataPageHeaderV2 header, ByteBuffer body, int size)
+      throws IOException {
     ByteBuffer repetitions = take(body, header.getRepetition_levels_byte_length());
     ByteBuffer definitions = take(body, header.getDefinition_levels_byte_length());
     CompressionCodec codec =
         header.isIs_compressed() ? chunk.codec() : CompressionCodec.UNCOMPRESSED;
     ByteBuffer values = decompress(codec, body, decompressed, size - body.position());
-    return page(header.getNum_values(), repetitions, definitions, header.getEncoding(), values);
-  }
-
-  private Page page(
-      int entries,
-      ByteBuffer repetitionRuns,
-      ByteBuffer definitionRuns,
-      Encoding encoding,
-      ByteBuffer values)
-      throws IOException {
-    Objects.checkFromIndexSize(0, entries, chunk.entries());
-    int defined = leaf.maxDefinition();
-    int[] repetitions =
-        leaf.maxRepetition() == 0
-            ? null
-            : HybridRuns.decode(repetitionRuns, HybridRuns.bitWidth(leaf.maxRepetition()), entries);
-    int[] definitions =
-        defined == 0 || entries == 0 || HybridRuns.isConstant(definitionRuns, defined, entries)
-            ? null
-            : HybridRuns.decode(definitionRuns, HybridRuns.bitWidth(defined), entries);
-    int count = Page.count(definitions, defined, 0, entries);
-    if (count == 0
-        || (encoding != Encoding.PLAIN_DICTIONARY && encoding != Encoding.RLE_DICTIONARY)) {
-      return new Page(
-          entries,
-          repetitions,
-          definitions,
-          ValueEncodings.decode(encoding, values, leaf, count),
-          null);
-    }
-    if (dictionary == null) {
-      throw new IOException("its dictionary is missing");
-    }
-    int bitWidth = values.get();
-    return new Page(
-        entries, repetitions, definitions, dictionary, HybridRuns.decode(values, bitWidth, count));
+    return new DataPage(
+        leaf, header.getNum_values(), repetitions, definitions, header.getEncoding(), values);
   }
 
   private static ByteBuffer levels(ByteBuffer page, int max, Encoding encoding) throws IOException {
@@ -155,7 +121,7 @@ public final class ChunkReader {
     return ByteBuffer.wrap(target.array(), 0, size).order(LITTLE_ENDIAN);
   }
 
-  private static ByteBuffer take(ByteBuffer source, int length) {
+  static ByteBuffer take(ByteBuffer source, int length) {
     ByteBuffer taken = source.slice(source.position(), length);
     source.position(source.position() + length);
     return taken;

@@ -1,19 +1,8 @@
 package io.laketender.format.parquet.internal.page;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.EnumSet;
-import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.DataPageHeader;
-import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
-import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Collects entries and encodes them as one chunk, with a dictionary for all of it or for none. */
@@ -21,85 +10,96 @@ public final class ChunkWriter {
   /**
    * How to encode a chunk.
    *
-   * @param dictionaryLimit the most distinct values for which a dictionary is kept
+   * @param dictionaryLimit the most distinct values in the first page for which a dictionary is
+   *     kept
    * @param compact whether values without a dictionary take the encodings of Parquet version 2
    */
   public record Style(Compression compression, int dictionaryLimit, boolean compact) {}
 
   private static final int PAGE_BYTES = 1 << 20;
+  private static final int PAGE_ENTRIES = 1 << 18;
 
   private final Leaf leaf;
-  private final Style style;
-  private final Scratch scratch;
+  private final boolean compact;
+  private final PageWriter pages;
+  private final Buffer page;
   private final Buffer plain;
   private final IntList repetitions = new IntList();
   private final IntList definitions = new IntList();
   private final IntList numbers = new IntList();
-  private final int start;
-  private final Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
   private final Summary summary;
   private int valueCount;
-
-  private long uncompressedSize;
+  private int dictionaryLimit;
 
   /** Null once the values have gone to {@link #plain}. */
   private @Nullable Dictionary dictionary;
 
-  /** The input dictionary last seen, and one more than our number for each entry used so far. */
-  private @Nullable Values inputDictionary;
-
-  private int[] translation = {};
-
-  public ChunkWriter(Leaf leaf, Style style, Scratch scratch) {
+  /**
+   * Starts a chunk in the scratch's output.
+   *
+   * @param file if given, pages go to it as soon as they can, and nothing else may until {@link
+   *     #finish}
+   */
+  public ChunkWriter(Leaf leaf, Style style, Scratch scratch, @Nullable ParquetWriter file) {
     this.leaf = leaf;
-    this.style = style;
-    this.scratch = scratch;
+    compact = style.compact();
+    pages = new PageWriter(leaf, style.compression(), scratch, file);
+    page = scratch.page;
     plain = scratch.values.clear();
     summary = new Summary(leaf);
-    start = scratch.output.size();
-    dictionary =
-        style.dictionaryLimit() > 0 && leaf.type() != Type.BOOLEAN ? new Dictionary() : null;
+    dictionaryLimit = style.dictionaryLimit();
+    dictionary = dictionaryLimit > 0 && leaf.type() != Type.BOOLEAN ? new Dictionary() : null;
   }
 
-  public ChunkWriter append(Page page) {
-    append(page, 0, page.entries, 0, page.valueCount());
+  public ChunkWriter append(Page source) {
+    append(source, 0, source.entries, 0, source.valueCount());
     return this;
   }
 
-  void append(Page page, int fromEntry, int toEntry, int fromValue, int toValue) {
-    if (plain.size() >= PAGE_BYTES
-        && (page.repetitions == null || page.repetitions[fromEntry] == 0)) {
-      writePlainPage();
-    }
-    repetitions.addAll(page.repetitions, fromEntry, toEntry, 0);
-    definitions.addAll(page.definitions, fromEntry, toEntry, leaf.maxDefinition());
-    valueCount += toValue - fromValue;
-    int next = dictionary == null ? fromValue : number(dictionary, page, fromValue, toValue);
-    if (page.indices == null) {
-      copy(page.values, next, toValue);
+  void append(Page source, int fromEntry, int toEntry, int fromValue, int toValue) {
+    boolean full = plain.size() >= PAGE_BYTES || definitions.size() >= PAGE_ENTRIES;
+    int cut = full ? source.nextRowStart(fromEntry, toEntry) : toEntry;
+    if (cut == toEntry) {
+      add(source, fromEntry, toEntry, fromValue, toValue);
     } else {
-      for (; next < toValue; next++) {
-        copy(page.values, page.indices[next], page.indices[next] + 1);
-      }
+      int valueCut =
+          fromValue + Page.count(source.definitions, leaf.maxDefinition(), fromEntry, cut);
+      add(source, fromEntry, cut, fromValue, valueCut);
+      endPage();
+      add(source, cut, toEntry, valueCut, toValue);
     }
   }
 
   public OutputChunk finish() {
-    if (dictionary == null || valueCount == 0) {
-      writePlainPage();
-      return chunk(start, null);
+    endPage();
+    if (dictionary != null) {
+      summary.include(new Values(dictionary.plain(), leaf.width(), dictionary.size()));
     }
-    return chunk(writeDictionaryPages(dictionary), dictionary.bloomFilter(leaf));
+    return pages.finish(dictionary, summary);
+  }
+
+  private void add(Page source, int fromEntry, int toEntry, int fromValue, int toValue) {
+    repetitions.addAll(source.repetitions, fromEntry, toEntry, 0);
+    definitions.addAll(source.definitions, fromEntry, toEntry, leaf.maxDefinition());
+    valueCount += toValue - fromValue;
+    int next = dictionary == null ? fromValue : number(dictionary, source, fromValue, toValue);
+    if (source.indices == null) {
+      copy(source.values, next, toValue);
+    } else {
+      for (; next < toValue; next++) {
+        copy(source.values, source.indices[next], source.indices[next] + 1);
+      }
+    }
   }
 
   /** Numbers values until the dictionary overflows, and returns the first that was not taken. */
-  private int number(Dictionary known, Page page, int from, int to) {
+  private int number(Dictionary known, Page source, int from, int to) {
     for (int index = from; index < to; index++) {
       numbers.add(
-          page.indices == null
-              ? known.numberOf(page.values, index)
-              : translate(known, page.values, page.indices[index]));
-      if (known.size() > style.dictionaryLimit()) {
+          source.indices == null
+              ? known.numberOf(source.values, index)
+              : known.translate(source.values, source.indices[index]));
+      if (known.size() > dictionaryLimit) {
         for (int position = 0; position < numbers.size(); position++) {
           known.appendTo(plain, numbers.get(position));
         }
@@ -110,110 +110,54 @@ public final class ChunkWriter {
     return to;
   }
 
-  private int translate(Dictionary known, Values input, int index) {
-    if (input != inputDictionary) {
-      inputDictionary = input;
-      translation = new int[input.count()];
-    }
-    if (translation[index] == 0) {
-      translation[index] = known.numberOf(input, index) + 1;
-    }
-    return translation[index] - 1;
-  }
-
   private void copy(Values values, int from, int to) {
     Objects.checkFromToIndex(from, to, values.count());
     int start = values.offset(from);
     plain.write(values.bytes(), start, values.offset(to) - start);
   }
 
-  private void writePlainPage() {
-    Encoding encoding =
-        style.compact() && valueCount > 0 ? ValueEncodings.compact(leaf.type()) : Encoding.PLAIN;
-    Values values = new Values(plain, leaf.width(), valueCount);
-    Buffer page = levels();
-    ValueEncodings.encode(encoding, values, leaf, page);
-    summary.include(values);
-    writeDataPage(page, encoding);
-    plain.clear();
-  }
-
-  /** Returns where the data page starts. */
-  private long writeDictionaryPages(Dictionary known) {
-    writePage(
-        new PageHeader()
-            .setType(PageType.DICTIONARY_PAGE)
-            .setDictionary_page_header(new DictionaryPageHeader(known.size(), Encoding.PLAIN)),
-        known.plain());
-    encodings.add(Encoding.PLAIN);
-    summary.include(new Values(known.plain(), leaf.width(), known.size()));
-    long dataOffset = scratch.output.size();
-    int bitWidth = Math.max(1, HybridRuns.bitWidth(known.size() - 1));
-    Buffer page = levels();
-    page.write(bitWidth);
-    numbers.encode(bitWidth, page);
-    writeDataPage(page, Encoding.RLE_DICTIONARY);
-    return dataOffset;
-  }
-
-  private Buffer levels() {
-    Buffer page = scratch.page.clear();
-    writeLevels(repetitions, leaf.maxRepetition(), page);
-    writeLevels(definitions, leaf.maxDefinition(), page);
-    return page;
-  }
-
-  private static void writeLevels(IntList levels, int max, Buffer page) {
-    if (max > 0) {
-      int start = page.size();
-      page.writeInt(0);
-      levels.encode(HybridRuns.bitWidth(max), page);
-      Buffer.INTS.set(page.array(), start, page.size() - start - Integer.BYTES);
+  private void endPage() {
+    page.clear();
+    writeLevels(repetitions, leaf.maxRepetition());
+    writeLevels(definitions, leaf.maxDefinition());
+    if (dictionary == null) {
+      endPlainPage();
+    } else {
+      endIndexPage(dictionary);
     }
-  }
-
-  private void writeDataPage(Buffer page, Encoding encoding) {
-    writePage(
-        new PageHeader()
-            .setType(PageType.DATA_PAGE)
-            .setData_page_header(
-                new DataPageHeader(definitions.size(), encoding, Encoding.RLE, Encoding.RLE)),
-        page);
-    encodings.add(encoding);
     summary.count(definitions.size(), valueCount);
     repetitions.clear();
     definitions.clear();
     valueCount = 0;
   }
 
-  private void writePage(PageHeader header, Buffer page) {
-    Buffer compressed = scratch.compressed;
-    int headerStart = scratch.output.size();
-    try {
-      style.compression().compress(page, compressed);
-      Util.writePageHeader(
-          header.setUncompressed_page_size(page.size()).setCompressed_page_size(compressed.size()),
-          scratch.output);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    uncompressedSize += scratch.output.size() - headerStart + page.size();
-    scratch.output.write(compressed.array(), 0, compressed.size());
+  private void endPlainPage() {
+    Encoding encoding =
+        compact && valueCount > 0 ? ValueEncodings.compact(leaf.type()) : Encoding.PLAIN;
+    Values values = new Values(plain, leaf.width(), valueCount);
+    ValueEncodings.encode(encoding, values, leaf, page);
+    summary.include(values);
+    pages.write(page, definitions.size(), encoding);
+    plain.clear();
   }
 
-  private OutputChunk chunk(long dataOffset, byte @Nullable [] bloomFilter) {
-    ColumnMetaData metadata =
-        new ColumnMetaData(
-                leaf.type(),
-                List.copyOf(encodings),
-                leaf.path(),
-                style.compression().codec(),
-                summary.values() + summary.nulls(),
-                uncompressedSize,
-                scratch.output.size() - start,
-                dataOffset)
-            .setStatistics(summary.toStatistics());
-    return new OutputChunk(
-        new OutputChunk.InMemory(scratch.output), start, metadata, bloomFilter, summary);
+  private void endIndexPage(Dictionary known) {
+    if (valueCount > 0) {
+      int bitWidth = Math.max(1, HybridRuns.bitWidth(known.size() - 1));
+      page.write(bitWidth);
+      numbers.encode(bitWidth, page);
+    }
+    pages.hold(page, definitions.size(), valueCount > 0 ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
+    numbers.clear();
+    dictionaryLimit = Integer.MAX_VALUE;
+  }
+
+  private void writeLevels(IntList levels, int max) {
+    if (max > 0) {
+      int start = page.size();
+      page.writeInt(0);
+      levels.encode(HybridRuns.bitWidth(max), page);
+      Buffer.INTS.set(page.array(), start, page.size() - start - Integer.BYTES);
+    }
   }
 }

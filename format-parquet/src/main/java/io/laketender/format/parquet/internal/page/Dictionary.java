@@ -13,6 +13,7 @@ import org.apache.parquet.format.Uncompressed;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.XxHash;
 import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
 
 /** Distinct plain values, numbered in the order they were first seen. */
 final class Dictionary {
@@ -25,6 +26,11 @@ final class Dictionary {
 
   /** Open addressing: a value's hash in the high half and its number plus one in the low. */
   private long[] slots = new long[128];
+
+  /** The input dictionary last seen, and one more than our number for each entry used so far. */
+  private @Nullable Values input;
+
+  private int[] translation = {};
 
   int size() {
     return size;
@@ -55,6 +61,18 @@ final class Dictionary {
       grow();
     }
     return size - 1;
+  }
+
+  /** Like {@link #numberOf}, but hashes each entry of an input's dictionary only once. */
+  int translate(Values dictionary, int index) {
+    if (dictionary != input) {
+      input = dictionary;
+      translation = new int[dictionary.count()];
+    }
+    if (translation[index] == 0) {
+      translation[index] = numberOf(dictionary, index) + 1;
+    }
+    return translation[index] - 1;
   }
 
   void appendTo(Buffer target, int number) {

@@ -1,44 +1,17 @@
 package io.laketender.format.parquet.internal.page;
 
-import java.nio.ByteBuffer;
-import java.util.Arrays;
-
 /**
- * The run-length and bit-packing hybrid of levels and dictionary indices, a whole array at a time.
- * parquet-java's own goes value by value, which is what makes a rewrite slow.
+ * Writes the run-length and bit-packing hybrid of levels and dictionary indices, a whole array at a
+ * time. parquet-java's own goes value by value, which is what makes a rewrite slow.
  */
 final class HybridRuns {
-  private static final int GROUP = 8;
+  static final int GROUP = 8;
   private static final int SHORTEST_RUN = 16;
 
   private HybridRuns() {}
 
   static int bitWidth(int max) {
     return Integer.SIZE - Integer.numberOfLeadingZeros(max);
-  }
-
-  /** Whether the first run already repeats {@code value} {@code count} times. */
-  static boolean isConstant(ByteBuffer encoded, int value, int count) {
-    ByteBuffer runs = encoded.duplicate();
-    int header = readVarInt(runs);
-    return (header & 1) == 0 && header >>> 1 >= count && readValue(runs, bitWidth(value)) == value;
-  }
-
-  static int[] decode(ByteBuffer runs, int bitWidth, int count) {
-    int[] values = new int[count];
-    int done = 0;
-    while (done < count) {
-      int header = readVarInt(runs);
-      boolean packed = (header & 1) == 1;
-      int length = (int) Math.min(count - done, (long) (header >>> 1) * (packed ? GROUP : 1));
-      if (packed) {
-        unpack(runs, bitWidth, values, done, done + length);
-      } else {
-        Arrays.fill(values, done, done + length, readValue(runs, bitWidth));
-      }
-      done += length;
-    }
-    return values;
   }
 
   static void encode(int[] values, int count, int bitWidth, Buffer target) {
@@ -82,39 +55,6 @@ final class HybridRuns {
       for (held += bitWidth; held >= Byte.SIZE; held -= Byte.SIZE) {
         target.write((int) bits);
         bits >>>= Byte.SIZE;
-      }
-    }
-  }
-
-  private static void unpack(ByteBuffer runs, int bitWidth, int[] values, int from, int to) {
-    long mask = (1L << bitWidth) - 1;
-    long bits = 0;
-    int held = 0;
-    for (int index = from; index < to; index++) {
-      for (; held < bitWidth; held += Byte.SIZE) {
-        bits |= (runs.get() & 0xFFL) << held;
-      }
-      values[index] = (int) (bits & mask);
-      bits >>>= bitWidth;
-      held -= bitWidth;
-    }
-  }
-
-  private static int readValue(ByteBuffer runs, int bitWidth) {
-    int value = 0;
-    for (int shift = 0; shift < bitWidth; shift += Byte.SIZE) {
-      value |= (runs.get() & 0xFF) << shift;
-    }
-    return value;
-  }
-
-  private static int readVarInt(ByteBuffer runs) {
-    int value = 0;
-    for (int shift = 0; ; shift += 7) {
-      byte next = runs.get();
-      value |= (next & 0x7F) << shift;
-      if (next >= 0) {
-        return value;
       }
     }
   }

@@ -19,7 +19,10 @@ public final class OutputChunk {
 
   final Pages pages;
   final ColumnMetaData metadata;
+
+  /** Negative if the pages before the buffer's have been written ahead. */
   final long start;
+
   final byte[] bloomFilter;
   final Summary summary;
 
@@ -50,6 +53,10 @@ public final class OutputChunk {
   /** The bytes that it adds to a file. */
   public long length() {
     return metadata.getTotal_compressed_size() + bloomFilter.length;
+  }
+
+  long writtenAhead() {
+    return Math.max(0, -start);
   }
 
   long end() {

@@ -68,6 +68,15 @@ public final class Page {
                         values.bytes(), values.offset(indices == null ? index : indices[index])));
   }
 
+  /** The first entry in a range that starts a row, or the end of the range. */
+  int nextRowStart(int from, int to) {
+    int entry = from;
+    while (repetitions != null && entry < to && repetitions[entry] != 0) {
+      entry++;
+    }
+    return entry;
+  }
+
   int valueCount() {
     return indices == null ? values.count() : indices.length;
   }

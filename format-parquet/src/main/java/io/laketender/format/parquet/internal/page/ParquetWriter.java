@@ -31,6 +31,8 @@ public final class ParquetWriter implements AutoCloseable {
   private final List<SchemaElement> schema;
   private final List<Summary> summaries;
   private final List<RowGroup> rowGroups = new ArrayList<>();
+  private final List<ColumnMetaData> columns = new ArrayList<>();
+  private final List<byte[]> bloomFilters = new ArrayList<>();
   private final ObjectWriter output;
   private long position;
 
@@ -52,38 +54,46 @@ public final class ParquetWriter implements AutoCloseable {
     return summaries;
   }
 
-  /** Writes a row group, given a chunk for each leaf. */
-  public void write(long rows, List<OutputChunk> chunks) {
-    if (position == 0) {
-      write(ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(Footer.MAGIC).array());
-    }
-    RowGroup group =
-        new RowGroup(new ArrayList<>(), 0, rows)
-            .setFile_offset(position)
-            .setTotal_compressed_size(0);
-    for (int column = 0; column < chunks.size(); column++) {
-      ColumnMetaData placed =
-          place(chunks.get(column), position + group.getTotal_compressed_size());
-      group.addToColumns(new ColumnChunk(0).setMeta_data(placed));
-      group.setTotal_byte_size(group.getTotal_byte_size() + placed.getTotal_uncompressed_size());
-      group.setTotal_compressed_size(
-          group.getTotal_compressed_size() + placed.getTotal_compressed_size());
-      summaries.get(column).add(chunks.get(column).summary);
+  /** Writes the next chunks of the current row group. */
+  public void add(List<OutputChunk> chunks) {
+    startFile();
+    long start = position - chunks.get(0).writtenAhead();
+    for (OutputChunk chunk : chunks) {
+      ColumnMetaData placed = place(chunk, start);
+      summaries.get(columns.size()).add(chunk.summary);
+      columns.add(placed);
+      bloomFilters.add(chunk.bloomFilter);
+      start += placed.getTotal_compressed_size();
     }
     writePages(chunks);
-    for (int column = 0; column < chunks.size(); column++) {
-      byte[] filter = chunks.get(column).bloomFilter;
+  }
+
+  /** Completes a row group to which a chunk for each leaf was added. */
+  public void endRowGroup(long rows) {
+    for (int column = 0; column < columns.size(); column++) {
+      byte[] filter = bloomFilters.get(column);
       if (filter.length > 0) {
-        group
-            .getColumns()
-            .get(column)
-            .getMeta_data()
-            .setBloom_filter_offset(position)
-            .setBloom_filter_length(filter.length);
+        columns.get(column).setBloom_filter_offset(position).setBloom_filter_length(filter.length);
         write(filter);
       }
     }
-    rowGroups.add(group);
+    rowGroups.add(
+        new RowGroup(
+                columns.stream().map(column -> new ColumnChunk(0).setMeta_data(column)).toList(),
+                columns.stream().mapToLong(ColumnMetaData::getTotal_uncompressed_size).sum(),
+                rows)
+            .setFile_offset(Chunk.start(columns.get(0)))
+            .setTotal_compressed_size(
+                columns.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum()));
+    columns.clear();
+    bloomFilters.clear();
+  }
+
+  /** Writes the first pages of the chunk that will be added next. */
+  void writeAhead(Buffer pages) {
+    startFile();
+    output.write(ByteBuffer.wrap(pages.array(), 0, pages.size()));
+    position += pages.size();
   }
 
   /** Completes a file of at least one row group. */
@@ -119,7 +129,7 @@ public final class ParquetWriter implements AutoCloseable {
     int next = 0;
     while (next < chunks.size()) {
       OutputChunk first = chunks.get(next++);
-      long start = first.start;
+      long start = first.start + first.writtenAhead();
       long end = first.end();
       while (next < chunks.size()
           && chunks.get(next).pages.equals(first.pages)
@@ -148,6 +158,12 @@ public final class ParquetWriter implements AutoCloseable {
     placed.unsetBloom_filter_offset();
     placed.unsetBloom_filter_length();
     return placed;
+  }
+
+  private void startFile() {
+    if (position == 0) {
+      write(ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(Footer.MAGIC).array());
+    }
   }
 
   private void write(byte[] bytes) {

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
  * a rewrite in garbage collection.
  */
 public final class Scratch {
+  final Buffer fetched = new Buffer();
   final Buffer decompressed = new Buffer();
   final Buffer values = new Buffer();
   final Buffer page = new Buffer();
@@ -17,9 +18,13 @@ public final class Scratch {
 
   private final Buffer input = new Buffer();
 
-  /** Gives up the chunks encoded so far, and lends room for the next row group's stored bytes. */
-  public ByteBuffer startRowGroup(int inputBytes) {
+  /** Gives up the chunks that were encoded so far. */
+  public void clearOutput() {
     output.clear();
+  }
+
+  /** Lends room for stored bytes, until the next call. */
+  public ByteBuffer inputRoom(int inputBytes) {
     return ByteBuffer.wrap(input.reserve(inputBytes), 0, inputBytes);
   }
 }

@@ -16,6 +16,9 @@ public final class Summary {
   private byte @Nullable [] min;
   private byte @Nullable [] max;
 
+  /** Slices of a chunk share its dictionary, which needs only one look. */
+  private @Nullable Values lastSeen;
+
   public Summary(Leaf leaf) {
     this.leaf = leaf;
     this.order = ValueOrder.of(leaf);
@@ -67,7 +70,10 @@ public final class Summary {
 
   public void add(Page page) {
     count(page.entries, page.valueCount());
-    include(page.values);
+    if (page.values != lastSeen) {
+      include(page.values);
+      lastSeen = page.values;
+    }
   }
 
   public void add(Summary other) {

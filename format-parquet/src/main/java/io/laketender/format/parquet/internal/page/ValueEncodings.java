@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.apache.parquet.bytes.ByteBufferAllocator;
 import org.apache.parquet.bytes.ByteBufferInputStream;
@@ -39,10 +40,11 @@ final class ValueEncodings {
     };
   }
 
-  static Values decode(Encoding encoding, ByteBuffer encoded, Leaf leaf, int count)
+  static ByteBuffer toPlain(Encoding encoding, ByteBuffer encoded, Leaf leaf, IntSupplier counter)
       throws IOException {
-    if (count == 0 || (encoding == Encoding.PLAIN && leaf.type() != Type.BOOLEAN)) {
-      return new Values(encoded, leaf.width(), count);
+    int count = encoding == Encoding.PLAIN && leaf.type() != Type.BOOLEAN ? 0 : counter.getAsInt();
+    if (count == 0) {
+      return encoded;
     }
     Buffer plain = new Buffer();
     switch (encoding) {
@@ -52,7 +54,8 @@ final class ValueEncodings {
       }
       case RLE ->
           IntStream.of(
-                  HybridRuns.decode(encoded.position(encoded.position() + Integer.BYTES), 1, count))
+                  new RunReader(encoded.position(encoded.position() + Integer.BYTES), 1)
+                      .next(count))
               .forEach(plain::write);
       case BYTE_STREAM_SPLIT -> transpose(encoded, leaf.width(), count, plain);
       case DELTA_BINARY_PACKED ->
@@ -62,7 +65,7 @@ final class ValueEncodings {
       case DELTA_BYTE_ARRAY -> read(new DeltaByteArrayReader(), encoded, leaf.type(), count, plain);
       default -> throw new IOException("the encoding " + encoding + " is not supported");
     }
-    return new Values(plain, leaf.width(), count);
+    return ByteBuffer.wrap(plain.array(), 0, plain.size());
   }
 
   /** Appends {@code plain} in the plain or the {@linkplain #compact compact} encoding. */

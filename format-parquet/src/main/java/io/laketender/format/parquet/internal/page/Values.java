@@ -12,6 +12,13 @@ final class Values {
   private final int count;
   private final int @Nullable [] offsets;
 
+  /** The next values of {@code plain}, whose position moves past them. */
+  static Values take(ByteBuffer plain, int width, int count) {
+    Values values = new Values(plain, width, count);
+    plain.position(plain.position() + values.offset(count) - values.offset(0));
+    return values;
+  }
+
   Values(ByteBuffer plain, int width, int count) {
     this.bytes = plain.array();
     this.start = plain.arrayOffset() + plain.position();

@@ -48,7 +48,8 @@ class ForeignPagesTest {
     versionOnePage(new int[] {1, 0}, 31, 40);
     Scratch scratch = new Scratch();
     ChunkWriter writer =
-        new ChunkWriter(NUMBERS, new ChunkWriter.Style(Compression.SNAPPY, 0, false), scratch);
+        new ChunkWriter(
+            NUMBERS, new ChunkWriter.Style(Compression.SNAPPY, 0, false), scratch, null);
 
     read(
         NUMBERS,
@@ -61,7 +62,7 @@ class ForeignPagesTest {
     Chunk written = Chunk.of(writer.finish().metadata);
     new ChunkReader(FILE, NUMBERS, written, scratch)
         .read(
-            ByteBuffer.wrap(scratch.output.toArray()),
+            ChunkInput.of(ByteBuffer.wrap(scratch.output.toArray())),
             2,
             page -> pages.add(Arrays.toString(page.repetitions) + page.longs().boxed().toList()));
     assertThat(pages).containsExactly("[0, 1, 1, 0][20, 21, 22, 40]");
@@ -117,7 +118,7 @@ class ForeignPagesTest {
       Leaf leaf, int entries, int rows, CompressionCodec codec, Consumer<Page> consumer) {
     new ChunkReader(
             FILE, leaf, new Chunk(0, chunk.size(), 1000, entries, codec, false), new Scratch())
-        .read(ByteBuffer.wrap(chunk.toArray()), rows, consumer);
+        .read(ChunkInput.of(ByteBuffer.wrap(chunk.toArray())), rows, consumer);
   }
 
   private void versionOnePage(int[] repetitions, long... values) throws IOException {

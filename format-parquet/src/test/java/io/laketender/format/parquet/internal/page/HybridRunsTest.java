@@ -42,11 +42,15 @@ class HybridRunsTest {
         encoder.writeInt(value);
       }
 
+      RunReader reader =
+          new RunReader(
+              ByteBuffer.wrap(encoder.toBytes().toInputStream().readAllBytes()), bitWidth);
+      int split = Math.floorMod(seed, values.length);
       assertThat(
-              HybridRuns.decode(
-                  ByteBuffer.wrap(encoder.toBytes().toInputStream().readAllBytes()),
-                  bitWidth,
-                  values.length))
+              IntStream.concat(
+                      IntStream.of(reader.next(split)),
+                      IntStream.of(reader.next(values.length - split)))
+                  .toArray())
           .isEqualTo(values);
     }
   }

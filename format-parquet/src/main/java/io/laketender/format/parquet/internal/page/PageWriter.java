@@ -1,0 +1,109 @@
+package io.laketender.format.parquet.internal.page;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DictionaryPageHeader;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compresses a chunk's pages and puts them in order: the dictionary comes first but is known last.
+ */
+final class PageWriter {
+  private final Leaf leaf;
+  private final Compression compression;
+  private final Scratch scratch;
+  private final @Nullable ParquetWriter file;
+  private final Set<Encoding> encodings = EnumSet.of(Encoding.RLE);
+  private final Buffer heldPages = new Buffer();
+  private final int start;
+  private long writtenAhead;
+  private long uncompressedSize;
+
+  PageWriter(Leaf leaf, Compression compression, Scratch scratch, @Nullable ParquetWriter file) {
+    this.leaf = leaf;
+    this.compression = compression;
+    this.scratch = scratch;
+    this.file = file;
+    start = scratch.output.size();
+  }
+
+  /** A data page of a chunk without a dictionary. */
+  void write(Buffer page, int entries, Encoding encoding) {
+    append(dataHeader(entries, encoding), page, scratch.output);
+    if (file != null) {
+      writtenAhead += scratch.output.size();
+      file.writeAhead(scratch.output);
+      scratch.output.clear();
+    }
+  }
+
+  /** A data page that has to wait for the dictionary. */
+  void hold(Buffer page, int entries, Encoding encoding) {
+    append(dataHeader(entries, encoding), page, heldPages);
+  }
+
+  OutputChunk finish(@Nullable Dictionary dictionary, Summary summary) {
+    Buffer output = scratch.output;
+    byte[] bloomFilter = null;
+    if (dictionary != null && dictionary.size() > 0) {
+      encodings.add(Encoding.PLAIN);
+      append(
+          new PageHeader()
+              .setType(PageType.DICTIONARY_PAGE)
+              .setDictionary_page_header(
+                  new DictionaryPageHeader(dictionary.size(), Encoding.PLAIN)),
+          dictionary.plain(),
+          output);
+      // A filter would tell -0.0 from 0.0, which a query's "=" does not.
+      bloomFilter =
+          ValueOrder.of(leaf) == ValueOrder.FLOATING ? null : dictionary.bloomFilter(leaf);
+    }
+    long chunkStart = start - writtenAhead;
+    long dataStart = dictionary == null ? chunkStart : output.size();
+    output.write(heldPages.array(), 0, heldPages.size());
+    ColumnMetaData metadata =
+        new ColumnMetaData(
+                leaf.type(),
+                List.copyOf(encodings),
+                leaf.path(),
+                compression.codec(),
+                summary.values() + summary.nulls(),
+                uncompressedSize,
+                output.size() - chunkStart,
+                dataStart)
+            .setStatistics(summary.toStatistics());
+    return new OutputChunk(
+        new OutputChunk.InMemory(output), chunkStart, metadata, bloomFilter, summary);
+  }
+
+  private PageHeader dataHeader(int entries, Encoding encoding) {
+    encodings.add(encoding);
+    return new PageHeader()
+        .setType(PageType.DATA_PAGE)
+        .setData_page_header(new DataPageHeader(entries, encoding, Encoding.RLE, Encoding.RLE));
+  }
+
+  private void append(PageHeader header, Buffer page, Buffer target) {
+    Buffer compressed = scratch.compressed;
+    int headerStart = target.size();
+    try {
+      compression.compress(page, compressed);
+      Util.writePageHeader(
+          header.setUncompressed_page_size(page.size()).setCompressed_page_size(compressed.size()),
+          target);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    uncompressedSize += target.size() - headerStart + page.size();
+    target.write(compressed.array(), 0, compressed.size());
+  }
+}
