@@ -11,10 +11,18 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    skipSlowStartUpWork();
     configureLogging(List.of(arguments));
     Console console = Console.system();
     StopSignals.interruptThisThread(console, ExitCode.STOPPED);
     System.exit(new Cli(console).run(arguments));
+  }
+
+  /** One small injector, used once, gains nothing from generated code or recorded stack traces. */
+  private static void skipSlowStartUpWork() {
+    System.setProperty("guice_bytecode_gen_option", "DISABLED");
+    System.setProperty("guice_include_stack_traces", "OFF");
+    System.setProperty("picocli.disable.closures", "true");
   }
 
   /** The logger reads its level once, and is first used before the flags are parsed. */

@@ -71,6 +71,11 @@ public final class Cli {
     commands.put("compact", () -> new CompactCommand(session).describe());
     commands.put("cleanup", () -> new CleanupCommand(session).describe());
     commands.put("verify", () -> new VerifyCommand(session).describe());
+    commands.put("config", () -> ConfigCommand.describeAll(session));
+    commands.put("watch", () -> new WatchCommand(session).describe());
+    commands.put("plan", () -> new PlanCommand(session).describe());
+    commands.put("execute", () -> new ExecuteCommand(session).describe());
+    commands.put("commit", () -> new CommitCommand(session).describe());
     return commands;
   }
 

@@ -19,10 +19,14 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The library's options as flags: {@code max_source_rows} is {@code --max-source-rows}. */
 final class OptionFlags {
+  private static final List<Option.Step> EVERY_STEP =
+      List.of(Option.Step.COMPACT, Option.Step.CLEANUP, Option.Step.VERIFY);
+
   private final List<TableFormat> formats;
+  private final List<Option<?>> common = new ArrayList<>(CommonOptions.ALL);
   private final Map<Option<?>, OptionSpec> flags = new LinkedHashMap<>();
 
-  OptionFlags(List<TableFormat> formats, Predicate<Option<?>> wanted) {
+  private OptionFlags(List<TableFormat> formats, Predicate<Option<?>> wanted) {
     this.formats = formats;
     Stream.concat(
             CommonOptions.ALL.stream(),
@@ -32,8 +36,27 @@ final class OptionFlags {
         .forEach(option -> flags.put(option, flag(option)));
   }
 
+  /** Exactly these options, whatever the format. */
+  static OptionFlags of(List<Option<?>> options) {
+    return new OptionFlags(List.of(), option -> false).beside(options);
+  }
+
   static OptionFlags ofSteps(List<TableFormat> formats, List<Option.Step> steps) {
     return new OptionFlags(formats, option -> !Collections.disjoint(option.steps(), steps));
+  }
+
+  /** The named options, and those that say where a table is, which every step reads. */
+  static OptionFlags ofScopeAnd(List<TableFormat> formats, String... names) {
+    return new OptionFlags(
+        formats,
+        option -> option.steps().containsAll(EVERY_STEP) || List.of(names).contains(option.name()));
+  }
+
+  /** Adds options that belong to a command and not to a format. */
+  OptionFlags beside(List<Option<?>> options) {
+    options.forEach(option -> flags.put(option, flag(option)));
+    common.addAll(options);
+    return this;
   }
 
   /** Leaves out options that would mean nothing to one command. */
@@ -69,7 +92,7 @@ final class OptionFlags {
 
   /** Two formats may give one name different types. */
   private Option<?> ownOption(TableFormat format, Option<?> option) {
-    return Stream.concat(CommonOptions.ALL.stream(), format.options().stream())
+    return Stream.concat(common.stream(), format.options().stream())
         .filter(option::equals)
         .findFirst()
         .orElseThrow(
@@ -117,7 +140,7 @@ final class OptionFlags {
     return meanings.isEmpty() ? option.description() : String.join(" ", meanings);
   }
 
-  static String flagName(Option<?> option) {
+  private static String flagName(Option<?> option) {
     return "--" + option.name().replace('_', '-');
   }
 }

@@ -4,14 +4,18 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Console;
+import io.laketender.cli.internal.console.ProgressDisplay;
+import io.laketender.cli.internal.console.Words;
 import io.laketender.cli.internal.view.View;
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
+import io.laketender.core.ProgressListener;
 import io.laketender.core.report.Failure;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.function.Function;
 import picocli.CommandLine.Option;
 
 /** Shows how a command ended, in the form that the flags ask for. */
@@ -19,6 +23,7 @@ final class Output {
   private static final int LAST = 200;
 
   private final Console console;
+  private final ProgressDisplay progress;
 
   @Option(names = "--json", order = LAST, description = "Print the result as one JSON document.")
   private boolean json;
@@ -37,26 +42,29 @@ final class Output {
 
   Output(Console console) {
     this.console = console;
+    this.progress = new ProgressDisplay(console, System::nanoTime);
   }
 
-  boolean isQuiet() {
-    return quiet;
+  ProgressListener progress() {
+    return quiet ? ProgressListener.NONE : progress;
   }
 
-  boolean isJson() {
-    return json;
+  /** Says on stderr what is going on. */
+  void notice(String text) {
+    if (!quiet) {
+      console.err().println(Words.printable(text));
+    }
+  }
+
+  /** Shows one of a stream of results; in JSON, each takes one line. */
+  void showOneOfMany(View view) {
+    print(view, ObjectNode::toString);
   }
 
   /** Shows a result and returns its exit code. */
   int show(View view) {
-    List<Failure> failures = withoutRepeats(view.failures());
-    if (json) {
-      console.out().println(document(view, failures).toPrettyString());
-    } else if (!quiet) {
-      view.print(console.page(), verbose);
-    }
-    failures.forEach(failure -> error(naming(failure), failure.cause()));
-    if (!failures.isEmpty()) {
+    print(view, ObjectNode::toPrettyString);
+    if (!view.failures().isEmpty()) {
       return ExitCode.FAILED;
     }
     return view.callsForMaintenance() ? ExitCode.MAINTENANCE_DUE : ExitCode.DONE;
@@ -64,6 +72,7 @@ final class Output {
 
   /** Shows why there is no result and returns the exit code for it. */
   int fail(Throwable failure) {
+    progress.close();
     boolean stopped = failure instanceof CancellationException || Thread.interrupted();
     String message =
         stopped ? "stopped; what was committed stays, so run again to finish" : explain(failure);
@@ -79,7 +88,18 @@ final class Output {
     return failure instanceof InvalidOptionException ? ExitCode.BAD_USAGE : ExitCode.FAILED;
   }
 
-  static ObjectNode document(View view, List<Failure> failures) {
+  private void print(View view, Function<ObjectNode, String> layout) {
+    progress.close();
+    List<Failure> failures = withoutRepeats(view.failures());
+    if (json) {
+      console.out().println(layout.apply(document(view, failures)));
+    } else if (!quiet) {
+      view.print(console.page(), verbose);
+    }
+    failures.forEach(failure -> error(naming(failure), failure.cause()));
+  }
+
+  private static ObjectNode document(View view, List<Failure> failures) {
     ObjectNode document = JsonNodeFactory.instance.objectNode();
     view.writeTo(document);
     ArrayNode list = document.putArray("failures");
@@ -89,7 +109,7 @@ final class Output {
     return document;
   }
 
-  void error(String message, Throwable cause) {
+  private void error(String message, Throwable cause) {
     console.error(message);
     if (verbose) {
       cause.printStackTrace(console.err());
@@ -108,13 +128,13 @@ final class Output {
   }
 
   /** The message of a failure, with the name of its table unless it has that already. */
-  static String naming(Failure failure) {
+  private static String naming(Failure failure) {
     String message = String.valueOf(failure.cause().getMessage());
     return message.contains(failure.table()) ? message : failure.table() + ": " + message;
   }
 
   /** One damaged table fails each step of a run for the same reason. */
-  static List<Failure> withoutRepeats(List<Failure> failures) {
+  private static List<Failure> withoutRepeats(List<Failure> failures) {
     Set<String> seen = new HashSet<>();
     return failures.stream().filter(failure -> seen.add(naming(failure))).toList();
   }

@@ -1,9 +1,6 @@
 package io.laketender.cli.internal.command;
 
 import io.laketender.Laketender;
-import io.laketender.cli.internal.console.ProgressDisplay;
-import io.laketender.cli.internal.view.View;
-import io.laketender.core.ProgressListener;
 import io.laketender.core.option.Option;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -28,7 +25,8 @@ abstract class Subcommand implements Callable<Integer> {
     this(session, OptionFlags.ofSteps(session.formats(), List.of(steps)));
   }
 
-  abstract View run(Laketender tender);
+  /** Returns the exit code. */
+  abstract int run(Laketender tender);
 
   final CommandLine describe() {
     CommandLine commandLine = new CommandLine(this);
@@ -38,21 +36,10 @@ abstract class Subcommand implements Callable<Integer> {
 
   @Override
   public final Integer call() {
-    try {
-      return output.show(runWithProgress());
+    try (Laketender tender = engine.builder().listener(output.progress()).build()) {
+      return run(tender);
     } catch (RuntimeException | OutOfMemoryError failure) {
       return output.fail(failure);
-    }
-  }
-
-  private View runWithProgress() {
-    try (ProgressDisplay progress = new ProgressDisplay(session.console(), System::nanoTime);
-        Laketender tender =
-            engine
-                .builder()
-                .listener(output.isQuiet() ? ProgressListener.NONE : progress)
-                .build()) {
-      return run(tender);
     }
   }
 }

@@ -26,11 +26,15 @@ abstract class TargetCommand extends Subcommand {
 
   abstract View run(Laketender tender, Maintenance maintenance, Options options);
 
+  String target() {
+    return target;
+  }
+
   @Override
-  final View run(Laketender tender) {
-    Options options = flags.valuesFor(target);
-    try (Maintenance maintenance = tender.open(target)) {
-      return run(tender, maintenance, options);
+  final int run(Laketender tender) {
+    Options options = flags.valuesFor(target());
+    try (Maintenance maintenance = tender.open(target())) {
+      return output.show(run(tender, maintenance, options));
     }
   }
 }

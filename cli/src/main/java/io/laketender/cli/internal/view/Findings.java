@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
@@ -31,7 +32,17 @@ record Findings(InspectionReport report) {
         number(totals.deletedRows()) + " (" + percent(totals.deletedRows(), storedRows) + ")");
     facts.put("Fragments", number(totals.fragments()) + " (" + count(totals.files(), "file") + ")");
     facts.put("Size", bytes(totals.bytes()));
+    table.details().forEach((key, value) -> facts.put(label(key), value));
     return facts;
+  }
+
+  /** Turns {@code file_version} into "File version". What follows a dot is a user's own key. */
+  private static String label(String key) {
+    String[] parts = key.split("\\.", 2);
+    String words = parts[0].replace('_', ' ');
+    return words.substring(0, 1).toUpperCase(Locale.ROOT)
+        + words.substring(1)
+        + (parts.length > 1 ? ": " + parts[1] : "");
   }
 
   String verdict() {

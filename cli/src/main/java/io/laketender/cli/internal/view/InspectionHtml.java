@@ -58,7 +58,7 @@ public final class InspectionHtml {
   private void overview() {
     List<Fragment> fragments =
         report.tables().stream().flatMap(table -> table.fragments().stream()).toList();
-    Table whole = new Table("", "", 0, 0, fragments);
+    Table whole = new Table("", "", 0, 0, fragments, Map.of());
     add("<section class=\"wide\"><h2>All %s</h2>", count(report.tables().size(), "table"));
     add("<div class=\"pair\"><div>");
     chart("Size by table", new Chart(report.tables().stream().map(this::sizeBar).toList()));

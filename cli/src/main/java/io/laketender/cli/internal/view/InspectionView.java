@@ -98,6 +98,7 @@ public record InspectionView(InspectionReport report, boolean check) implements 
         .put("fragments", totals.fragments())
         .put("files", totals.files())
         .put("bytes", totals.bytes());
+    table.details().forEach(json.putObject("details")::put);
     ArrayNode histogram = json.putArray("histogram");
     for (SizeBucket bucket : table.histogram()) {
       histogram

@@ -1,0 +1,83 @@
+package io.laketender.cli.internal.command;
+
+import io.laketender.Laketender;
+import io.laketender.Watcher;
+import io.laketender.cli.internal.metrics.MetricsServer;
+import io.laketender.cli.internal.metrics.WatchMetrics;
+import io.laketender.cli.internal.view.PollView;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Option.Step;
+import io.laketender.core.option.Options;
+import io.laketender.core.option.ValueType;
+import io.laketender.core.report.WatchReport;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "watch",
+    description = {
+      "Optimize tables whenever it pays, until stopped.",
+      "The strategy is tiered unless --strategy says otherwise."
+    })
+final class WatchCommand extends Subcommand {
+  private static final ValueType<Long> PORT = ValueType.count(0, 65_535);
+
+  @Parameters(arity = "1..*", paramLabel = "TARGET", description = TargetCommand.TARGET_HELP)
+  private List<String> targets = List.of();
+
+  @Option(
+      names = "--metrics-port",
+      paramLabel = "PORT",
+      description = "Serve /metrics for Prometheus, and /health, on this port; 0 picks one.")
+  private @Nullable String metricsPort;
+
+  @Option(
+      names = "--metrics-address",
+      paramLabel = "ADDRESS",
+      description = "The address to serve them on. Default: 127.0.0.1.")
+  private String metricsAddress = "127.0.0.1";
+
+  WatchCommand(Session session) {
+    super(session, Step.COMPACT, Step.CLEANUP);
+    flags
+        .without(CommonOptions.DRY_RUN)
+        .alsoNamed(CommonOptions.OLDER_THAN, "--cleanup-older-than")
+        .beside(Watcher.OPTIONS);
+  }
+
+  @Override
+  int run(Laketender tender) {
+    Options options = targets.stream().map(flags::valuesFor).reduce(Options.none(), Options::over);
+    Watcher watcher = tender.watcher(targets, options);
+    if (metricsPort == null) {
+      output.notice("watching; Ctrl-C or SIGTERM stops");
+      watcher.run(this::show);
+    } else {
+      runWithMetrics(watcher, EngineFlags.parse("--metrics-port", PORT, metricsPort).intValue());
+    }
+    // Being stopped is how a watcher ends well.
+    Thread.interrupted();
+    return ExitCode.DONE;
+  }
+
+  private void runWithMetrics(Watcher watcher, int port) {
+    WatchMetrics metrics = new WatchMetrics();
+    try (MetricsServer server = MetricsServer.start(metricsAddress, port, metrics)) {
+      output.notice(
+          "watching; metrics at http://" + metricsAddress + ":" + server.port() + "/metrics");
+      watcher.run(
+          poll -> {
+            metrics.record(poll, Instant.now());
+            show(poll);
+          });
+    }
+  }
+
+  private void show(WatchReport poll) {
+    output.showOneOfMany(new PollView(poll, Instant.now()));
+  }
+}
