@@ -5,7 +5,9 @@ import java.util.Optional;
 
 /** The versions of Lance's data file format that can be read and written. */
 public enum FileVersion {
-  V0_1(0, 1),
+  /** Numbered 0.2 wherever it is stored. */
+  V0_1(0, 2),
+
   V2_0(2, 0),
   V2_1(2, 1),
   V2_2(2, 2);
@@ -52,6 +54,6 @@ public enum FileVersion {
 
   @Override
   public String toString() {
-    return major + "." + minor;
+    return this == V0_1 ? "0.1" : major + "." + minor;
   }
 }

@@ -99,11 +99,13 @@ public final class Values {
   public void addWritten(int values) {
     count += values;
     MalformedException.require(
-        data.size() == (long) count * width, "values of the wrong width for their type");
+        !variable && data.size() == (long) count * width,
+        "values of the wrong width for their type");
   }
 
   /** Counts in one value that was written to {@link #data} and ends at {@code end}. */
   public void addEndingAt(int end) {
+    MalformedException.require(variable, "values of the wrong width for their type");
     reserveOffsets(1);
     offsets[++count] = end;
   }

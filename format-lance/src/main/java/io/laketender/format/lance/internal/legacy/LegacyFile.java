@@ -56,10 +56,11 @@ public final class LegacyFile {
             (Collections.max(fieldIds) - lowestId + 1L) * groups() * TABLE_ENTRY);
   }
 
+  /** The size is looked up, because some Lance releases recorded it before writing the footer. */
   public static LegacyFile open(ObjectStore store, DataFile file) {
     return OpenFile.blaming(
         file.location(),
-        () -> new LegacyFile(new FileBytes(store, file.location(), file.size()), file.fieldIds()));
+        () -> new LegacyFile(new FileBytes(store, file.location(), 0), file.fieldIds()));
   }
 
   public long rows() {
