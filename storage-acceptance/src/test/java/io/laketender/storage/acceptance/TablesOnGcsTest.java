@@ -1,0 +1,61 @@
+package io.laketender.storage.acceptance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.laketender.core.storage.Location;
+import io.laketender.testsupport.lance.LanceJudge;
+import io.laketender.testsupport.stores.GcsServer;
+import io.laketender.testsupport.stores.Request;
+import io.laketender.testsupport.stores.Response;
+import io.laketender.testsupport.stores.TestServer;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TablesOnGcsTest extends TablesOnStore {
+  private final GcsServer server = GcsServer.start();
+
+  @Override
+  TestServer startServer(Path state) {
+    return server;
+  }
+
+  @Test
+  void aLostReplyToEachUploadAndAThrottledBatchChangeNothing(@TempDir Path directory) {
+    Path twin = directory.resolve("twin");
+    LanceJudge local = neglect(LanceJudge.of(twin));
+    Location table = site.newFolder();
+    site.copy(Location.of(twin), table);
+    Set<String> seen = ConcurrentHashMap.newKeySet();
+    server
+        .front()
+        .alter(
+            request -> request.path().startsWith("/upload") && seen.add(objectName(request)),
+            3,
+            reply -> Response.NONE);
+    server
+        .front()
+        .answer(
+            request -> request.path().startsWith("/batch"), 2, GcsServer.error(429, "slow down"));
+
+    site.optimize(twin, Site.KEEP_NO_HISTORY);
+    site.optimize(table, Site.KEEP_NO_HISTORY);
+
+    assertThat(server.front().faultsAreSpent()).isTrue();
+    assertThat(download(table, directory).scanAndTake()).isEqualTo(local.scan());
+    assertThat(site.census(table)).isEqualTo(site.census(Location.of(twin)));
+  }
+
+  private static String objectName(Request upload) {
+    return Pattern.compile("\"name\":\"[^\"]+")
+        .matcher(new String(upload.body(), UTF_8))
+        .results()
+        .findFirst()
+        .orElseThrow()
+        .group();
+  }
+}
