@@ -39,6 +39,21 @@
       <artifactId>laketender-test-support-ducklake</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-storage-s3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-test-support-stores</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -2,6 +2,7 @@ package io.laketender.benchmarks;
 
 import io.laketender.benchmarks.ducklake.DuckLakeSuite;
 import io.laketender.benchmarks.lance.LanceSuite;
+import io.laketender.benchmarks.lance.S3Traffic;
 import io.laketender.benchmarks.race.Contender;
 import io.laketender.benchmarks.race.LaketenderContenders;
 import io.laketender.benchmarks.race.Outcome;
@@ -91,6 +92,11 @@ public final class Benchmarks implements Callable<Integer> {
       description = "Where LanceDB's node_modules are or go. Default: in the work directory.")
   private @Nullable Path lanceDbHome;
 
+  @Option(
+      names = "--s3",
+      description = "Count requests and bytes on S3Proxy, in place of the races.")
+  private boolean s3;
+
   private enum Format {
     LANCE,
     DUCKLAKE
@@ -104,9 +110,19 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() {
+  public Integer call() throws IOException {
     List<Suite> suites = suites();
     checkUsage(suites);
+    if (s3) {
+      for (Suite suite : suites) {
+        if (suite instanceof LanceSuite lance) {
+          out.println(
+              new S3Traffic(lance, new WorkDirectory(workDirectory, err::println), scale)
+                  .measure());
+        }
+      }
+      return 0;
+    }
     out.printf(
         "Median of %d runs after a warm-up, scale %s, %d threads, %d cores, Java %s.%n",
         runs,

@@ -29,7 +29,7 @@ public interface Suite {
    * @param fingerprint a sum of row hashes, since a peer may reorder its tasks' output
    */
   record Contents(long rows, long fingerprint, long files, long bytes, long versions) {
-    boolean hasSameRowsAs(Contents other) {
+    public boolean hasSameRowsAs(Contents other) {
       return rows == other.rows && fingerprint == other.fingerprint;
     }
   }

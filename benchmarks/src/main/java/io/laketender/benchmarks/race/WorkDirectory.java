@@ -16,7 +16,7 @@ public final class WorkDirectory {
   }
 
   /** The workload's table, written on first use. Only a finished one gets its final name. */
-  Path input(Suite suite, Workload workload, int files) throws IOException {
+  public Path input(Suite suite, Workload workload, int files) throws IOException {
     String name = String.join("-", suite.name(), workload.toString(), Integer.toString(files));
     Path input = root.resolve("inputs").resolve(name.replaceAll("[^\\w.-]+", "-"));
     if (!Files.exists(input)) {
@@ -34,7 +34,7 @@ public final class WorkDirectory {
    * A fresh clone. Data files never change and so are shared by hard link, unless the job is to
    * delete them: dropping a link is less work than freeing a file.
    */
-  Path freshClone(Path input, Workload workload, String name) throws IOException {
+  public Path freshClone(Path input, Workload workload, String name) throws IOException {
     Path clone = root.resolve("clones").resolve(name);
     Trees.delete(clone);
     Trees.clone(input, clone, file -> !workload.prunes() && isDataFile(file));
@@ -44,7 +44,7 @@ public final class WorkDirectory {
     return clone;
   }
 
-  void removeClones() throws IOException {
+  public void removeClones() throws IOException {
     Trees.delete(root.resolve("clones"));
   }
 

@@ -1,0 +1,118 @@
+package io.laketender.benchmarks.lance;
+
+import static java.util.Objects.requireNonNull;
+
+import io.laketender.Laketender;
+import io.laketender.benchmarks.race.Contender;
+import io.laketender.benchmarks.race.Suite;
+import io.laketender.benchmarks.race.WorkDirectory;
+import io.laketender.benchmarks.race.Workload;
+import io.laketender.core.Maintenance;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Options;
+import io.laketender.core.report.Failure;
+import io.laketender.core.storage.Location;
+import io.laketender.testsupport.stores.HttpFront;
+import io.laketender.testsupport.stores.S3Server;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+
+/** Counts what compacting a Lance table on S3 costs in requests and bytes, on S3Proxy. */
+public final class S3Traffic {
+  private static final Duration LATENCY = Duration.ofMillis(30);
+
+  private final Suite suite;
+  private final WorkDirectory work;
+  private final double scale;
+
+  private record Run(
+      Suite.Contents input, int requests, int gets, long bytesMoved, Duration time) {}
+
+  public S3Traffic(LanceSuite suite, WorkDirectory work, double scale) {
+    this.suite = suite;
+    this.work = work;
+    this.scale = scale;
+  }
+
+  /** The figures beside their limits, as a Markdown table. */
+  public String measure() throws IOException {
+    Run vectors = run(Workload.VECTORS, Duration.ZERO);
+    // The run without latency is also the warm-up for the timed one.
+    Run trickle = run(Workload.TRICKLE, Duration.ZERO);
+    Run delayed = run(Workload.TRICKLE, LATENCY);
+    work.removeClones();
+    long serialMillis = LATENCY.multipliedBy(delayed.requests()).toMillis();
+    return "%s on S3Proxy\n\n| Figure | Measured | Ratio | Limit |\n|---|---|---|---|\n"
+            .formatted(suite.name())
+        + row(
+            "vectors: bytes through the client, of the data",
+            vectors.bytesMoved(),
+            vectors.input().bytes(),
+            0.1)
+        + row("trickle: GETs, of source files", trickle.gets(), trickle.input().files(), 1.1)
+        + row(
+            "trickle with "
+                + LATENCY.toMillis()
+                + " ms a request: ms, of its "
+                + delayed.requests()
+                + " requests in series",
+            delayed.time().toMillis(),
+            serialMillis,
+            0.1);
+  }
+
+  private Run run(Workload workload, Duration latency) throws IOException {
+    Path input = work.input(suite, workload, workload.files(scale));
+    // S3Proxy keeps objects as plain files, so a clone is a bucket, and Lance can judge it in
+    // place.
+    Path bucket = work.freshClone(input, workload, "bucket");
+    Suite.Contents before = suite.contents(bucket);
+    try (S3Server server = S3Server.start(requireNonNull(bucket.getParent()));
+        Laketender tender = Laketender.builder().storageOptions(server.storageOptions()).build()) {
+      HttpFront front = server.front();
+      front.delayEachRequest(latency);
+      long start = System.nanoTime();
+      compact(
+          tender, server.root().resolve(bucket.relativize(LanceSuite.table(bucket)).toString()));
+      Duration time = Duration.ofNanos(System.nanoTime() - start);
+      Suite.Contents after = suite.contents(bucket);
+      if (!after.hasSameRowsAs(before) || after.files() >= before.files()) {
+        throw new IOException(workload + " on S3 went from " + before + " to " + after);
+      }
+      return new Run(
+          before,
+          front.traffic().size(),
+          front.requests(request -> request.is("GET")).size(),
+          front.bytesMoved(),
+          time);
+    }
+  }
+
+  private static void compact(Laketender tender, Location table) {
+    try (Maintenance opened = tender.open(table.toString())) {
+      List<Failure> failures =
+          opened
+              .compact(Options.none().with(CommonOptions.NUM_THREADS, (long) Contender.THREADS))
+              .failures();
+      if (!failures.isEmpty()) {
+        throw failures.get(0).cause();
+      }
+    }
+  }
+
+  private static String row(String figure, long part, long whole, double limit) {
+    double ratio = (double) part / whole;
+    return String.format(
+        Locale.ROOT,
+        "| %s | %,d of %,d | %.3f | %s%s |\n",
+        figure,
+        part,
+        whole,
+        ratio,
+        limit,
+        ratio <= limit ? "" : ", missed");
+  }
+}
