@@ -30,6 +30,7 @@
     <module>table-lance</module>
     <module>format-parquet</module>
     <module>test-support-ducklake</module>
+    <module>storage-acceptance</module>
     <module>cli</module>
     <module>benchmarks</module>
   </modules>
