@@ -46,7 +46,9 @@ public final class S3Server implements TestServer {
 
   private S3Server(BlobStore blobs) {
     this.blobs = blobs;
-    blobs.createContainer(BUCKET);
+    if (!blobs.containerExists(BUCKET)) {
+      blobs.createContainer(BUCKET);
+    }
     proxy =
         S3Proxy.builder()
             .blobStore(blobs)
