@@ -28,8 +28,10 @@ public final class DataFileWriter implements AutoCloseable {
     // Later batches may bring null structs, and all pages of a column must agree on that.
     file =
         version == FileVersion.V0_1
-            ? new LegacyOutput(store, location, this.schema, RewriteRequest.DEFAULT_ROWS_PER_GROUP)
-            : new NewFile(store, location, this.schema, version, Leaf::outerLayers, MEMORY);
+            ? new LegacyOutput(
+                store, location, this.schema, RewriteRequest.Batching.DEFAULT.rowsPerGroup())
+            : new NewFile(
+                store, location, this.schema, version, Leaf::outerLayers, MEMORY, Long.MAX_VALUE);
   }
 
   /** Appends a batch of the schema that {@link ArrowSchemas#toArrow} gives. */

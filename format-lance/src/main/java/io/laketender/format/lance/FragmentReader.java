@@ -70,7 +70,7 @@ public final class FragmentReader extends ArrowReader {
             (selection.to() - selection.from()) * leaf.fanOut(),
             RowSource.batchRows(leaf, 64),
             (first, count, out) -> cursor.advance(count, out));
-    selection.scan(leaf, range, selection.from() * leaf.fanOut(), live::append, () -> {});
+    selection.scan(new Rows(leaf), range, selection.from() * leaf.fanOut(), live::append, () -> {});
     return live;
   }
 

@@ -3,6 +3,7 @@ package io.laketender.format.lance;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.format.lance.proto.SchemaRecord;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -12,7 +13,6 @@ import java.util.List;
  * @param targetRows the rows are spread evenly over as many files as can each have this many
  * @param maxBytesPerFile a file is closed once it has reached this size
  * @param folder where the new files go
- * @param rowsPerGroup matters only in file version 0.1
  */
 public record RewriteRequest(
     SchemaRecord schema,
@@ -22,14 +22,25 @@ public record RewriteRequest(
     long targetRows,
     long maxBytesPerFile,
     Location folder,
-    int rowsPerGroup) {
-  public static final int DEFAULT_ROWS_PER_GROUP = 1024;
+    Batching batching) {
+  /**
+   * How much is handled at a time.
+   *
+   * @param rowsPerGroup of a file of version 0.1
+   * @param decodedRows the most rows decoded in one step; steps are also bounded in bytes
+   * @param copiedBytes the most bytes copied in one call to the store
+   */
+  public record Batching(int rowsPerGroup, int decodedRows, long copiedBytes) {
+    public static final Batching DEFAULT = new Batching(1024, Integer.MAX_VALUE, 16 << 20);
+
+    public Batching {
+      requirePositive(rowsPerGroup, decodedRows, copiedBytes);
+    }
+  }
 
   public RewriteRequest {
     sources = List.copyOf(sources);
-    if (targetRows < 1 || maxBytesPerFile < 1 || rowsPerGroup < 1) {
-      throw new IllegalArgumentException("the limits of a rewrite must be positive");
-    }
+    requirePositive(targetRows, maxBytesPerFile);
     if (sources.stream()
         .flatMap(source -> source.files().stream())
         .anyMatch(file -> (file.version() == FileVersion.V0_1) != (version == FileVersion.V0_1))) {
@@ -38,7 +49,7 @@ public record RewriteRequest(
     }
   }
 
-  /** With the default size of groups. */
+  /** With the default batching. */
   public RewriteRequest(
       SchemaRecord schema,
       List<StoredFragment> sources,
@@ -47,14 +58,12 @@ public record RewriteRequest(
       long targetRows,
       long maxBytesPerFile,
       Location folder) {
-    this(
-        schema,
-        sources,
-        version,
-        mode,
-        targetRows,
-        maxBytesPerFile,
-        folder,
-        DEFAULT_ROWS_PER_GROUP);
+    this(schema, sources, version, mode, targetRows, maxBytesPerFile, folder, Batching.DEFAULT);
+  }
+
+  private static void requirePositive(long... limits) {
+    if (Arrays.stream(limits).anyMatch(limit -> limit < 1)) {
+      throw new IllegalArgumentException("the limits of a rewrite must be positive");
+    }
   }
 }

@@ -70,7 +70,8 @@ class RareEncodingsTest {
     new Random(1).nextBytes(noise);
     Location location = table.dataFolder().resolve("rare.lance");
     List<WrittenFile> written;
-    try (FileAssembler file = new FileAssembler(store.create(location), FileVersion.V2_0, 1)) {
+    try (FileAssembler file =
+        new FileAssembler(store.create(location), FileVersion.V2_0, 1, Long.MAX_VALUE)) {
       file.add(0, new EncodedPage(ROWS, Descriptions.of(encoding), List.of(Slice.of(noise))));
       written =
           List.of(

@@ -14,6 +14,8 @@ import io.laketender.format.lance.internal.page.Descriptions;
 import io.laketender.format.lance.internal.page.PageBuffers;
 import io.laketender.format.lance.internal.proto.ArrayEncoding;
 import io.laketender.format.lance.internal.schema.Leaf;
+import java.util.Iterator;
+import java.util.List;
 
 /** Reads a page of file version 2.0. A list's page reads as one 8-byte length for each list. */
 public final class ArrayPages {
@@ -28,13 +30,15 @@ public final class ArrayPages {
     if (encoding.getNullable().hasAll()) {
       return RowSource.nulls(leaf, leaf.layers() - 1, rows);
     }
-    return RowSource.inBatches(
-        rows,
-        MalformedException.size(rows),
-        (first, count, out) -> {
-          new ArrayPages(buffers).decode(encoding, count, 0, out.values(), out.definition());
-          out.addEntries(count);
-        });
+    Iterator<Integer> wholePage = List.of(MalformedException.size(rows)).iterator();
+    return out -> {
+      int count = wholePage.hasNext() ? wholePage.next() : 0;
+      if (count > 0) {
+        new ArrayPages(buffers).decode(encoding, count, 0, out.values(), out.definition());
+        out.addEntries(count);
+      }
+      return count > 0;
+    };
   }
 
   /**

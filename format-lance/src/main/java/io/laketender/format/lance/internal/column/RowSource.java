@@ -35,7 +35,7 @@ public interface RowSource {
 
       @Override
       public boolean next(Rows out) {
-        int count = (int) Math.min(batchRows, rows - done);
+        int count = (int) Math.min(Math.min(batchRows, out.batchRows()), rows - done);
         if (count > 0) {
           filler.fill(done, count, out);
         }

@@ -15,6 +15,7 @@ public final class Rows {
   private final Values values;
   private final Flags repetition = new Flags();
   private final Flags definition = new Flags();
+  private final int batchRows;
   private int entries;
 
   // With lists, where each row begins among the entries and among the values; found on demand.
@@ -24,7 +25,16 @@ public final class Rows {
   private int indexedEntries;
 
   public Rows(Leaf leaf) {
+    this(leaf, Integer.MAX_VALUE);
+  }
+
+  /**
+   * A batch that sources fill with about {@code batchRows} rows at most, as far as a page can be
+   * decoded in parts.
+   */
+  public Rows(Leaf leaf, int batchRows) {
     this.leaf = leaf;
+    this.batchRows = batchRows;
     values = new Values(leaf.shape());
   }
 
@@ -42,6 +52,14 @@ public final class Rows {
 
   public Flags definition() {
     return definition;
+  }
+
+  public int batchRows() {
+    return batchRows;
+  }
+
+  public boolean isFullBatch() {
+    return entries >= batchRows || footprint() >= RowSource.BATCH_BYTES;
   }
 
   public int entries() {

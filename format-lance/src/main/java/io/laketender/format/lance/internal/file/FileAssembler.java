@@ -29,9 +29,11 @@ public final class FileAssembler implements AutoCloseable {
   private final FileVersion version;
   private final List<ColumnRecord.Builder> columns;
   private final long[] rows;
+  private final long copiedBytes;
   private long size;
 
-  public FileAssembler(ObjectWriter out, FileVersion version, int columnCount) {
+  public FileAssembler(ObjectWriter out, FileVersion version, int columnCount, long copiedBytes) {
+    this.copiedBytes = copiedBytes;
     this.out = out;
     this.version = version;
     EncodingSlot plain = Descriptions.slot(Descriptions.of(PLAIN));
@@ -107,8 +109,8 @@ public final class FileAssembler implements AutoCloseable {
     long padded = Bytes.align(length, Footer.ALIGNMENT);
     long taken =
         position + padded <= source.size() && position % Footer.ALIGNMENT == 0 ? padded : length;
-    if (taken > 0) {
-      source.copyTo(out, position, taken);
+    for (long done = 0; done < taken; done += copiedBytes) {
+      source.copyTo(out, position + done, Math.min(copiedBytes, taken - done));
     }
     size += taken;
     return start;

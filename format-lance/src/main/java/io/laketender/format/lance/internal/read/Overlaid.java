@@ -25,7 +25,7 @@ final class Overlaid implements RowSource {
 
   @Override
   public boolean next(Rows out) {
-    while (position < rows && out.footprint() < BATCH_BYTES) {
+    while (position < rows && !out.isFullBatch()) {
       long next = offsets.nextValue((int) position);
       if (next == position) {
         base.advance(1, null);

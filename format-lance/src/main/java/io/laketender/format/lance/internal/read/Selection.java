@@ -2,7 +2,6 @@ package io.laketender.format.lance.internal.read;
 
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
-import io.laketender.format.lance.internal.schema.Leaf;
 import java.util.Arrays;
 
 /** The live rows in a range of a fragment. */
@@ -56,13 +55,14 @@ public final class Selection {
   /**
    * Passes on each run of selected rows.
    *
+   * @param batch scratch space for the source
    * @param firstRow the position in the leaf's column of the source's first row
    * @param afterBatch runs between batches
    */
   public void scan(
-      Leaf leaf, RowSource source, long firstRow, RunConsumer runs, Runnable afterBatch) {
-    int fanOut = leaf.fanOut();
-    Rows batch = new Rows(leaf);
+      Rows batch, RowSource source, long firstRow, RunConsumer runs, Runnable afterBatch) {
+    int fanOut = batch.leaf().fanOut();
+    batch.clear();
     int next = deletedBefore(Math.max(from, firstRow / fanOut));
     for (long base = firstRow; base < to * fanOut && source.next(batch); batch.clear()) {
       long end = Math.min(to * fanOut, base + batch.count());

@@ -24,6 +24,7 @@ import java.util.zip.CRC32C;
  * batches, or on what lies in the slots of nulls.
  */
 public final class LeafDigest {
+  private final Rows batch;
   private final Rows pending;
   private final Stream64 structure = new Stream64();
   private final Stream64 lengths = new Stream64();
@@ -50,6 +51,7 @@ public final class LeafDigest {
   }
 
   public LeafDigest(Leaf leaf) {
+    batch = new Rows(leaf);
     pending = new Rows(leaf);
   }
 
@@ -64,7 +66,7 @@ public final class LeafDigest {
             .orElse(this::add);
     source
         .select(0, source.fragment().rows())
-        .scan(leaf, source.read(leaf), 0, runs, () -> context.advance(0));
+        .scan(batch, source.read(leaf), 0, runs, () -> context.advance(0));
   }
 
   /**
@@ -72,12 +74,12 @@ public final class LeafDigest {
    * position.
    */
   private Selection.RunConsumer digestingBlobsOf(OpenFile file, ObjectStore store) {
-    return (batch, fromRow, toRow) -> {
+    return (references, fromRow, toRow) -> {
       Rows digested =
           file.reading(
               () ->
                   BlobRef.map(
-                      batch,
+                      references,
                       fromRow,
                       toRow,
                       blob -> {
@@ -89,8 +91,8 @@ public final class LeafDigest {
     };
   }
 
-  private void add(Rows batch, int fromRow, int toRow) {
-    pending.append(batch, fromRow, toRow);
+  private void add(Rows rows, int fromRow, int toRow) {
+    pending.append(rows, fromRow, toRow);
     if (pending.footprint() >= RowSource.BATCH_BYTES) {
       digestPending();
     }

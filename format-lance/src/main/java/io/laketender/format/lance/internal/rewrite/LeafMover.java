@@ -15,14 +15,16 @@ import io.laketender.format.lance.internal.write.OutputFile;
 /** Moves the live rows of one leaf into a new file, page by page and by the cheapest path. */
 final class LeafMover {
   private final Leaf leaf;
+  private final Rows batch;
   private final OutputFile file;
   private final LeafWriter writer;
   private final PagePolicy policy;
   private final Runnable checkpoint;
   private final Selection.RunConsumer encode;
 
-  LeafMover(Leaf leaf, OutputFile file, PagePolicy policy, Survey survey, RewriteContext context) {
-    this.leaf = leaf;
+  LeafMover(Rows batch, OutputFile file, PagePolicy policy, Survey survey, RewriteContext context) {
+    this.batch = batch;
+    leaf = batch.leaf();
     this.policy = policy;
     this.file = file;
     writer = file.writer(leaf);
@@ -33,7 +35,7 @@ final class LeafMover {
   void move(OpenFragment source, Selection rows) {
     StoredLeaf stored = source.isOverlaid(leaf) ? null : source.stored(leaf).orElse(null);
     if (stored != null && leaf.field().isBlob()) {
-      rows.scan(leaf, source.read(leaf), 0, movingBlobsOf(stored.file()), checkpoint);
+      rows.scan(batch, source.read(leaf), 0, movingBlobsOf(stored.file()), checkpoint);
     } else if (stored != null && stored.isPaged()) {
       movePages(stored, rows);
     } else if (stored != null
@@ -41,7 +43,7 @@ final class LeafMover {
         && policy.copiesLists(leaf, source, stored.file())) {
       writer.copy(stored);
     } else {
-      rows.scan(leaf, source.read(leaf), 0, encode, checkpoint);
+      rows.scan(batch, source.read(leaf), 0, encode, checkpoint);
     }
   }
 
@@ -54,12 +56,12 @@ final class LeafMover {
   }
 
   private Selection.RunConsumer movingBlobsOf(OpenFile source) {
-    return (batch, fromRow, toRow) -> {
+    return (references, fromRow, toRow) -> {
       Rows moved =
           source.reading(
               () ->
                   BlobRef.map(
-                      batch,
+                      references,
                       fromRow,
                       toRow,
                       blob -> {
@@ -86,7 +88,7 @@ final class LeafMover {
         if (keeps && whole) {
           writer.copy(page);
         } else {
-          part.scan(leaf, page.read(leaf, keeps), start, encode, checkpoint);
+          part.scan(batch, page.read(leaf, keeps), start, encode, checkpoint);
         }
         checkpoint.run();
       }

@@ -6,6 +6,7 @@ import io.laketender.format.lance.FileVersion;
 import io.laketender.format.lance.RewriteRequest;
 import io.laketender.format.lance.StoredFragment;
 import io.laketender.format.lance.WrittenFile;
+import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.legacy.LegacyOutput;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.write.NewFile;
@@ -48,7 +49,14 @@ public final class Rewrite {
     try (OutputFile file = startFile()) {
       List<LeafMover> movers =
           schema.leaves().stream()
-              .map(leaf -> new LeafMover(leaf, file, policy, survey, context))
+              .map(
+                  leaf ->
+                      new LeafMover(
+                          new Rows(leaf, request.batching().decodedRows()),
+                          file,
+                          policy,
+                          survey,
+                          context))
               .toList();
       long rows = 0;
       long room = request.maxBytesPerFile();
@@ -81,14 +89,15 @@ public final class Rewrite {
   private OutputFile startFile() {
     Location location = NewFile.freshLocation(request.folder());
     return request.version() == FileVersion.V0_1
-        ? new LegacyOutput(context.store(), location, schema, request.rowsPerGroup())
+        ? new LegacyOutput(context.store(), location, schema, request.batching().rowsPerGroup())
         : new NewFile(
             context.store(),
             location,
             schema,
             request.version(),
             survey::nullableOuterLayers,
-            context.memoryLimit() / 4);
+            context.memoryLimit() / 4,
+            request.batching().copiedBytes());
   }
 
   private void forEach(List<LeafMover> movers, Consumer<LeafMover> step) {

@@ -78,7 +78,7 @@ final class ConstantPages {
       public boolean next(Rows out) {
         for (; entry < entries; entry++) {
           long repeats = repetition.count() == 0 ? 0 : repetition.integer(entry);
-          if (repeats == out.leaf().listsFrom(0) && out.footprint() >= BATCH_BYTES) {
+          if (repeats == out.leaf().listsFrom(0) && out.isFullBatch()) {
             break;
           }
           add(repeats, out);

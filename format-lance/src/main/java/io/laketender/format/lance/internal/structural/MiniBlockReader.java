@@ -70,8 +70,7 @@ final class MiniBlockReader implements RowSource {
   @Override
   public boolean next(Rows out) {
     // Rows with lists run across chunks, so such a page is one batch.
-    while (chunkTable.remaining() > 0
-        && (layout.hasRepetition() || out.footprint() < BATCH_BYTES)) {
+    while (chunkTable.remaining() > 0 && (layout.hasRepetition() || !out.isFullBatch())) {
       long word = chunkTable.read(sizeWidth);
       long size = ((word >>> 4) + 1) * 8;
       int count =

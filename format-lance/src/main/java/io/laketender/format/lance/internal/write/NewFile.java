@@ -38,9 +38,10 @@ public final class NewFile implements OutputFile {
   /**
    * Starts the file.
    *
-   * @param nullableOuterLayers for each leaf, the structs above a list that may be null. Lance
-   *     fails on a column whose pages differ in this.
+   * @param nullableOuterLayers for each leaf, the {@linkplain Leaf#outerLayers outer layers} that
+   *     may be null
    * @param memory the bytes that unwritten rows may take
+   * @param copiedBytes the most bytes copied in one call to the store
    */
   public NewFile(
       ObjectStore store,
@@ -48,7 +49,8 @@ public final class NewFile implements OutputFile {
       TableSchema schema,
       FileVersion version,
       Function<Leaf, BitSet> nullableOuterLayers,
-      long memory) {
+      long memory,
+      long copiedBytes) {
     schema.requireFits(version);
     this.schema = schema;
     this.location = location;
@@ -61,7 +63,7 @@ public final class NewFile implements OutputFile {
         columnByField.putIfAbsent(leaf.field(layer).id(), columnByField.size());
       }
     }
-    file = new FileAssembler(store.create(location), version, columnByField.size());
+    file = new FileAssembler(store.create(location), version, columnByField.size(), copiedBytes);
     long pageBytes =
         Math.max(MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, memory / Math.max(1, leaves.size())));
     for (int i = 0; i < leaves.size(); i++) {
