@@ -19,7 +19,7 @@ record StoredField(SchemaElement element, List<StoredField> children) {
   /** The root of a footer's schema. */
   static StoredField of(List<SchemaElement> schema) {
     StoredField root = parse(schema.iterator());
-    return new StoredField(root.element, root.children.stream().map(StoredField::asField).toList());
+    return new StoredField(root.element, root.fields());
   }
 
   /** How a relation with these columns looks. */
@@ -62,30 +62,26 @@ record StoredField(SchemaElement element, List<StoredField> children) {
     return new StoredField(element, children);
   }
 
-  /** A repeated field outside a list or map is a list of itself. */
+  /** Drops the repeated level of lists and maps. A repeated field outside them is a list itself. */
   private StoredField asField() {
-    return element.getRepetition_type() == FieldRepetitionType.REPEATED
-        ? new StoredField(element, List.of(collapsed()))
-        : collapsed();
+    if (element.getRepetition_type() == FieldRepetitionType.REPEATED) {
+      return new StoredField(element, List.of(asElement()));
+    }
+    ConvertedType converted = element.getConverted_type();
+    if (children.size() == 1 && converted == ConvertedType.LIST) {
+      return new StoredField(element, List.of(children.get(0).asElement()));
+    }
+    boolean isMap = converted == ConvertedType.MAP || converted == ConvertedType.MAP_KEY_VALUE;
+    return new StoredField(
+        element, children.size() == 1 && isMap ? children.get(0).fields() : fields());
   }
 
-  /** Drops the repeated level, by the format's rules for lists of two and of three levels. */
-  private StoredField collapsed() {
-    ConvertedType converted = element.getConverted_type();
-    boolean isMap = converted == ConvertedType.MAP || converted == ConvertedType.MAP_KEY_VALUE;
-    if (children.size() != 1 || (!isMap && converted != ConvertedType.LIST)) {
-      return new StoredField(element, children.stream().map(StoredField::asField).toList());
-    }
-    StoredField repeated = children.get(0);
-    boolean isElement =
-        !isMap
-            && (repeated.children.size() != 1
-                || repeated.name().equals("array")
-                || repeated.name().equals(name() + "_tuple"));
-    return new StoredField(
-        element,
-        isElement
-            ? List.of(repeated.collapsed())
-            : repeated.children.stream().map(StoredField::asField).toList());
+  /** Unlike the format's rules for old lists, DuckDB looks through any repeated group of one. */
+  private StoredField asElement() {
+    return children.size() == 1 ? children.get(0).asField() : new StoredField(element, fields());
+  }
+
+  private List<StoredField> fields() {
+    return children.stream().map(StoredField::asField).toList();
   }
 }
