@@ -168,6 +168,20 @@ class CleanupTest {
   }
 
   @Test
+  void theVersionHintIsNotLeftBelowAGap() {
+    Path hint = table.resolve("_versions/latest_version_hint.json");
+    Tables.put(hint, "{\"version\":4}");
+    lance.tag("kept", 4);
+    Runs.LOCAL.compact(table);
+    Runs.LOCAL.configure(table, Map.of("owner", "search"));
+
+    Runs.LOCAL.cleanup(table, "older_than=0");
+
+    assertThat(lance.versions()).containsExactly(4L, 6L);
+    assertThat(hint).hasContent("{\"version\":6}");
+  }
+
+  @Test
   void aMissingLiveFileStopsTheCleanup() throws IOException {
     Path file = table.resolve("data").resolve(Tables.files(table.resolve("data")).firstKey());
     Files.delete(file);

@@ -28,16 +28,9 @@ import org.lance.Dataset;
 
 /** Every kind of table that Lance 12 writes, maintained by Laketender and judged by Lance. */
 class FixturesTest {
-  /** These have tests of their own: lance-core cannot read them, or they have nothing to merge. */
+  /** These have tests of their own: lance-core cannot read them, or they are large. */
   private static final Set<String> TESTED_ELSEWHERE =
-      Set.of(
-          "overlays",
-          "types_v2_3",
-          "types_legacy",
-          "multi_page",
-          "blob_v1_v2_0",
-          "blob_v1_v2_1",
-          "blob_v2");
+      Set.of("overlays", "types_v2_3", "multi_page");
 
   private static final Set<String> NOTHING_TO_REWRITE =
       Set.of("index_scalar_deferred", "index_scalar_optimized", "stable_row_ids_compacted");
@@ -113,6 +106,7 @@ class FixturesTest {
     lance.delete("id = 1");
     List<List<Object>> expected = new ArrayList<>(rows);
     expected.removeIf(row -> row.get(0).equals(1L));
+    // A scan gives a blob's place, not its bytes, so it cannot be appended again.
     if (!fixture.startsWith("blob")) {
       lance.append(lance.firstRows(3));
       expected.addAll(List.copyOf(expected.subList(0, 3)));

@@ -31,6 +31,7 @@ class LanceDbTest {
     "stable_row_ids, auto",
     "struct_list_mixed_nulls, auto",
     "index_fts, auto",
+    "types_legacy, auto",
     "overlays, auto"
   })
   void readsTheSameRowsAndCarriesOn(String fixture, String mode) {
@@ -50,6 +51,25 @@ class LanceDbTest {
         """;
     assertThat(Tables.byId(lanceDb.run(carryOn).rows()))
         .isEqualTo(Tables.byId(rows.stream().filter(row -> (Long) row.get(0) >= 2).toList()));
+  }
+
+  @Test
+  void fetchesTheSameBlobsFromTheirNewSidecarsAndCompactsThemAgain() {
+    Path table = LanceFixtures.copy("blob_v2", folder);
+    LanceDbJudge lanceDb = LanceDbJudge.of(table);
+    String fetch =
+        """
+        const rows = await table.query().select(["id"]).withRowId().toArray();
+        const blobs = await table.fetchBlobs("blob", rows.map((row) => row._rowid));
+        return JSON.stringify(blobs.map((blob) => blob?.toString("hex")));
+        """;
+    String blobs = lanceDb.run(fetch).text();
+
+    Runs.LOCAL.compact(table, "target_rows_per_fragment=10");
+    Runs.LOCAL.cleanup(table, "retain_versions=1", "delete_unverified=true");
+
+    assertThat(lanceDb.run(fetch).text()).contains("null").hasSizeGreaterThan(100_000).isEqualTo(blobs);
+    assertThat(lanceDb.run("await table.optimize();" + fetch).text()).isEqualTo(blobs);
   }
 
   @Test

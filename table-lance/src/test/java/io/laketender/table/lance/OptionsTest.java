@@ -1,5 +1,7 @@
 package io.laketender.table.lance;
 
+import java.util.function.Function;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -148,6 +150,28 @@ class OptionsTest {
             Runs.LOCAL.compactionFailure(
                 table, "enable_binary_copy=true", "enable_binary_copy_force=true"))
         .contains("fragment 1 has deleted rows");
+  }
+
+  @Test
+  void theLegacyFileVersionGetsRowGroupsOfTheGivenSize() {
+    table = LanceFixtures.copy("types_legacy", folder);
+
+    Runs.LOCAL.compact(table, "max_rows_per_group=500");
+
+    assertThat(LanceJudge.of(table).batchRows()).containsExactly(500, 500, 303);
+  }
+
+  @Test
+  void aSmallerBufferHoldsSmallerPagesSoThatTheFileHasMoreOfThem() {
+    Function<String, Long> bytes =
+        size -> {
+          Path copy = LanceFixtures.copy("multi_page", folder.resolve(size));
+          return Runs.LOCAL
+              .compact(copy, "io_buffer_size=" + size, "compaction_mode=reencode", "target_rows_per_fragment=2e6")
+              .rewrites().get(0).bytesAdded();
+        };
+
+    assertThat(bytes.apply("64kB")).isGreaterThan(bytes.apply("1GB"));
   }
 
   @Test

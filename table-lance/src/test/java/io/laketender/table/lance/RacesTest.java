@@ -147,6 +147,17 @@ class RacesTest {
   }
 
   @Test
+  void aColumnRefreshThatBeganBeforeOurCommitAndLandsAfterItKeepsItsValues() {
+    try (Dataset slow = lance.open()) {
+      Runs.LOCAL.compact(table);
+      LanceJudge.update(slow, scores(35));
+    }
+
+    assertThat(lance.scan(scan -> scan.filter("id = 35"))).containsExactly(List.of(35L, "row-35", -35.0));
+    assertThat(lance.scanAndTake()).hasSize(40);
+  }
+
+  @Test
   void aColumnOrCompactionThatBeganBeforeOurCommitFailsInsteadOfUndoingIt() {
     List<List<Object>> rows = lance.scan();
     try (Dataset adding = lance.open();

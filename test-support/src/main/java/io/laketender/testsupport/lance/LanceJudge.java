@@ -79,15 +79,7 @@ public final class LanceJudge {
 
   /** The rows of a scan with a filter, a projection or row ids. */
   public List<List<@Nullable Object>> scan(UnaryOperator<ScanOptions.Builder> options) {
-    return read(
-        dataset -> {
-          try (LanceScanner scanner =
-              dataset.newScan(options.apply(new ScanOptions.Builder()).build())) {
-            return PlainValues.rows(scanner.scanBatches());
-          } catch (Exception e) {
-            throw new IllegalStateException("Lance cannot scan " + uri + ": " + e.getMessage(), e);
-          }
-        });
+    return scanning(options.apply(new ScanOptions.Builder()).build(), PlainValues::remainingRows);
   }
 
   /** The rows at these positions of the scan order, fetched by random access. */
@@ -129,16 +121,24 @@ public final class LanceJudge {
 
   /** The first rows of the first fragment, as something to append. */
   public Batches firstRows(int rows) {
-    ScanOptions options = new ScanOptions.Builder().limit(rows).build();
-    return read(
-        dataset -> {
-          try (LanceScanner scanner = dataset.newScan(options);
-              ArrowReader reader = scanner.scanBatches()) {
-            reader.loadNextBatch();
-            return Batches.of(reader.getVectorSchemaRoot(), reader);
-          } catch (Exception e) {
-            throw new IllegalStateException("Lance cannot scan " + uri + ": " + e.getMessage(), e);
+    return scanning(
+        new ScanOptions.Builder().limit(rows).build(),
+        reader -> {
+          reader.loadNextBatch();
+          return Batches.of(reader.getVectorSchemaRoot(), reader);
+        });
+  }
+
+  /** The rows of each batch of a scan, which in file version 0.1 are the row groups. */
+  public List<Integer> batchRows() {
+    return scanning(
+        new ScanOptions.Builder().build(),
+        reader -> {
+          List<Integer> rows = new ArrayList<>();
+          while (reader.loadNextBatch()) {
+            rows.add(reader.getVectorSchemaRoot().getRowCount());
           }
+          return rows;
         });
   }
 
@@ -180,17 +180,19 @@ public final class LanceJudge {
 
   /** Replaces the rows that have the same {@code id}; the new rows may lack some columns. */
   public LanceJudge update(Batches rows) {
+    return change(dataset -> update(dataset, rows));
+  }
+
+  /** The same through a handle, which may be at an older version. */
+  public static void update(Dataset dataset, Batches rows) {
     MergeInsertParams parameters =
         new MergeInsertParams(List.of("id"))
             .withMatchedUpdateAll()
             .withNotMatched(MergeInsertParams.WhenNotMatched.DoNothing);
-    return change(
-        dataset -> {
-          try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(ALLOCATOR)) {
+    try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(ALLOCATOR)) {
             Data.exportArrayStream(ALLOCATOR, rows.reader(ALLOCATOR), stream);
             dataset.mergeInsert(parameters, stream).dataset().close();
-          }
-        });
+}
   }
 
   /** Deletes the rows that match a SQL predicate. */
@@ -232,6 +234,20 @@ public final class LanceJudge {
     }
     try (latest) {
       return latest.checkout(ref);
+    }
+  }
+
+  private interface Reading<T> {
+    T from(ArrowReader reader) throws IOException;
+  }
+
+  private <T> T scanning(ScanOptions options, Reading<T> reading) {
+    try (Dataset dataset = open();
+        LanceScanner scanner = dataset.newScan(options);
+        ArrowReader reader = scanner.scanBatches()) {
+      return reading.from(reader);
+    } catch (Exception e) {
+      throw new IllegalStateException("Lance cannot scan " + uri + ": " + e.getMessage(), e);
     }
   }
 

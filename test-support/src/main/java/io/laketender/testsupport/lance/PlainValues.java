@@ -31,13 +31,17 @@ public final class PlainValues {
 
   /** Reads every remaining batch, and closes the reader. */
   public static List<List<@Nullable Object>> rows(ArrowReader reader) {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
     try (reader) {
-      while (reader.loadNextBatch()) {
-        rows.addAll(rows(reader.getVectorSchemaRoot(), reader));
-      }
+      return remainingRows(reader);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  static List<List<@Nullable Object>> remainingRows(ArrowReader reader) throws IOException {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    while (reader.loadNextBatch()) {
+      rows.addAll(rows(reader.getVectorSchemaRoot(), reader));
     }
     return rows;
   }

@@ -72,7 +72,7 @@ final class FileChecks {
               .setPhysicalRows(fragment.getPhysicalRows())
               .addFiles(file)
               .build();
-      add(paths.of(file), file.getSizeBytes(), context -> checkRows(manifest, alone, context));
+      add(paths.of(file), StoredFragments.recordedSize(file), context -> checkRows(manifest, alone, context));
     }
     for (OverlayFile overlay : fragment.getOverlaysList()) {
       FileEntry file = overlay.getDataFile();

@@ -57,6 +57,7 @@ final class Expiry {
         listing.versions().headMap(listing.latestVersion()).keySet().stream()
             .filter(versions::contains)
             .toList();
+    VersionHint.raise(environment.store(), listing);
     Set<Long> expired = new HashSet<>();
     int size = 1;
     for (int next = 0; next < oldestFirst.size() && failures.isEmpty(); ) {

@@ -99,8 +99,9 @@ final class FragmentSurvey {
   }
 
   private long size(FileEntry file) {
-    if (file.getSizeBytes() != 0) {
-      return file.getSizeBytes();
+    long recorded = StoredFragments.recordedSize(file);
+    if (recorded != 0) {
+      return recorded;
     }
     Location location = paths.of(file);
     return store.stat(location).orElseThrow(() -> StorageException.notFound(location)).size();

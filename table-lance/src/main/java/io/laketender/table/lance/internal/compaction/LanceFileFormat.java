@@ -136,7 +136,7 @@ public final class LanceFileFormat implements FileFormat {
           mode,
           input.getTargetRows(),
           input.getMaxBytesPerFile(),
-          folder.resolve(TableFolder.DATA));
+          folder.resolve(TableFolder.DATA), Math.toIntExact(input.getMaxRowsPerGroup()));
     }
 
     private LaketenderException fromLaterRelease() {

@@ -119,13 +119,7 @@ public final class LanceSnapshot implements Snapshot {
           "%s has file version %s, which cannot be mixed with %s; copy its rows to a new table"
               .formatted(table, tableVersion, targetVersion));
     }
-    FileVersion version =
-        FileVersion.named(targetVersion)
-            .orElseThrow(
-                () ->
-                    new UnsupportedTableException(
-                        "%s has file version %s, which this release cannot write; compact it with Lance"
-                            .formatted(table, targetVersion)));
+    FileVersion version = FileVersion.named(targetVersion).orElseThrow();
     Optional<String> obstacle =
         DataFiles.obstacle(TableSchema.of(table.location(), head.manifest()), version);
     if (mixes) {

@@ -25,6 +25,9 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Turns fragments as a manifest describes them into what the file format reads, and back. */
 public final class StoredFragments {
+  /** What Lance records for a file of the version that it calls 0.1. */
+  private static final int LEGACY_MINOR_VERSION = 2;
+
   private final ObjectStore store;
   private final Location folder;
   private final FilePaths paths;
@@ -38,6 +41,7 @@ public final class StoredFragments {
   /** The manifest's entry for a new file, as a fragment that has no id yet. */
   public static DataFragment.Builder entryOf(WrittenFile written) {
     DataFile file = written.file();
+    boolean legacy = file.version() == FileVersion.V0_1;
     return DataFragment.newBuilder()
         .setPhysicalRows(written.rows())
         .addFiles(
@@ -46,7 +50,7 @@ public final class StoredFragments {
                 .addAllFields(file.fieldIds())
                 .addAllColumnIndices(file.columnIndices())
                 .setMajorVersion(file.version().major())
-                .setMinorVersion(file.version().minor())
+                .setMinorVersion(legacy ? LEGACY_MINOR_VERSION : file.version().minor())
                 .setSizeBytes(file.size()));
   }
 
@@ -60,6 +64,12 @@ public final class StoredFragments {
                 new UnsupportedTableException(
                     "%s has file version %d.%d, which this release cannot read; use Lance for this"
                         .formatted(paths.of(file), major, minor)));
+  }
+
+  /** A file's size, or 0 if unknown. What Lance records for a file of version 0.1 is wrong. */
+  public static long recordedSize(FileEntry file) {
+    boolean legacy = file.getMajorVersion() == 0 && file.getMinorVersion() <= LEGACY_MINOR_VERSION;
+    return legacy ? 0 : file.getSizeBytes();
   }
 
   /** A fragment with its deleted rows, which are read from storage. */
@@ -85,7 +95,7 @@ public final class StoredFragments {
   DataFile file(FileEntry file) {
     return new DataFile(
         paths.of(file),
-        file.getSizeBytes(),
+        recordedSize(file),
         versionOf(file, paths),
         file.getFieldsList(),
         file.getColumnIndicesList());
