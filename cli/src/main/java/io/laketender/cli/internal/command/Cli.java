@@ -22,9 +22,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
     scope = ScopeType.INHERIT,
     abbreviateSynopsis = true,
     sortOptions = false,
+    usageHelpWidth = 100,
     usageHelpAutoWidth = true)
 public final class Cli {
-  private static final int HELP_FLAG_WIDTH = 32;
+  private static final int HELP_FLAG_WIDTH = 28;
 
   private final Console console;
 
@@ -76,6 +77,7 @@ public final class Cli {
     commands.put("plan", () -> new PlanCommand(session).describe());
     commands.put("execute", () -> new ExecuteCommand(session).describe());
     commands.put("commit", () -> new CommitCommand(session).describe());
+    commands.put("demo", () -> new DemoCommand(session).describe());
     return commands;
   }
 

@@ -16,6 +16,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.TypeConversionException;
 
 /** The library's options as flags: {@code max_source_rows} is {@code --max-source-rows}. */
 final class OptionFlags {
@@ -122,12 +123,20 @@ final class OptionFlags {
         OptionSpec.builder(flagName(option)).description(describe(option).replace("%", "%%"));
     String label = option.type().label();
     if (label.equals(ValueType.BOOLEAN.label())) {
-      return flag.type(boolean.class).converters(ValueType.BOOLEAN::parse).build();
+      return flag.type(boolean.class).converters(OptionFlags::parseSwitch).build();
     }
     boolean list = label.contains(",") || label.contains("=");
     return (list ? flag.type(List.class).auxiliaryTypes(String.class) : flag.type(String.class))
         .paramLabel(label)
         .build();
+  }
+
+  private static boolean parseSwitch(String text) {
+    try {
+      return ValueType.BOOLEAN.parse(text);
+    } catch (IllegalArgumentException e) {
+      throw new TypeConversionException(e.getMessage());
+    }
   }
 
   private String describe(Option<?> option) {

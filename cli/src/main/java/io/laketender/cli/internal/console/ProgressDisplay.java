@@ -44,7 +44,8 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
       return;
     }
     Start start = starts.computeIfAbsent(stage, first -> new Start(now, progress.done()));
-    if (now - lastShown >= (console.animated() ? BETWEEN_REDRAWS : BETWEEN_LINES).toNanos()) {
+    long pause = (console.animated() ? BETWEEN_REDRAWS : BETWEEN_LINES).toNanos();
+    if (now - lastShown >= pause && now - start.nanoTime() >= pause) {
       lastShown = now;
       show(progress, pace(progress, start, now));
     }

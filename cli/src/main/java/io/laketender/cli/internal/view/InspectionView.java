@@ -25,11 +25,12 @@ import java.util.stream.Stream;
  */
 public record InspectionView(InspectionReport report, boolean check) implements View {
   private static final int BAR_WIDTH = 32;
+  private static final int VERSIONS_SHOWN = 3;
 
   @Override
   public void print(Page page, boolean complete) {
     report.tables().forEach(table -> printTable(page, table));
-    report.histories().forEach(history -> printStorage(page, history));
+    report.histories().forEach(history -> printStorage(page, history, complete));
     if (!report.tables().isEmpty() || !report.histories().isEmpty()) {
       Findings findings = new Findings(report);
       page.heading(findings.verdict());
@@ -52,7 +53,7 @@ public record InspectionView(InspectionReport report, boolean check) implements 
     }
   }
 
-  private void printStorage(Page page, Storage history) {
+  private void printStorage(Page page, Storage history, boolean complete) {
     StorageSplit split = history.split();
     page.heading("Storage of " + split.name() + ": " + bytes(split.total()));
     printChart(page, new Grid("<><"), Chart.ofStorage(split));
@@ -60,7 +61,9 @@ public record InspectionView(InspectionReport report, boolean check) implements 
         .filter(forecast -> forecast.name().equals(split.name()))
         .forEach(forecast -> CleanupView.printNotes(page, forecast));
     Grid versions = new Grid("><<").titles("Version", "Committed");
-    for (Version version : history.recentVersions()) {
+    List<Version> recent = history.recentVersions();
+    int first = complete ? 0 : Math.max(0, recent.size() - VERSIONS_SHOWN);
+    for (Version version : recent.subList(first, recent.size())) {
       versions.row(
           Long.toString(version.number()),
           moment(version.committed()),

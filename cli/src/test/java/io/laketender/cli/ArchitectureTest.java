@@ -1,0 +1,134 @@
+package io.laketender.cli;
+
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The directions of dependency. It is here because only the command line sees every module. */
+class ArchitectureTest {
+  private static final String PROJECT = "io.laketender..";
+  private static final String CORE = "io.laketender.core..";
+  private static final String PLANNER = "io.laketender.planner..";
+  private static final String ENTRY_POINT = "io.laketender";
+  private static final String EXECUTOR = "io.laketender.executor..";
+  private static final String STORES = "io.laketender.storage..";
+  private static final String FILE_FORMATS = "io.laketender.format..";
+  private static final String TABLE_FORMATS = "io.laketender.table..";
+  private static final String CLI = "io.laketender.cli..";
+  private static final String JDK = "java..";
+  private static final String NULLNESS = "org.jspecify..";
+
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains("/testsupport/"))
+          .withImportOption(location -> !location.contains("/io/laketender/testkit/"))
+          .withImportOption(location -> !location.contains("/proto/"))
+          .importPackages("io.laketender");
+
+  @Test
+  void theCoreNeedsOnlyTheJdk() {
+    mayUseOnly(CORE, CORE, JDK, NULLNESS);
+  }
+
+  @Test
+  void thePlannerNeedsOnlyTheCore() {
+    mayUseOnly(PLANNER, PLANNER, CORE, JDK, NULLNESS);
+  }
+
+  @Test
+  void theExecutorKnowsNoAdapter() {
+    mayUseOfTheProject(EXECUTOR, EXECUTOR, ENTRY_POINT, PLANNER, CORE);
+    mayUseOfTheProject(ENTRY_POINT, EXECUTOR, ENTRY_POINT, PLANNER, CORE);
+  }
+
+  @Test
+  void storesKnowOnlyTheCoreAndNotEachOther() {
+    mayUseOfTheProject(STORES, STORES, CORE);
+    slices().matching("io.laketender.storage.(*)..").should().notDependOnEachOther().check(PRODUCT);
+  }
+
+  @Test
+  void fileFormatsKnowOnlyTheCoreAndNotEachOther() {
+    mayUseOfTheProject(FILE_FORMATS, FILE_FORMATS, CORE);
+    slices().matching("io.laketender.format.(*)..").should().notDependOnEachOther().check(PRODUCT);
+  }
+
+  @Test
+  void aTableFormatKnowsOnlyTheCoreAndItsOwnFileFormat() {
+    String lance = "io.laketender.table.lance..";
+    mayUseOfTheProject(lance, lance, "io.laketender.format.lance..", CORE);
+  }
+
+  @Test
+  void theCommandLineUsesOnlyWhatAnEmbedderCould() {
+    noClasses()
+        .that()
+        .resideInAPackage(CLI)
+        // No embedder needs the sample table.
+        .and()
+        .doNotHaveSimpleName("DemoCommand")
+        .should()
+        .dependOnClassesThat(resideInAPackage("..internal..").and(not(resideInAPackage(CLI))))
+        .check(PRODUCT);
+  }
+
+  @Test
+  void guiceAppearsOnlyInWiring() {
+    noClasses()
+        .that()
+        .haveNameNotMatching(".*(Module|Adapters|Laketender)(\\$.*)?")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("com.google.inject..", "jakarta.inject..")
+        .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "picocli.., io.laketender.cli..",
+    "io.micrometer.., io.laketender.cli..",
+    "software.amazon.., io.laketender.storage.s3..",
+    "com.google.cloud.., io.laketender.storage.gcs..",
+    "org.apache.hadoop.., io.laketender.storage.hdfs..",
+    "org.lance.., io.laketender.index.."
+  })
+  void aHeavyLibraryStaysInItsModule(String library, String module) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage(module)
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage(library)
+        .check(PRODUCT);
+  }
+
+  private static void mayUseOnly(String module, String... allowed) {
+    classes()
+        .that()
+        .resideInAPackage(module)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(allowed)
+        .check(PRODUCT);
+  }
+
+  private static void mayUseOfTheProject(String module, String... allowed) {
+    noClasses()
+        .that()
+        .resideInAPackage(module)
+        .should()
+        .dependOnClassesThat(resideInAPackage(PROJECT).and(not(resideInAnyPackage(allowed))))
+        .check(PRODUCT);
+  }
+}
