@@ -1,21 +1,22 @@
 package io.laketender.table.lance;
 
-import io.laketender.testsupport.lance.Batches;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.laketender.core.report.CompactionReport;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.pojo.FieldType;
+import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceFixtures;
 import io.laketender.testsupport.lance.LanceJudge;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.vector.types.Types.MinorType;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class BlobsTest {
   private static final byte[][] BLOBS = {{1, 2, 3}, null, {}, {4}};
@@ -26,9 +27,12 @@ class BlobsTest {
   @CsvSource({"2.0, auto", "2.0, try-binary-copy", "2.1, auto", "2.1, re-encode"})
   void nullAndEmptyBlobsStayWhatTheyWere(String fileVersion, String mode) {
     FieldType blob =
-        new FieldType(true, MinorType.LARGEVARBINARY.getType(), null, Map.of("lance-encoding:blob", "true"));
-    Schema schema = new Schema(List.of(Batches.SAMPLE_SCHEMA.findField("id"), new Field("blob", blob, null)));
-    Batches batch = Batches.of(schema, new long[] {0, 1, 2, 3}, id -> new Object[] {id, BLOBS[(int) id]});
+        new FieldType(
+            true, MinorType.LARGEVARBINARY.getType(), null, Map.of("lance-encoding:blob", "true"));
+    Schema schema =
+        new Schema(List.of(Batches.SAMPLE_SCHEMA.findField("id"), new Field("blob", blob, null)));
+    Batches batch =
+        Batches.of(schema, new long[] {0, 1, 2, 3}, id -> new Object[] {id, BLOBS[(int) id]});
     Path table = folder.resolve("blobs.lance");
     LanceJudge lance = LanceJudge.of(table).create(fileVersion, batch).append(batch);
     List<List<Object>> rows = lance.scanAndTake();

@@ -1,25 +1,26 @@
 package io.laketender.table.lance;
 
-import java.time.Clock;
-import org.junit.jupiter.params.provider.CsvSource;
-import io.laketender.core.table.Environment;
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.laketender.core.LaketenderException;
-import io.laketender.testsupport.lance.LanceFixtures;
-import io.laketender.storage.local.LocalStore;
-import io.laketender.core.storage.Location;
-import io.laketender.table.lance.internal.proto.Manifest;
-import io.laketender.core.table.ManifestStore;
-import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.option.Options;
-import org.junit.jupiter.params.ParameterizedTest;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.table.Environment;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.storage.local.LocalStore;
+import io.laketender.table.lance.internal.compaction.StoredFragments;
+import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.testsupport.lance.LanceFixtures;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.Random;
 import java.util.Set;
-import io.laketender.table.lance.internal.compaction.StoredFragments;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Seeded damage to the files that this adapter parses ends in success or in an explained error. */
 class DamagedMetadataTest {
@@ -62,12 +63,15 @@ class DamagedMetadataTest {
 
   private void readAllMetadata(Path table) {
     ObjectStore store = new LocalStore(false);
-    Environment environment = new Environment(store, Clock.systemUTC(), Runnable::run, folder, 1 << 20);
+    Environment environment =
+        new Environment(store, Clock.systemUTC(), Runnable::run, folder, 1 << 20);
     try (ManifestStore opened = new LanceTableFormat().open(table.toString(), environment).get(0)) {
       opened.snapshot("table", Options.none()).details();
       opened.history(Options.none()).unreachedWithout(Set.of());
     }
     Manifest manifest = Manifests.readLatest(table);
-    manifest.getFragmentsList().forEach(new StoredFragments(store, Location.of(table), manifest)::load);
+    manifest
+        .getFragmentsList()
+        .forEach(new StoredFragments(store, Location.of(table), manifest)::load);
   }
 }

@@ -68,7 +68,10 @@ class LanceDbTest {
     Runs.LOCAL.compact(table, "target_rows_per_fragment=10");
     Runs.LOCAL.cleanup(table, "retain_versions=1", "delete_unverified=true");
 
-    assertThat(lanceDb.run(fetch).text()).contains("null").hasSizeGreaterThan(100_000).isEqualTo(blobs);
+    assertThat(lanceDb.run(fetch).text())
+        .contains("null")
+        .hasSizeGreaterThan(100_000)
+        .isEqualTo(blobs);
     assertThat(lanceDb.run("await table.optimize();" + fetch).text()).isEqualTo(blobs);
   }
 

@@ -1,32 +1,30 @@
 package io.laketender.table.lance;
 
-import org.junit.jupiter.api.BeforeEach;
-import io.laketender.core.plan.Fragment;
-import io.laketender.testsupport.lance.LanceDbJudge;
-
-import io.laketender.testsupport.lance.Batches;
-import io.laketender.core.report.CompactionReport;
-import org.apache.arrow.vector.types.pojo.Field;
-import org.apache.arrow.vector.types.pojo.FieldType;
-import io.laketender.testsupport.lance.LanceJudge;
-import java.util.List;
-import java.util.Map;
-import org.apache.arrow.vector.types.Types.MinorType;
-import java.nio.file.Path;
-import org.apache.arrow.vector.types.pojo.Schema;
-import io.laketender.core.report.Skip;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.apache.arrow.vector.VectorSchemaRoot;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.apache.arrow.vector.VarCharVector;
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.report.CompactionReport;
+import io.laketender.core.report.Skip;
+import io.laketender.testsupport.lance.Batches;
+import io.laketender.testsupport.lance.LanceDbJudge;
+import io.laketender.testsupport.lance.LanceJudge;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.apache.arrow.vector.IntVector;
+import org.apache.arrow.vector.VarCharVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.dictionary.Dictionary;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
+import org.apache.arrow.vector.types.Types.MinorType;
 import org.apache.arrow.vector.types.pojo.DictionaryEncoding;
-import org.lance.schema.ColumnAlteration;
+import org.apache.arrow.vector.types.pojo.Field;
+import org.apache.arrow.vector.types.pojo.FieldType;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** What is peculiar to file version 0.1. */
 class LegacyVersionTest {
@@ -39,9 +37,11 @@ class LegacyVersionTest {
 
   @Test
   void theWrongFileSizesThatLanceRecordsAreNotTakenForDamage() {
-    LanceJudge lance = LanceJudge.of(table).create("legacy", Batches.sample(0, 5)).append(Batches.sample(5, 5));
+    LanceJudge lance =
+        LanceJudge.of(table).create("legacy", Batches.sample(0, 5)).append(Batches.sample(5, 5));
     List<List<Object>> rows = lance.scanAndTake();
-    long bytes = Tables.files(table.resolve("data")).values().stream().mapToLong(size -> size).sum();
+    long bytes =
+        Tables.files(table.resolve("data")).values().stream().mapToLong(size -> size).sum();
 
     Runs.LOCAL.verify(table, "full=true");
     List<Fragment> sources = Runs.LOCAL.compact(table).rewrites().get(0).sources();
@@ -58,8 +58,9 @@ class LegacyVersionTest {
                 Batches.SAMPLE_SCHEMA.findField("id"),
                 Field.nullable("small", MinorType.INT.getType()),
                 Batches.SAMPLE_SCHEMA.findField("name")));
-    Batches batch = Batches.of(schema, new long[] {0, 1, 2}, id -> new Object[] {id, id * 7, "n" + id});
-    
+    Batches batch =
+        Batches.of(schema, new long[] {0, 1, 2}, id -> new Object[] {id, id * 7, "n" + id});
+
     LanceJudge lance = LanceJudge.of(table).create("legacy", batch).append(batch).delete("id = 1");
     LanceDbJudge.of(table).run("await table.alterColumns([{ path: 'small', dataType: 'int64' }])");
     List<List<Object>> rows = lance.scanAndTake();
@@ -77,7 +78,8 @@ class LegacyVersionTest {
     LanceJudge lance = LanceJudge.of(table).create("legacy", batch).append(batch);
 
     Runs.LOCAL.configure(table, Map.of("owner", "search"));
-    CompactionReport.Table report = Runs.LOCAL.optimize(table, "older_than=0").compaction().tables().get(0);
+    CompactionReport.Table report =
+        Runs.LOCAL.optimize(table, "older_than=0").compaction().tables().get(0);
 
     assertThat(report.skips()).singleElement().extracting(Skip::reason).asString().contains("kind");
     assertThat(lance.versions()).containsExactly(3L);

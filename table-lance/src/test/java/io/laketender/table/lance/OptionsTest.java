@@ -1,7 +1,5 @@
 package io.laketender.table.lance;
 
-import java.util.function.Function;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -15,6 +13,7 @@ import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -167,8 +166,14 @@ class OptionsTest {
         size -> {
           Path copy = LanceFixtures.copy("multi_page", folder.resolve(size));
           return Runs.LOCAL
-              .compact(copy, "io_buffer_size=" + size, "compaction_mode=reencode", "target_rows_per_fragment=2e6")
-              .rewrites().get(0).bytesAdded();
+              .compact(
+                  copy,
+                  "io_buffer_size=" + size,
+                  "compaction_mode=reencode",
+                  "target_rows_per_fragment=2e6")
+              .rewrites()
+              .get(0)
+              .bytesAdded();
         };
 
     assertThat(bytes.apply("64kB")).isGreaterThan(bytes.apply("1GB"));

@@ -1,42 +1,44 @@
 package io.laketender.table.lance;
 
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import io.laketender.testsupport.lance.Batches;
-import java.nio.ByteBuffer;
-import com.google.protobuf.ByteString;
-import net.jqwik.api.Combinators;
-import io.laketender.core.report.CompactionReport;
-import java.util.Comparator;
-import io.laketender.table.lance.internal.layout.FeatureFlag;
-import io.laketender.table.lance.internal.proto.FileEntry;
-import net.jqwik.api.ForAll;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import io.laketender.testsupport.lance.LanceJudge;
-import java.util.List;
-import io.laketender.table.lance.internal.proto.OverlayFile;
-import java.nio.file.Path;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import org.roaringbitmap.RoaringBitmap;
-import org.apache.arrow.vector.types.pojo.Schema;
-import net.jqwik.api.ShrinkingMode;
-import java.util.SortedSet;
-import java.util.TreeSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.ByteString;
+import io.laketender.core.report.CompactionReport;
+import io.laketender.table.lance.internal.layout.FeatureFlag;
+import io.laketender.table.lance.internal.proto.FileEntry;
+import io.laketender.table.lance.internal.proto.OverlayFile;
+import io.laketender.testsupport.lance.Batches;
+import io.laketender.testsupport.lance.LanceJudge;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.lifecycle.AfterTry;
 import net.jqwik.api.lifecycle.BeforeTry;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.assertj.core.util.Files;
+import org.roaringbitmap.RoaringBitmap;
 
 /** No release of Lance can commit an overlay, so Lance writes its file and this test names it. */
 class OverlaysTest {
   private static final int ROWS = 30;
   private static final int SCORE = 2;
 
-  /** New scores for some rows of the first fragment; a version's overlays need not come in order. */
+  /**
+   * New scores for some rows of the first fragment; a version's overlays need not come in order.
+   */
   record Overlay(SortedSet<Integer> offsets, int version, boolean perField) {}
 
   private Path folder;
@@ -54,7 +56,12 @@ class OverlaysTest {
   @Provide
   Arbitrary<List<Overlay>> overlays() {
     return Combinators.combine(
-            Arbitraries.integers().between(0, ROWS - 1).set().ofMinSize(1).ofMaxSize(ROWS).map(TreeSet::new),
+            Arbitraries.integers()
+                .between(0, ROWS - 1)
+                .set()
+                .ofMinSize(1)
+                .ofMaxSize(ROWS)
+                .map(TreeSet::new),
             Arbitraries.integers().between(1, 3),
             Arbitraries.of(true, false))
         .as(Overlay::new)
@@ -65,7 +72,8 @@ class OverlaysTest {
 
   @Property(tries = 20, seed = "1", shrinking = ShrinkingMode.OFF)
   void theNewestValueOfEachLiveCellIsFoldedInOnceTheLimitIsPassed(
-      @ForAll("overlays") List<Overlay> overlays, @ForAll @IntRange(max = 3) int limit) throws IOException {
+      @ForAll("overlays") List<Overlay> overlays, @ForAll @IntRange(max = 3) int limit)
+      throws IOException {
     Path table = folder.resolve("table");
     LanceJudge lance = Tables.withFragments(table, ROWS, ROWS).delete("id = 4");
     List<List<Object>> expected = lance.scan();
@@ -78,11 +86,13 @@ class OverlaysTest {
         .forEach(
             i ->
                 expected.stream()
-                    .filter(row -> overlays.get(i).offsets().contains(((Long) row.get(0)).intValue()))
+                    .filter(
+                        row -> overlays.get(i).offsets().contains(((Long) row.get(0)).intValue()))
                     .forEach(row -> row.set(SCORE, score(i, (Long) row.get(0)))));
 
     CompactionReport.Table report =
-        Runs.LOCAL.compact(table, "target_rows_per_fragment=" + ROWS, "max_overlays_per_fragment=" + limit);
+        Runs.LOCAL.compact(
+            table, "target_rows_per_fragment=" + ROWS, "max_overlays_per_fragment=" + limit);
 
     assertThat(report.rewrites()).hasSize(overlays.size() > limit ? 1 : 0);
     Runs.LOCAL.compact(table, "check_rows=true");
@@ -97,16 +107,20 @@ class OverlaysTest {
     Path scratch = folder.resolve("overlay" + number);
     Schema schema = new Schema(List.of(Batches.SAMPLE_SCHEMA.findField("score")));
     long[] offsets = overlay.offsets().stream().mapToLong(offset -> offset).toArray();
-    LanceJudge.of(scratch).create("2.1", Batches.of(schema, offsets, offset -> new Object[] {score(number, offset)}));
+    LanceJudge.of(scratch)
+        .create("2.1", Batches.of(schema, offsets, offset -> new Object[] {score(number, offset)}));
     FileEntry file = Manifests.readLatest(scratch).getFragments(0).getFiles(0);
-    java.nio.file.Files.move(scratch.resolve("data/" + file.getPath()), table.resolve("data/" + file.getPath()));
+    java.nio.file.Files.move(
+        scratch.resolve("data/" + file.getPath()), table.resolve("data/" + file.getPath()));
 
     RoaringBitmap bitmap = new RoaringBitmap();
     overlay.offsets().forEach(bitmap::add);
     ByteBuffer serialized = ByteBuffer.allocate(bitmap.serializedSizeInBytes());
     bitmap.serialize(serialized);
     OverlayFile.Builder entry =
-        OverlayFile.newBuilder().setDataFile(file.toBuilder().setFields(0, SCORE)).setCommittedVersion(overlay.version());
+        OverlayFile.newBuilder()
+            .setDataFile(file.toBuilder().setFields(0, SCORE))
+            .setCommittedVersion(overlay.version());
     if (overlay.perField()) {
       entry.getFieldOffsetsBuilder().addBitmaps(ByteString.copyFrom(serialized.array()));
     } else {

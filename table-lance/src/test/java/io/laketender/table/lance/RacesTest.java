@@ -153,7 +153,8 @@ class RacesTest {
       LanceJudge.update(slow, scores(35));
     }
 
-    assertThat(lance.scan(scan -> scan.filter("id = 35"))).containsExactly(List.of(35L, "row-35", -35.0));
+    assertThat(lance.scan(scan -> scan.filter("id = 35")))
+        .containsExactly(List.of(35L, "row-35", -35.0));
     assertThat(lance.scanAndTake()).hasSize(40);
   }
 

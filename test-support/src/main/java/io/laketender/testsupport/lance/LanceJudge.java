@@ -190,9 +190,9 @@ public final class LanceJudge {
             .withMatchedUpdateAll()
             .withNotMatched(MergeInsertParams.WhenNotMatched.DoNothing);
     try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(ALLOCATOR)) {
-            Data.exportArrayStream(ALLOCATOR, rows.reader(ALLOCATOR), stream);
-            dataset.mergeInsert(parameters, stream).dataset().close();
-}
+      Data.exportArrayStream(ALLOCATOR, rows.reader(ALLOCATOR), stream);
+      dataset.mergeInsert(parameters, stream).dataset().close();
+    }
   }
 
   /** Deletes the rows that match a SQL predicate. */

@@ -72,7 +72,10 @@ final class FileChecks {
               .setPhysicalRows(fragment.getPhysicalRows())
               .addFiles(file)
               .build();
-      add(paths.of(file), StoredFragments.recordedSize(file), context -> checkRows(manifest, alone, context));
+      add(
+          paths.of(file),
+          StoredFragments.recordedSize(file),
+          context -> checkRows(manifest, alone, context));
     }
     for (OverlayFile overlay : fragment.getOverlaysList()) {
       FileEntry file = overlay.getDataFile();

@@ -1,11 +1,11 @@
 package io.laketender.table.lance.internal.cleanup;
 
 import io.laketender.core.storage.Location;
-import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
-import java.nio.charset.StandardCharsets;
+import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.TableFolder;
+import java.nio.charset.StandardCharsets;
 
 /**
  * Lance's note of the newest version. On some stores it probes upward from there instead of

@@ -136,7 +136,16 @@ public final class LanceFileFormat implements FileFormat {
           mode,
           input.getTargetRows(),
           input.getMaxBytesPerFile(),
-          folder.resolve(TableFolder.DATA), Math.toIntExact(input.getMaxRowsPerGroup()));
+          folder.resolve(TableFolder.DATA),
+          batching());
+    }
+
+    private RewriteRequest.Batching batching() {
+      int batchRows = Math.toIntExact(input.getBatchRows());
+      return new RewriteRequest.Batching(
+          Math.toIntExact(input.getMaxRowsPerGroup()),
+          batchRows == 0 ? RewriteRequest.Batching.DEFAULT.decodedRows() : batchRows,
+          input.getCopyBatchBytes());
     }
 
     private LaketenderException fromLaterRelease() {

@@ -21,13 +21,11 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Turns fragments as a manifest describes them into what the file format reads, and back. */
 public final class StoredFragments {
-  /** What Lance records for a file of the version that it calls 0.1. */
-  private static final int LEGACY_MINOR_VERSION = 2;
-
   private final ObjectStore store;
   private final Location folder;
   private final FilePaths paths;
@@ -41,7 +39,6 @@ public final class StoredFragments {
   /** The manifest's entry for a new file, as a fragment that has no id yet. */
   public static DataFragment.Builder entryOf(WrittenFile written) {
     DataFile file = written.file();
-    boolean legacy = file.version() == FileVersion.V0_1;
     return DataFragment.newBuilder()
         .setPhysicalRows(written.rows())
         .addFiles(
@@ -50,7 +47,7 @@ public final class StoredFragments {
                 .addAllFields(file.fieldIds())
                 .addAllColumnIndices(file.columnIndices())
                 .setMajorVersion(file.version().major())
-                .setMinorVersion(legacy ? LEGACY_MINOR_VERSION : file.version().minor())
+                .setMinorVersion(file.version().minor())
                 .setSizeBytes(file.size()));
   }
 
@@ -68,8 +65,8 @@ public final class StoredFragments {
 
   /** A file's size, or 0 if unknown. What Lance records for a file of version 0.1 is wrong. */
   public static long recordedSize(FileEntry file) {
-    boolean legacy = file.getMajorVersion() == 0 && file.getMinorVersion() <= LEGACY_MINOR_VERSION;
-    return legacy ? 0 : file.getSizeBytes();
+    Optional<FileVersion> version = FileVersion.of(file.getMajorVersion(), file.getMinorVersion());
+    return version.equals(Optional.of(FileVersion.V0_1)) ? 0 : file.getSizeBytes();
   }
 
   /** A fragment with its deleted rows, which are read from storage. */

@@ -1,7 +1,5 @@
 package io.laketender.table.lance.internal.layout;
 
-import static java.util.stream.Collectors.toMap;
-
 import io.laketender.table.lance.internal.proto.TextEntry;
 import java.util.List;
 import java.util.Map;
