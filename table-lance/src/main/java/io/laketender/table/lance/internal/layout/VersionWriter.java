@@ -14,7 +14,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -28,12 +27,7 @@ public final class VersionWriter {
   private static final long MAX_PAUSE_MILLIS = 200;
   private static final int MAX_INLINE_TRANSACTION_BYTES = 20 << 20;
   private static final Writer WRITER =
-      Writer.newBuilder()
-          .setLibrary("laketender")
-          .setVersion(
-              Objects.requireNonNullElse(
-                  VersionWriter.class.getPackage().getImplementationVersion(), "0.0.0"))
-          .build();
+      Writer.newBuilder().setLibrary("laketender").setVersion(release()).build();
 
   private final ObjectStore store;
   private final Clock clock;
@@ -122,6 +116,12 @@ public final class VersionWriter {
         store.delete(transactionFile);
       }
     }
+  }
+
+  /** Three numbers, which is all that Lance's format allows in this field. */
+  private static String release() {
+    String version = VersionWriter.class.getPackage().getImplementationVersion();
+    return version == null ? "0.0.0" : version.replaceFirst("[-+].*", "");
   }
 
   /** Replaces what belongs to one version only. */
