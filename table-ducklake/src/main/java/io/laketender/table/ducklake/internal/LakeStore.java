@@ -1,0 +1,153 @@
+package io.laketender.table.ducklake.internal;
+
+import io.laketender.core.InvalidOptionException;
+import io.laketender.core.Maintenance;
+import io.laketender.core.format.FileFormat;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.report.ConfigReport;
+import io.laketender.core.table.CommitOutcome;
+import io.laketender.core.table.Configurable;
+import io.laketender.core.table.History;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Snapshot;
+import io.laketender.core.table.Verifiable;
+import io.laketender.table.ducklake.DuckLake;
+import io.laketender.table.ducklake.DuckLakeOptions;
+import io.laketender.table.ducklake.DuckLakeOptions.Compaction;
+import io.laketender.table.ducklake.internal.catalog.Lake;
+import io.laketender.table.ducklake.internal.catalog.LakeTable;
+import io.laketender.table.ducklake.internal.catalog.Session;
+import io.laketender.table.ducklake.internal.catalog.TableChoice;
+import io.laketender.table.ducklake.internal.cleanup.CleanupRules;
+import io.laketender.table.ducklake.internal.cleanup.LakeHistory;
+import io.laketender.table.ducklake.internal.compaction.Commit;
+import io.laketender.table.ducklake.internal.compaction.FileSnapshot;
+import io.laketender.table.ducklake.internal.compaction.FlushSnapshot;
+import io.laketender.table.ducklake.internal.compaction.LakeFileFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** A lake as one history of snapshots, which spans all its tables. */
+public final class LakeStore implements ManifestStore, Configurable, Verifiable {
+  private final Lake lake;
+
+  public LakeStore(Lake lake) {
+    this.lake = lake;
+  }
+
+  @Override
+  public String name() {
+    return lake.name();
+  }
+
+  @Override
+  public List<String> tables(Options options) {
+    validate(options);
+    return lake.read(
+        options,
+        session -> {
+          List<LakeTable> tables = TableChoice.of(session.sql(), options);
+          options
+              .get(DuckLakeOptions.PARTITION)
+              .ifPresent(
+                  partition -> FileSnapshot.requirePartitionKeys(session.sql(), tables, partition));
+          return tables.stream().map(table -> table.name().toString()).toList();
+        });
+  }
+
+  @Override
+  public void checkFilesLocatable(Options options) {
+    lake.requireDataPath(options);
+  }
+
+  @Override
+  public void checkCompactable(Options options) {
+    Commit.requireAllowed(lake, lake.read(options, Session::settings), options);
+  }
+
+  @Override
+  public List<Options> preparations(Options options) {
+    return options.get(DuckLakeOptions.COMPACT_ONLY).isEmpty()
+            && options.get(DuckLakeOptions.PARTITION).isEmpty()
+        ? List.of(Options.none().with(DuckLakeOptions.COMPACT_ONLY, Compaction.FLUSH))
+        : List.of();
+  }
+
+  @Override
+  public Snapshot snapshot(String table, Options options) {
+    lake.requireDataPath(options);
+    return lake.read(
+        options,
+        session ->
+            flushes(options)
+                ? new FlushSnapshot(session, table, options)
+                : new FileSnapshot(session, table, options));
+  }
+
+  @Override
+  public FileFormat fileFormat() {
+    return new LakeFileFormat();
+  }
+
+  @Override
+  public List<CommitOutcome> commit(List<RewriteResult> results, Options options) {
+    lake.requireDataPath(options);
+    return results.isEmpty() ? List.of() : new Commit(lake, results, options).run();
+  }
+
+  @Override
+  public boolean deletesReplacedFilesAtOnce(Options options) {
+    return new CleanupRules(options, lake.read(options, Session::settings))
+        .deletesAtOnce(lake.now());
+  }
+
+  @Override
+  public History history(Options options) {
+    lake.requireDataPath(options);
+    return new LakeHistory(lake, options);
+  }
+
+  @Override
+  public List<FileCheck> fileChecks(Options options) {
+    return lake.read(options, session -> FileChecks.of(session, options));
+  }
+
+  @Override
+  public List<ConfigReport.Entry> config(Options options) {
+    return new LakeConfig(lake, options).entries();
+  }
+
+  @Override
+  public List<ConfigReport.Entry> updateConfig(
+      Map<String, String> set, Set<String> unset, Options options) {
+    new LakeConfig(lake, options).update(set, unset);
+    return config(options);
+  }
+
+  @Override
+  public <T> Optional<T> formatCalls(Class<T> type, Maintenance maintenance) {
+    return type == DuckLake.class
+        ? Optional.of(type.cast(new LakeCalls(lake, this, maintenance)))
+        : Optional.empty();
+  }
+
+  private static boolean flushes(Options options) {
+    return options.get(DuckLakeOptions.COMPACT_ONLY).equals(Optional.of(Compaction.FLUSH));
+  }
+
+  private static void validate(Options options) {
+    CleanupRules.validate(options);
+    if (options.get(DuckLakeOptions.MIN_FILE_SIZE).orElse(0L)
+        >= options.get(DuckLakeOptions.MAX_FILE_SIZE).orElse(Long.MAX_VALUE)) {
+      throw new InvalidOptionException(
+          "min_file_size leaves no file to merge; make it less than max_file_size");
+    }
+    if (flushes(options) && options.get(DuckLakeOptions.PARTITION).isPresent()) {
+      throw new InvalidOptionException(
+          "inlined rows have no partition until they are flushed; leave partition out");
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.laketender.table.ducklake.internal.catalog;
+
+import io.laketender.core.storage.Location;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The folder that a lake's relative paths start from. */
+public record DataPath(Location root) {
+  private static final Pattern URI =
+      Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://([^/]*)(.*)", Pattern.DOTALL);
+
+  /** The path that a catalog stores, which resolves against the working directory if relative. */
+  static DataPath stored(String text) {
+    return new DataPath(locate(text));
+  }
+
+  static boolean isRelative(String text) {
+    return !URI.matcher(text).matches() && !Path.of(text).isAbsolute();
+  }
+
+  /** Where a path is that has been joined to all its levels below the data path. */
+  public Location resolve(StoredPath path) {
+    return path.relative()
+        ? new Location(root.scheme(), root.authority(), root.path() + "/" + path.text())
+        : locate(path.text());
+  }
+
+  /** Nothing is unescaped: a partition folder has its percent signs in its name. */
+  private static Location locate(String text) {
+    Matcher uri = URI.matcher(text);
+    if (!uri.matches()) {
+      return Location.of(Path.of(text));
+    }
+    return switch (uri.group(1).toLowerCase(Locale.ROOT)) {
+      case Location.LOCAL_SCHEME -> new Location(Location.LOCAL_SCHEME, "", uri.group(3));
+      case "gcs" -> new Location("gs", uri.group(2), uri.group(3));
+      default -> new Location(uri.group(1), uri.group(2), uri.group(3));
+    };
+  }
+}

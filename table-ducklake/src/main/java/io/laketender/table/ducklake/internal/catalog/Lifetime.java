@@ -1,0 +1,25 @@
+package io.laketender.table.ducklake.internal.catalog;
+
+import java.util.NavigableSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The snapshots that see a row. Either bound may name an expired snapshot.
+ *
+ * @param end the first snapshot that no longer sees it; null while the row is current
+ */
+public record Lifetime(long begin, @Nullable Long end) {
+  public boolean isOpen() {
+    return end == null;
+  }
+
+  public boolean includes(long snapshot) {
+    return begin <= snapshot && (end == null || snapshot < end);
+  }
+
+  /** Whether the row has ended and none of these snapshots sees it. */
+  public boolean isDead(NavigableSet<Long> snapshots) {
+    Long first = snapshots.ceiling(begin);
+    return end != null && (first == null || first >= end);
+  }
+}

@@ -1,0 +1,72 @@
+package io.laketender.table.ducklake.internal.catalog;
+
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** The current row of a query, by column name. */
+public final class Row {
+  /** Turns a row into a value. */
+  @FunctionalInterface
+  public interface Mapper<T> {
+    T map(Row row) throws SQLException;
+  }
+
+  private final ResultSet result;
+
+  Row(ResultSet result) {
+    this.result = result;
+  }
+
+  public long number(String column) throws SQLException {
+    return present(column, optionalNumber(column));
+  }
+
+  public @Nullable Long optionalNumber(String column) throws SQLException {
+    long number = result.getLong(column);
+    return result.wasNull() ? null : number;
+  }
+
+  public String text(String column) throws SQLException {
+    return present(column, optionalText(column));
+  }
+
+  public @Nullable String optionalText(String column) throws SQLException {
+    return result.getString(column);
+  }
+
+  /** Null counts as false. */
+  public boolean flag(String column) throws SQLException {
+    return result.getBoolean(column);
+  }
+
+  /** A timestamp that the query has cast to text. */
+  public Instant moment(String column) throws SQLException {
+    return Moments.parse(text(column));
+  }
+
+  /** From the columns {@code begin_snapshot} and {@code end_snapshot}. */
+  public Lifetime lifetime() throws SQLException {
+    return new Lifetime(number("begin_snapshot"), optionalNumber("end_snapshot"));
+  }
+
+  /** From {@code column} and the flag beside it. A level without a path shares its parent's. */
+  public StoredPath path(String column) throws SQLException {
+    String text = optionalText(column);
+    return text == null || text.isEmpty()
+        ? StoredPath.DATA_PATH
+        : new StoredPath(text, flag(column + "_is_relative"));
+  }
+
+  byte @Nullable [] bytes(String column) throws SQLException {
+    return result.getBytes(column);
+  }
+
+  private static <T> T present(String column, @Nullable T value) throws SQLException {
+    if (value == null) {
+      throw new SQLException("a row has no " + column);
+    }
+    return value;
+  }
+}

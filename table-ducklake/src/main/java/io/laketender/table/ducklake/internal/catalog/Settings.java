@@ -1,0 +1,100 @@
+package io.laketender.table.ducklake.internal.catalog;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.option.Option;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** The catalog's metadata table: its format version, data path and options. */
+public final class Settings {
+  private static final Set<String> VERSIONS = Set.of("0.4", "1.0");
+
+  private record Key(Scope scope, String name) {}
+
+  private final String lake;
+  private final Map<Key, String> values = new HashMap<>();
+
+  private Settings(String lake) {
+    this.lake = lake;
+  }
+
+  static Settings load(Sql sql, String lake) {
+    // The version comes first, since the oldest catalogs have no scope columns.
+    String version =
+        String.join(", ", sql.texts("SELECT value FROM {metadata} WHERE key = 'version'"));
+    if (!VERSIONS.contains(version)) {
+      throw new UnsupportedTableException(
+          "%s has catalog version '%s', and only 0.4 and 1.0 are supported; %s"
+              .formatted(
+                  lake,
+                  version,
+                  version.startsWith("0.")
+                      ? "migrate it by attaching it in DuckDB with AUTOMATIC_MIGRATION"
+                      : "use a Laketender release that knows it"));
+    }
+    Settings settings = new Settings(lake);
+    sql.query(
+            "SELECT key, value, scope, scope_id FROM {metadata}",
+            row ->
+                Map.entry(
+                    new Key(
+                        new Scope(row.optionalText("scope"), row.optionalNumber("scope_id")),
+                        row.text("key")),
+                    row.text("value")))
+        .forEach(stored -> settings.values.put(stored.getKey(), stored.getValue()));
+    return settings;
+  }
+
+  String dataPath() {
+    return text("data_path", List.of(Scope.LAKE))
+        .orElseThrow(
+            () ->
+                new LaketenderException(lake + " stores no data path; give one with --data-path"));
+  }
+
+  public boolean isEncrypted() {
+    return text("encrypted", List.of(Scope.LAKE))
+        .filter(value -> !value.equalsIgnoreCase("false"))
+        .isPresent();
+  }
+
+  public <T> Optional<T> get(Option<T> option) {
+    return get(option, List.of(Scope.LAKE));
+  }
+
+  /** The table's value, else its schema's, else the lake's. */
+  public <T> Optional<T> get(Option<T> option, LakeTable table) {
+    return get(option, table.scopes());
+  }
+
+  /** In order of key. */
+  public Map<String, String> storedAt(Scope scope) {
+    Map<String, String> stored = new TreeMap<>();
+    values.forEach(
+        (key, value) -> {
+          if (key.scope().equals(scope)) {
+            stored.put(key.name(), value);
+          }
+        });
+    return stored;
+  }
+
+  private <T> Optional<T> get(Option<T> option, List<Scope> scopes) {
+    return text(option.name(), scopes)
+        .map(text -> option.parse(lake + ": the option " + option.name(), text));
+  }
+
+  /** DuckLake unsets an option by storing empty text. */
+  private Optional<String> text(String name, List<Scope> scopes) {
+    return scopes.stream()
+        .flatMap(scope -> Stream.ofNullable(values.get(new Key(scope, name))))
+        .findFirst()
+        .filter(text -> !text.isBlank());
+  }
+}

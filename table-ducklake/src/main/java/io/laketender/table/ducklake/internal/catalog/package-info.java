@@ -1,0 +1,5 @@
+/** A lake's catalog database: connections, transactions and its rows as records. */
+@NullMarked
+package io.laketender.table.ducklake.internal.catalog;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,118 @@
+package io.laketender.table.ducklake.internal.cleanup;
+
+import static java.util.Comparator.comparing;
+
+import io.laketender.core.InvalidOptionException;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Cutoff;
+import io.laketender.core.option.Option;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.Retention;
+import io.laketender.table.ducklake.DuckLakeOptions;
+import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
+import io.laketender.table.ducklake.internal.catalog.Settings;
+import io.laketender.table.ducklake.internal.catalog.StoredOptions;
+import io.laketender.table.ducklake.internal.catalog.TableChoice;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+
+/** What one cleanup may remove: the call's options over the lake's, over the defaults. */
+public record CleanupRules(Options options, Settings settings) {
+  private static final Duration DEFAULT_FILE_AGE = Duration.ofDays(2);
+
+  /** Throws if the options contradict each other. */
+  public static void validate(Options options) {
+    if (options.get(DuckLakeOptions.VERSIONS).isPresent()
+        && options.get(CommonOptions.OLDER_THAN).isPresent()) {
+      throw new InvalidOptionException(
+          "versions and older_than both choose snapshots; give one of them");
+    }
+    if (options.isOn(DuckLakeOptions.CLEANUP_ALL)
+        && options.get(DuckLakeOptions.DELETE_OLDER_THAN).isPresent()) {
+      throw new InvalidOptionException(
+          "cleanup_all takes files of any age; give either it or an age");
+    }
+    Optional<Option<?>> lakeWide =
+        options.keys().stream()
+            .filter(option -> option.steps().equals(Set.of(Option.Step.CLEANUP)))
+            .min(comparing(Option::name));
+    if (lakeWide.isPresent() && isNarrowed(options)) {
+      throw new InvalidOptionException(
+          lakeWide.get()
+              + " applies to the whole lake, whose snapshots span its tables; clean up without a"
+              + " schema, table or partition");
+    }
+  }
+
+  /** Whether an age is too short to tell an orphan from the file of a running transaction. */
+  public static boolean endangersWriters(Cutoff age, Instant now) {
+    return age.resolve(now).isAfter(now.minus(DEFAULT_FILE_AGE));
+  }
+
+  /** Whether the call is about a part of the lake, which a cleanup cannot be. */
+  static boolean isNarrowed(Options options) {
+    return !TableChoice.isWholeLake(options) || options.get(DuckLakeOptions.PARTITION).isPresent();
+  }
+
+  /** Whether a file that is scheduled at {@code now} may be deleted at once. */
+  public boolean deletesAtOnce(Instant now) {
+    return isDue(now, now);
+  }
+
+  boolean removes(Cleanup kind) {
+    return !isNarrowed(options)
+        && options.get(DuckLakeOptions.CLEANUP_ONLY).map(kind::equals).orElse(true);
+  }
+
+  boolean deletesForeignFiles() {
+    return options.isOn(DuckLakeOptions.DELETE_FOREIGN);
+  }
+
+  boolean isDue(Instant scheduled, Instant now) {
+    return removes(Cleanup.OLD_FILES)
+        && (options.isOn(DuckLakeOptions.CLEANUP_ALL)
+            || !scheduled.isAfter(fileAge().resolve(now)));
+  }
+
+  Retention retention(Instant now) {
+    if (!removes(Cleanup.SNAPSHOTS)) {
+      return new Retention(Optional.empty(), OptionalLong.empty(), Set.of(), orphanAge(now));
+    }
+    Set<Long> versions = options.get(DuckLakeOptions.VERSIONS).orElse(Set.of());
+    OptionalLong newest =
+        options
+            .get(CommonOptions.RETAIN_VERSIONS)
+            .map(OptionalLong::of)
+            .orElse(OptionalLong.empty());
+    Optional<Cutoff> age = options.get(CommonOptions.OLDER_THAN);
+    if (age.isEmpty() && versions.isEmpty() && newest.isEmpty()) {
+      age = settings.get(StoredOptions.EXPIRE_OLDER_THAN).map(Cutoff::age);
+    }
+    return new Retention(age, newest, versions, orphanAge(now));
+  }
+
+  private Cutoff fileAge() {
+    return options
+        .get(DuckLakeOptions.DELETE_OLDER_THAN)
+        .orElseGet(
+            () ->
+                Cutoff.age(settings.get(StoredOptions.DELETE_OLDER_THAN).orElse(DEFAULT_FILE_AGE)));
+  }
+
+  /**
+   * A running writer's files look like orphans. Only a call that is about orphans alone can shorten
+   * their two days of safety, and a stored option never does.
+   */
+  private Cutoff orphanAge(Instant now) {
+    boolean alone = options.get(DuckLakeOptions.CLEANUP_ONLY).equals(Optional.of(Cleanup.ORPHANS));
+    if (options.isOn(CommonOptions.DELETE_UNVERIFIED)
+        || (alone && options.isOn(DuckLakeOptions.CLEANUP_ALL))) {
+      return Cutoff.age(Duration.ZERO);
+    }
+    boolean given = alone && options.get(DuckLakeOptions.DELETE_OLDER_THAN).isPresent();
+    return given || !endangersWriters(fileAge(), now) ? fileAge() : Cutoff.age(DEFAULT_FILE_AGE);
+  }
+}

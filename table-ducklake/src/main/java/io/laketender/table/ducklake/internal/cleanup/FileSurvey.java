@@ -1,0 +1,157 @@
+package io.laketender.table.ducklake.internal.cleanup;
+
+import io.laketender.core.LaketenderException;
+import io.laketender.core.plan.UnreachedFile;
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
+import io.laketender.table.ducklake.internal.catalog.StoredPath;
+import io.laketender.table.ducklake.internal.catalog.TableFolders;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/** Sorts the files of a lake into those that may go and those that are left alone. */
+final class FileSurvey {
+  private final Inventory inventory;
+  private final Listing listing;
+  private final CleanupRules rules;
+  private final Map<Location, UnreachedFile> unreached = new TreeMap<>();
+  private final Set<Location> foreign = new TreeSet<>();
+  private final Set<Location> shared = new TreeSet<>();
+  private final Set<Location> missing = new HashSet<>();
+
+  /**
+   * {@code leaving} are the registered files that will have been scheduled by the time of deleting.
+   */
+  FileSurvey(
+      Inventory inventory,
+      Set<Inventory.Registered> leaving,
+      Listing listing,
+      CleanupRules rules,
+      Instant now) {
+    this.inventory = inventory;
+    this.listing = listing;
+    this.rules = rules;
+    List<StoredPath> staying =
+        inventory.files().stream()
+            .filter(file -> !leaving.contains(file))
+            .map(Inventory.Registered::path)
+            .toList();
+    staying.forEach(this::requireExists);
+
+    References reached = new References(inventory, staying.stream(), listing);
+    Stream.concat(
+            inventory.scheduled().stream()
+                .filter(file -> rules.isDue(file.since(), now))
+                .map(Inventory.Scheduled::path),
+            rules.deletesAtOnce(now)
+                ? leaving.stream().map(Inventory.Registered::path)
+                : Stream.empty())
+        .map(inventory.dataPath()::resolve)
+        .forEach(file -> surveyScheduled(file, reached));
+    if (rules.removes(Cleanup.ORPHANS)) {
+      surveyOrphans();
+    }
+  }
+
+  static boolean hasDuckLakeName(Location file) {
+    String name = file.name();
+    return name.startsWith("ducklake-") && (name.endsWith(".parquet") || name.endsWith(".puffin"));
+  }
+
+  List<UnreachedFile> unreached() {
+    return List.copyOf(unreached.values());
+  }
+
+  /** Scheduled files that are due and already gone. */
+  Set<Location> missing() {
+    return missing;
+  }
+
+  List<String> warnings() {
+    return Stream.concat(
+            leftAlone(
+                foreign,
+                "not written by DuckLake or outside its folders; --delete-foreign deletes such"
+                    + " files"),
+            leftAlone(shared, "scheduled for deletion, but still registered in a table"))
+        .toList();
+  }
+
+  private void requireExists(StoredPath path) {
+    Location file = inventory.dataPath().resolve(path);
+    if (listing.find(file).isEmpty()) {
+      throw new LaketenderException(
+          file
+              + " is in the catalog but does not exist, so no file was deleted; check --data-path"
+              + " and the working directory, or restore the file");
+    }
+  }
+
+  private void surveyScheduled(Location file, References reached) {
+    Optional<ObjectInfo> found = listing.find(file);
+    boolean own = hasDuckLakeName(file) && listing.isWithinDataPath(file);
+    if (reached.include(file)) {
+      shared.add(file);
+    } else if (!own && !rules.deletesForeignFiles()) {
+      found.ifPresent(present -> foreign.add(file));
+    } else if (found.isPresent()) {
+      unreached.put(file, new UnreachedFile(found.get(), true));
+    } else {
+      missing.add(file);
+    }
+  }
+
+  private void surveyOrphans() {
+    References known =
+        new References(
+            inventory,
+            Stream.concat(
+                inventory.files().stream().map(Inventory.Registered::path),
+                inventory.scheduled().stream().map(Inventory.Scheduled::path)),
+            listing);
+    TableFolders folders =
+        new TableFolders(
+            inventory.tables().stream()
+                .map(table -> listing.identity(inventory.dataPath().resolve(table.folder())))
+                .toList());
+    for (ObjectInfo file : listing.files()) {
+      if (!known.include(file.location())) {
+        surveyUnknown(file, folders);
+      }
+    }
+  }
+
+  private void surveyUnknown(ObjectInfo file, TableFolders folders) {
+    Location location = file.location();
+    boolean own =
+        (hasDuckLakeName(location) || location.name().startsWith(ObjectStore.STAGING_PREFIX))
+            && folders.includes(location.parent());
+    boolean parquet = location.name().endsWith(".parquet");
+    if (own || (parquet && rules.deletesForeignFiles())) {
+      unreached.put(location, new UnreachedFile(file, false));
+    } else if (parquet) {
+      foreign.add(location);
+    }
+  }
+
+  private static Stream<String> leftAlone(Set<Location> files, String reason) {
+    return files.stream()
+        .limit(1)
+        .map(
+            first ->
+                "kept %s%s: %s"
+                    .formatted(
+                        first,
+                        files.size() > 1 ? " and " + (files.size() - 1) + " more" : "",
+                        reason));
+  }
+}

@@ -1,0 +1,5 @@
+/** A lake behind the core's ports. */
+@NullMarked
+package io.laketender.table.ducklake.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,83 @@
+package io.laketender.table.ducklake;
+
+import static io.laketender.table.ducklake.Tender.succeeded;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.laketender.core.option.Options;
+import io.laketender.core.plan.Payload;
+import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
+import io.laketender.testsupport.ducklake.CatalogKind;
+import io.laketender.testsupport.ducklake.LakeCase;
+import io.laketender.testsupport.ducklake.TestLake;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Tasks and results that the first release wrote must go on working. */
+class StoredPlanTest {
+  @TempDir Path directory;
+
+  @ParameterizedTest
+  @CsvSource({
+    "added_files_hive_rewrite, delete_threshold=0.5",
+    "flush_file_deletes, compact_only=flush",
+    "flush_partitioned, compact_only=flush",
+    "flush_sorted, compact_only=flush"
+  })
+  void theFormatOfTasksAndResultsIsUnchanged(String name, String option) throws IOException {
+    try (TestLake lake = LakeCase.named(name).load(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(lake)) {
+      List<RewriteResult> results = tender.prepare(option);
+      Set<String> fields = new TreeSet<>();
+      for (RewriteResult result : results) {
+        collect(new ObjectMapper().readTree(result.task().payload().bytes()), "task", fields);
+        collect(new ObjectMapper().readTree(result.payload().bytes()), "result", fields);
+      }
+
+      try (InputStream stored = getClass().getResourceAsStream("payload-fields/" + name + ".txt")) {
+        assertThat(fields)
+            .containsExactlyElementsOf(new String(stored.readAllBytes(), UTF_8).lines().toList());
+      }
+      succeeded(tender.maintenance().commit(results, Options.none()).failures());
+    }
+  }
+
+  @Test
+  void aTaskOfALaterReleaseIsRefused() {
+    try (TestLake lake = LakeCase.named("merge_small_appends").load(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(lake)) {
+      RewriteTask task = tender.maintenance().plan(Options.none()).tasks().get(0);
+      String json =
+          new String(task.payload().bytes(), UTF_8).replaceFirst("\"version\":1", "\"version\":2");
+      RewriteTask later =
+          new RewriteTask(
+              task.table(), task.readVersion(), task.sources(), new Payload(json.getBytes(UTF_8)));
+
+      assertThatThrownBy(() -> tender.maintenance().execute(later, Options.none()))
+          .hasMessageContaining("from a newer Laketender");
+    }
+  }
+
+  private static void collect(JsonNode node, String path, Set<String> fields) {
+    if (node.isArray() && !node.isEmpty()) {
+      node.forEach(element -> collect(element, path, fields));
+    } else if (node.isObject()) {
+      node.properties()
+          .forEach(field -> collect(field.getValue(), path + "." + field.getKey(), fields));
+    } else {
+      fields.add(path);
+    }
+  }
+}
