@@ -78,7 +78,7 @@ class CommitTest {
               });
 
       try (Tender tender = new Tender(Interposed.TARGET, catalog.builder())) {
-        assertThat(onlyMessage(tender.lake().mergeAdjacentFiles(Options.none()).failures()))
+        assertThat(onlyMessage(tender.lake().checkpoint(options("delete_unverified")).failures()))
             .contains("cannot tell whether a commit landed");
       }
 

@@ -34,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The calls that every format has, on a lake. */
 class CommonCallsTest {
@@ -62,6 +63,33 @@ class CommonCallsTest {
       assertThat(after.tables().get(0).details()).containsEntry("inlined_rows", "0");
       succeeded(tender.maintenance().verify(options("full")).failures());
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"orphans", "merge_partition_identity", "rewrite_partitioned"})
+  void inspectAccountsForEveryOwnedByteAndForecastsTheRun(String name) {
+    try (TestLake lake = LakeCase.named(name).load(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(lake)) {
+      long owned =
+          lake.files().stream()
+              .filter(file -> file.contains("/ducklake-"))
+              .mapToLong(file -> directory.resolve(file).toFile().length())
+              .sum();
+      Options options = options("delete_threshold=0.2");
+
+      InspectionReport report = tender.maintenance().inspect(options);
+
+      assertThat(report.histories().get(0).split().total()).isEqualTo(owned);
+      assertThat(fileCounts(tender.maintenance().optimize(options)))
+          .isEqualTo(fileCounts(report.forecast()));
+    }
+  }
+
+  private static List<List<Integer>> fileCounts(OptimizationReport report) {
+    return report.compaction().tables().stream()
+        .flatMap(table -> table.rewrites().stream())
+        .map(rewrite -> List.of(rewrite.sources().size(), rewrite.filesAdded()))
+        .toList();
   }
 
   @Test

@@ -18,11 +18,14 @@ import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.DuckLakeOptions.Compaction;
 import io.laketender.table.ducklake.DuckLakeResult;
 import io.laketender.table.ducklake.internal.catalog.Lake;
+import io.laketender.table.ducklake.internal.catalog.UnknownOutcomeException;
 import io.laketender.table.ducklake.internal.cleanup.CleanupRules;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** DuckLake's calls, each one narrowed run of the common compaction or cleanup. */
 final class LakeCalls implements DuckLake {
@@ -88,11 +91,26 @@ final class LakeCalls implements DuckLake {
             cleaning,
             option ->
                 !option.equals(DuckLakeOptions.CLEANUP_ALL) && !isShortFileAge(option, options));
+    DuckLakeResult<FlushedRows> flushed = Results.flushed(compact(Compaction.FLUSH, compacting));
+    DuckLakeResult<ExpiredSnapshot> expired = expire(cleaning);
+    DuckLakeResult<CompactedFiles> merged =
+        Results.compacted(compact(Compaction.MERGE, compacting));
+    DuckLakeResult<CompactedFiles> rewritten =
+        Results.compacted(compact(Compaction.REWRITE, compacting));
+    if (Stream.of(flushed, merged, rewritten).anyMatch(LakeCalls::leftACommitUnsettled)) {
+      DuckLakeResult<DeletedFile> withheld =
+          new DuckLakeResult<>(
+              false,
+              List.of(),
+              List.of("nothing is deleted while a commit's outcome is unknown"),
+              List.of());
+      return new Checkpoint(flushed, expired, merged, rewritten, withheld, withheld);
+    }
     return new Checkpoint(
-        Results.flushed(compact(Compaction.FLUSH, compacting)),
-        expire(cleaning),
-        Results.compacted(compact(Compaction.MERGE, compacting)),
-        Results.compacted(compact(Compaction.REWRITE, compacting)),
+        flushed,
+        expired,
+        merged,
+        rewritten,
         Results.deleted(cleanup(Cleanup.OLD_FILES, cleaning)),
         Results.deleted(cleanup(Cleanup.ORPHANS, forOrphans)));
   }
@@ -124,6 +142,14 @@ final class LakeCalls implements DuckLake {
           List.of(new Failure(lake.name(), e)));
     }
     return Results.expired(cleanup(Cleanup.SNAPSHOTS, options), described);
+  }
+
+  private static boolean leftACommitUnsettled(DuckLakeResult<?> step) {
+    return step.failures().stream()
+        .flatMap(
+            failure ->
+                Stream.<Throwable>iterate(failure.cause(), Objects::nonNull, Throwable::getCause))
+        .anyMatch(UnknownOutcomeException.class::isInstance);
   }
 
   private boolean isShortFileAge(Option<?> option, Options options) {
