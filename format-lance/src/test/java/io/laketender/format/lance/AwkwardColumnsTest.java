@@ -90,6 +90,36 @@ class AwkwardColumnsTest {
     assertSameRows("sparse", table.lanceReads(written), table.judge().scan());
   }
 
+  @ParameterizedTest
+  @EnumSource(names = {"AUTO", "TRY_COPY"})
+  void listsOfListsWithoutNullsReadAcrossPages(RewriteMode mode) {
+    Field inner = new Field("item", FieldType.nullable(ArrowType.List.INSTANCE), List.of(ID));
+    Schema schema =
+        new Schema(
+            List.of(
+                new Field("nested", FieldType.nullable(ArrowType.List.INSTANCE), List.of(inner))));
+    JudgedTable table = new JudgedTable(folder);
+    try (VectorSchemaRoot batch = VectorSchemaRoot.create(schema, LanceJudge.ALLOCATOR)) {
+      ListVector outer = (ListVector) batch.getVector(0);
+      ListVector lists = (ListVector) outer.getDataVector();
+      for (int row = 0; row < 33_000; row++) {
+        int first = lists.startNewValue(outer.startNewValue(row));
+        ((IntVector) lists.getDataVector()).setSafe(first, row);
+        ((IntVector) lists.getDataVector()).setSafe(first + 1, -row);
+        lists.endValue(row, 2);
+        outer.endValue(row, 1);
+      }
+      batch.setRowCount(33_000);
+      table.judge().create("2.1", Batches.of(batch)).append(Batches.of(batch));
+    }
+    DirectContext smallPages = new DirectContext(context.store(), 1 << 20);
+
+    List<WrittenFile> written =
+        DataFiles.rewrite(table.request(table.fragments(), FileVersion.V2_1, mode), smallPages);
+
+    assertSameRows("nested", table.lanceReads(written), table.judge().scan());
+  }
+
   @Test
   void aMemberWithoutAColumnIsNullInStructsThatStayValid() {
     JudgedTable table = structTable(row -> row == 1);

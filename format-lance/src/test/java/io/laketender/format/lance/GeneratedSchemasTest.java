@@ -29,6 +29,10 @@ class GeneratedSchemasTest {
   private static final int[] FRAGMENT_ROWS = {1, 3, 60, 400, 1100, 2500};
 
   private final DirectContext context = DirectContext.onLocalDisk();
+
+  /** So little memory that every column gets several pages. */
+  private final DirectContext cramped = new DirectContext(context.store(), 8 << 10);
+
   private Path folder;
 
   @BeforeTry
@@ -126,7 +130,8 @@ class GeneratedSchemasTest {
 
   private void rewriteAndJudge(
       JudgedTable table, RewriteRequest request, List<List<Object>> expected, Schema schema) {
-    List<WrittenFile> written = DataFiles.rewrite(request, context);
+    List<WrittenFile> written =
+        DataFiles.rewrite(request, request.mode() == RewriteMode.AUTO ? cramped : context);
     written.forEach(file -> DataFiles.check(request.schema(), file, context.store()));
     assertThat(DataFiles.fingerprint(request.schema(), JudgedTable.asFragments(written), context))
         .as("fingerprint after %s of %s", request.mode(), schema)

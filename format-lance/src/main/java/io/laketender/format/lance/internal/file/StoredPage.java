@@ -76,6 +76,13 @@ public record StoredPage(OpenFile file, PageRecord record) {
     return file.reading(() -> StructuralPages.nullableOuterLayers(leaf, layout()));
   }
 
+  /** Whether Lance reads the page rightly after another page. */
+  public boolean canFollowAnother(Leaf leaf) {
+    return !file.version().isStructural()
+        || !leaf.hasLists()
+        || file.reading(() -> StructuralPages.canFollowAnother(leaf, layout()));
+  }
+
   public ArrayEncoding arrayEncoding() {
     return file.reading(() -> Descriptions.arrayEncoding(record));
   }

@@ -54,6 +54,7 @@ final class PagePolicy {
             || (double) page.bytes() * liveRows >= (double) ENOUGH_BYTES * page.rows();
     return large
         && fits(leaf, page.file())
+        && page.canFollowAnother(leaf)
         && (!version.isStructural()
             || leaf.outerLayers().isEmpty()
             || page.nullableOuterLayers(leaf).equals(survey.nullableOuterLayers(leaf)));

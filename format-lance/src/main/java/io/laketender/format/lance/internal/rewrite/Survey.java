@@ -110,6 +110,9 @@ final class Survey {
             "differs from those before it in whether a struct above " + leaf + " has nulls");
       }
     }
+    if (!page.canFollowAnother(leaf)) {
+      obstruct(source, "has pages of " + leaf + " that Lance 7 misreads when they are joined");
+    }
     if (hasNarrowKeys(leaf)) {
       dictionaryEntries.merge(
           leaf,

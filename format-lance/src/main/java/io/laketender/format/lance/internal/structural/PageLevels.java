@@ -53,7 +53,8 @@ final class PageLevels {
     for (int entry = 0; entry < rows.definition().extent(); entry++) {
       used[rows.definition().get(entry)] = true;
     }
-    boolean hasLevels = !nullableLayers.isEmpty() || rows.definition().any();
+    boolean hasLevels =
+        needsDefinitionLevels(leaf) || !nullableLayers.isEmpty() || rows.definition().any();
     List<LayerKind> kinds = new ArrayList<>();
     for (int layer = leaf.layers() - 1; layer >= 0; layer--) {
       boolean list = leaf.isList(layer);
@@ -64,6 +65,14 @@ final class PageLevels {
       kinds.add(kindOf(list, nullable, emptyable));
     }
     return new PageLevels(leaf, kinds);
+  }
+
+  /**
+   * Lance 7 miscounts lists of lists in a page without definition levels, if a read comes to it
+   * from the page before.
+   */
+  static boolean needsDefinitionLevels(Leaf leaf) {
+    return leaf.listsFrom(0) > 1;
   }
 
   List<LayerKind> kinds() {

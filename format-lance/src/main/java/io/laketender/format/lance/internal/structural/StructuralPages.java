@@ -33,6 +33,12 @@ public final class StructuralPages {
     return nullable;
   }
 
+  /** Whether Lance reads the page rightly after another page. */
+  public static boolean canFollowAnother(Leaf leaf, PageLayout layout) {
+    return !PageLevels.needsDefinitionLevels(leaf)
+        || new PageLevels(leaf, layersOf(layout)).maxLevel() > 0;
+  }
+
   private static List<LayerKind> layersOf(PageLayout layout) {
     return switch (layout.getKindCase()) {
       case MINI_BLOCK -> layout.getMiniBlock().getLayersList();

@@ -65,7 +65,9 @@ public final class NewFile implements OutputFile {
     }
     file = new FileAssembler(store.create(location), version, columnByField.size(), copiedBytes);
     long pageBytes =
-        Math.max(MIN_PAGE_BYTES, Math.min(MAX_PAGE_BYTES, memory / Math.max(1, leaves.size())));
+        Math.max(
+            Math.min(MIN_PAGE_BYTES, memory / 16),
+            Math.min(MAX_PAGE_BYTES, memory / Math.max(1, leaves.size())));
     for (int i = 0; i < leaves.size(); i++) {
       Leaf leaf = leaves.get(i);
       writers.put(
