@@ -29,6 +29,7 @@
     <module>test-support</module>
     <module>format-lance</module>
     <module>table-lance</module>
+    <module>index-lance</module>
     <module>format-parquet</module>
     <module>test-support-ducklake</module>
     <module>storage-acceptance</module>
@@ -205,6 +206,11 @@
       <dependency>
         <groupId>io.laketender</groupId>
         <artifactId>laketender-table-lance</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.laketender</groupId>
+        <artifactId>laketender-index-lance</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

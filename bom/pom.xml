@@ -53,6 +53,11 @@
       </dependency>
       <dependency>
         <groupId>io.laketender</groupId>
+        <artifactId>laketender-index-lance</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.laketender</groupId>
         <artifactId>laketender-format-lance</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -7,6 +7,7 @@ import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.ConfigReport;
+import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.VerificationReport;
@@ -33,10 +34,13 @@ public interface Maintenance extends AutoCloseable {
   /** Merges small files and drops deleted rows. Old versions keep the old files. */
   CompactionReport compact(Options options);
 
+  /** Brings indexes up to date: catches up with deferred remaps, and indexes new rows. */
+  IndexReport index(Options options);
+
   /** Expires old versions and deletes the files that nothing retained reaches. */
   CleanupReport cleanup(Options options);
 
-  /** Compacts, then cleans up. Takes the options of both. */
+  /** Compacts, updates indexes, then cleans up. Takes the options of all three. */
   OptimizationReport optimize(Options options);
 
   /** Checks that every file that a retained version reaches is there and sound. */

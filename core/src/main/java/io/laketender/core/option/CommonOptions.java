@@ -3,6 +3,7 @@ package io.laketender.core.option;
 import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
 import static io.laketender.core.option.Option.Step.CONFIG;
+import static io.laketender.core.option.Option.Step.INDEX;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
 import io.laketender.core.plan.Strategy;
@@ -17,16 +18,25 @@ public final class CommonOptions {
           ValueType.BOOLEAN,
           "Report what would be done, and change nothing.",
           COMPACT,
+          INDEX,
           CLEANUP);
   public static final Option<String> TABLE =
       Option.of(
-          "table", ValueType.TEXT, "Work on this table alone.", COMPACT, CLEANUP, VERIFY, CONFIG);
+          "table",
+          ValueType.TEXT,
+          "Work on this table alone.",
+          COMPACT,
+          INDEX,
+          CLEANUP,
+          VERIFY,
+          CONFIG);
   public static final Option<Long> NUM_THREADS =
       Option.of(
           "num_threads",
           ValueType.count(1, 1024),
           "Threads that rewrite or check files. Default: one per processor.",
           COMPACT,
+          INDEX,
           VERIFY);
   public static final Option<Strategy> STRATEGY =
       Option.of(

@@ -15,6 +15,7 @@ public record Option<T>(String name, ValueType<T> type, String description, Set<
   /** A step of maintenance that takes options. */
   public enum Step {
     COMPACT,
+    INDEX,
     CLEANUP,
     VERIFY,
     CONFIG

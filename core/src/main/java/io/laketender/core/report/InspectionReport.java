@@ -23,9 +23,10 @@ public record InspectionReport(
     failures = List.copyOf(failures);
   }
 
-  /** Whether {@code optimize} would rewrite, expire or delete anything. */
+  /** Whether {@code optimize} would rewrite, index, expire or delete anything. */
   public boolean maintenanceDue() {
     return forecast.compaction().tables().stream().anyMatch(table -> !table.rewrites().isEmpty())
+        || forecast.index().hasChanges()
         || forecast.cleanup().histories().stream()
             .anyMatch(pruned -> !pruned.expired().isEmpty() || !pruned.deleted().isEmpty());
   }
@@ -45,11 +46,13 @@ public record InspectionReport(
       long version,
       int versions,
       List<Fragment> fragments,
+      List<IndexHealth> indexes,
       Map<String, String> details) {
     private static final long FIRST_BUCKET_BYTES = 4 << 10;
 
     public Table {
       fragments = List.copyOf(fragments);
+      indexes = List.copyOf(indexes);
       details = Collections.unmodifiableMap(new LinkedHashMap<>(details));
     }
 

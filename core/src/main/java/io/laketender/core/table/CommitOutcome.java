@@ -1,11 +1,24 @@
 package io.laketender.core.table;
 
 import io.laketender.core.LaketenderException;
+import java.util.List;
 
 /** How the commit of one result ended. */
 public sealed interface CommitOutcome {
-  /** The result is part of {@code version}; {@code earlier} if a past call put it there. */
-  record Committed(long version, boolean earlier) implements CommitOutcome {}
+  /**
+   * The result is part of {@code version}; {@code earlier} if a past call put it there.
+   *
+   * @param warnings side effects that the user should know of
+   */
+  record Committed(long version, boolean earlier, List<String> warnings) implements CommitOutcome {
+    public Committed {
+      warnings = List.copyOf(warnings);
+    }
+
+    public Committed(long version, boolean earlier) {
+      this(version, earlier, List.of());
+    }
+  }
 
   /** The result is certainly not committed and never can be, so its files may be removed. */
   record Conflicted(String reason) implements CommitOutcome {}

@@ -4,8 +4,10 @@ import io.laketender.core.format.FileFormat;
 import io.laketender.core.plan.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
+import io.laketender.core.report.IndexHealth;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** One table at one version. */
 public interface Snapshot {
@@ -27,6 +29,19 @@ public interface Snapshot {
   /** Facts of the format's own for {@code inspect} to show, under names in snake case. */
   default Map<String, String> details() {
     return Map.of();
+  }
+
+  /** The table's indexes, for {@code inspect} to show. */
+  default List<IndexHealth> indexes() {
+    return List.of();
+  }
+
+  /**
+   * Names what a commit of these fragments has to rewrite as a whole, such as an index. Tasks that
+   * share a name are committed together, so that this is done once.
+   */
+  default Set<String> rewrittenOnCommit(List<Fragment> sources) {
+    return Set.of();
   }
 
   /**

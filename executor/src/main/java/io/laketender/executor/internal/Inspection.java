@@ -48,6 +48,7 @@ final class Inspection {
             .attempt(store.name(), () -> run.compaction().prepare(store, options))
             .orElse(Compacted.NOTHING);
     Compacted compacted = run.compaction().plan(selection);
+    run.index().updateAfter(store, compacted);
     Optional<History> history = run.cleanup().cleanAfter(store, prepared.then(compacted), options);
     int versions = history.map(loaded -> loaded.versions().size()).orElse(0);
     long fragmentBytes = 0;
@@ -60,6 +61,7 @@ final class Inspection {
               snapshot.version(),
               versions,
               snapshot.fragments(),
+              snapshot.indexes(),
               snapshot.details()));
       fragmentBytes += snapshot.fragments().stream().mapToLong(Fragment::bytes).sum();
     }

@@ -7,32 +7,43 @@ import io.laketender.core.report.OptimizationReport;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** One call of {@code optimize}, which compacts and then cleans up each history in turn. */
-record OptimizationRun(CompactionRun compaction, CleanupRun cleanup, Options options) {
+/** One call of {@code optimize}, which compacts, indexes and cleans up each history in turn. */
+record OptimizationRun(
+    CompactionRun compaction, IndexRun index, CleanupRun cleanup, Options options) {
   OptimizationRun(Resources resources, Options options) {
     this(
         new CompactionRun(resources, options),
+        new IndexRun(resources, options),
         new CleanupRun(resources, options, new Failures()),
         options);
   }
 
+  static Option.Step[] steps() {
+    return new Option.Step[] {Option.Step.COMPACT, Option.Step.INDEX, Option.Step.CLEANUP};
+  }
+
   List<Target.Selection> select(Target target) {
-    return target.select(options, compaction.failures(), Option.Step.COMPACT, Option.Step.CLEANUP);
+    return target.select(options, compaction.failures(), steps());
   }
 
   void optimize(Target.Selection selection) {
     compaction
         .compactBeforeCleanup(selection)
-        .ifPresent(compacted -> cleanup.cleanAfter(selection.history(), compacted, options));
+        .ifPresent(
+            compacted -> {
+              index.updateAfter(selection.history(), compacted);
+              cleanup.cleanAfter(selection.history(), compacted, options);
+            });
   }
 
   OptimizationReport report() {
-    return new OptimizationReport(compaction.report(), cleanup.report());
+    return new OptimizationReport(compaction.report(), index.report(), cleanup.report());
   }
 
   List<Failure> failures() {
-    return Stream.concat(
-            compaction.failures().toList().stream(), cleanup.report().failures().stream())
+    return Stream.of(
+            compaction.failures().toList(), index.failures().toList(), cleanup.report().failures())
+        .flatMap(List::stream)
         .toList();
   }
 }

@@ -11,6 +11,7 @@ import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.ConfigReport;
+import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.VerificationReport;
@@ -47,6 +48,15 @@ final class TargetMaintenance implements Maintenance {
   public CompactionReport compact(Options options) {
     CompactionRun run = new CompactionRun(resources, options);
     target().select(options, run.failures(), Option.Step.COMPACT).forEach(run::compact);
+    return run.report();
+  }
+
+  @Override
+  public IndexReport index(Options options) {
+    IndexRun run = new IndexRun(resources, options);
+    target()
+        .select(options, run.failures(), Option.Step.INDEX)
+        .forEach(selection -> run.update(selection.history()));
     return run.report();
   }
 

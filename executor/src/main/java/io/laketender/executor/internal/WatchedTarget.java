@@ -1,7 +1,6 @@
 package io.laketender.executor.internal;
 
 import io.laketender.core.option.CommonOptions;
-import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
@@ -39,7 +38,7 @@ public final class WatchedTarget {
   public WatchedTarget(
       Engine engine, String location, String label, Options options, Schedule schedule) {
     new Target(engine.formatOf(location), List.of())
-        .requireApplicable(options, Option.Step.COMPACT, Option.Step.CLEANUP);
+        .requireApplicable(options, OptimizationRun.steps());
     this.engine = engine;
     this.location = location;
     this.label = label;
@@ -76,7 +75,7 @@ public final class WatchedTarget {
     void visitTarget() {
       try (Target target = engine.open(location, resources)) {
         for (Target.Selection selection :
-            target.select(options, failures, Option.Step.COMPACT, Option.Step.CLEANUP)) {
+            target.select(options, failures, OptimizationRun.steps())) {
           failures.succeeds(selection.history().name(), () -> visit(selection));
         }
       }

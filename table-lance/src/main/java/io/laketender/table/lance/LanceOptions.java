@@ -3,6 +3,7 @@ package io.laketender.table.lance;
 import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
 import static io.laketender.core.option.Option.Step.CONFIG;
+import static io.laketender.core.option.Option.Step.INDEX;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
 import io.laketender.core.InvalidOptionException;
@@ -26,6 +27,7 @@ public final class LanceOptions {
           ValueType.TEXT.where(name -> !name.isBlank(), "it must name a branch"),
           "Work on this branch of a Lance table. Default: main.",
           COMPACT,
+          INDEX,
           CLEANUP,
           VERIFY,
           CONFIG);
@@ -124,6 +126,29 @@ public final class LanceOptions {
           "transaction_properties",
           LanceValues.PROPERTIES,
           "Pairs to store with each commit. A backslash escapes a comma.");
+  public static final Option<Boolean> DEFER_INDEX_REMAP =
+      compaction(
+          "defer_index_remap",
+          ValueType.BOOLEAN,
+          "Record how rows moved, and leave the indexes for a later index or optimize to remap."
+              + " Default: false.");
+
+  public static final Option<IndexRemapMode> INDEX_REMAP_MODE =
+      Option.of(
+          "index_remap_mode",
+          ValueType.of("MODE", IndexRemapMode::parse, IndexRemapMode::spelling),
+          "direct looks new row addresses up in a table; compact works them out, in less memory."
+              + " Default: direct.",
+          COMPACT,
+          INDEX);
+
+  public static final Option<Boolean> RETRAIN =
+      Option.of(
+          "retrain",
+          ValueType.BOOLEAN,
+          "Build each index anew from all rows, with its own parameters.",
+          INDEX);
+
   public static final Option<Boolean> PRUNE_TAGGED =
       Option.of(
           "prune_tagged",
@@ -152,6 +177,9 @@ public final class LanceOptions {
           MAX_OVERLAYS_PER_FRAGMENT,
           DATA_STORAGE_VERSION,
           TRANSACTION_PROPERTIES,
+          DEFER_INDEX_REMAP,
+          INDEX_REMAP_MODE,
+          RETRAIN,
           PRUNE_TAGGED);
 
   private LanceOptions() {}

@@ -6,6 +6,7 @@ import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
 import io.laketender.table.lance.internal.LanceTargets;
+import io.laketender.table.lance.internal.index.IndexMaintainer;
 import java.util.List;
 import java.util.regex.Pattern;
 
@@ -14,6 +15,17 @@ public final class LanceTableFormat implements TableFormat {
   /** Other formats mark their targets with a word and a colon, as in {@code ducklake:lake.db}. */
   private static final Pattern OTHER_FORMAT =
       Pattern.compile("[A-Za-z]{2,}:(?!//).*", Pattern.DOTALL);
+
+  private final IndexMaintainer maintainer;
+
+  /** The format without index maintenance, which {@link LanceModule} adds where it is present. */
+  public LanceTableFormat() {
+    this(IndexMaintainer.ABSENT);
+  }
+
+  LanceTableFormat(IndexMaintainer maintainer) {
+    this.maintainer = maintainer;
+  }
 
   @Override
   public String name() {
@@ -32,6 +44,6 @@ public final class LanceTableFormat implements TableFormat {
 
   @Override
   public List<ManifestStore> open(String target, Environment environment) {
-    return new LanceTargets(environment).open(Location.parse(target));
+    return new LanceTargets(environment, maintainer).open(Location.parse(target));
   }
 }

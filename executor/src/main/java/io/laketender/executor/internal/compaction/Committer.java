@@ -70,7 +70,7 @@ record Committer(ManifestStore history, Options options, Backoff backoff) {
 
   private static CommitOutcome asOurOwn(CommitOutcome outcome) {
     return outcome instanceof CommitOutcome.Committed committed
-        ? new CommitOutcome.Committed(committed.version(), false)
+        ? new CommitOutcome.Committed(committed.version(), false, committed.warnings())
         : outcome;
   }
 }

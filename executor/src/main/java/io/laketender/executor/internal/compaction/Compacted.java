@@ -2,6 +2,7 @@ package io.laketender.executor.internal.compaction;
 
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CompactionReport;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -23,6 +24,11 @@ public record Compacted(
     Set<Long> committedVersions,
     boolean allowsCleanup) {
   public static final Compacted NOTHING = of(List.of(), Set.of());
+
+  /** A run that rewrote nothing, but committed these versions. */
+  public static Compacted by(Set<Long> versions) {
+    return new Compacted(List.of(), List.of(), 0, Collections.min(versions) - 1, versions, true);
+  }
 
   public List<RewriteTask> plannedTasks() {
     return plans.stream().flatMap(plan -> plan.tasks().stream()).toList();

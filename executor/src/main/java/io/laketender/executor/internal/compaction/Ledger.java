@@ -63,6 +63,7 @@ final class Ledger {
       return;
     }
     committedVersions.add(committed.version());
+    warnings.addAll(committed.warnings());
     List<RewriteResult.NewFragment> added = result.fragments();
     rewrites.add(
         new CompactionReport.Rewrite(

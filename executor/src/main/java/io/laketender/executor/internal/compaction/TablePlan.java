@@ -12,7 +12,9 @@ import io.laketender.core.table.Snapshot;
 import io.laketender.planner.CompactionPlanner;
 import io.laketender.planner.PlannedWork;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** The tasks for one table as it is now. A dry run shows this plan, and a real run executes it. */
 public record TablePlan(
@@ -51,11 +53,22 @@ public record TablePlan(
   List<Integer> batchSizes(Options options) {
     long batchBytes = options.get(CommonOptions.COMMIT_BATCH_BYTES).orElse(DEFAULT_BATCH_BYTES);
     List<Integer> sizes = new ArrayList<>();
+    Map<String, Integer> lastTaskOf = new HashMap<>();
+    for (int task = 0; task < tasks.size(); task++) {
+      for (String shared : snapshot.rewrittenOnCommit(tasks.get(task).sources())) {
+        lastTaskOf.put(shared, task);
+      }
+    }
     long bytes = 0;
     int start = 0;
+    int lastBound = 0;
     for (int end = 1; end <= tasks.size(); end++) {
-      bytes += tasks.get(end - 1).sources().stream().mapToLong(Fragment::bytes).sum();
-      if (bytes >= batchBytes || end == tasks.size()) {
+      List<Fragment> sources = tasks.get(end - 1).sources();
+      bytes += sources.stream().mapToLong(Fragment::bytes).sum();
+      for (String shared : snapshot.rewrittenOnCommit(sources)) {
+        lastBound = Math.max(lastBound, lastTaskOf.getOrDefault(shared, 0));
+      }
+      if ((bytes >= batchBytes && end > lastBound) || end == tasks.size()) {
         sizes.add(end - start);
         start = end;
         bytes = 0;

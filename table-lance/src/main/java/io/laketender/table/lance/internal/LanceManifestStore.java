@@ -8,10 +8,12 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.report.ConfigReport;
+import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Configurable;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.History;
+import io.laketender.core.table.Indexable;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
 import io.laketender.core.table.Verifiable;
@@ -21,6 +23,8 @@ import io.laketender.table.lance.internal.cleanup.LanceHistory;
 import io.laketender.table.lance.internal.compaction.LanceFileFormat;
 import io.laketender.table.lance.internal.compaction.LanceSnapshot;
 import io.laketender.table.lance.internal.compaction.RewriteCommit;
+import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.internal.index.IndexedTable;
 import io.laketender.table.lance.internal.layout.ManifestLedger;
 import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableConfig;
@@ -35,8 +39,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One Lance dataset. Its {@code branch} option chooses which of its histories a call is about. */
-final class LanceManifestStore implements ManifestStore, Configurable, Verifiable {
+final class LanceManifestStore implements ManifestStore, Configurable, Indexable, Verifiable {
   private final Environment environment;
+  private final IndexMaintainer maintainer;
   private final String tableName;
   private final TableFolder opened;
   private final FileFormat fileFormat = new LanceFileFormat();
@@ -46,8 +51,10 @@ final class LanceManifestStore implements ManifestStore, Configurable, Verifiabl
 
   private record VersionsSincePlan(TableFolder table, long planned, ManifestLedger versions) {}
 
-  LanceManifestStore(Environment environment, String tableName, TableFolder opened) {
+  LanceManifestStore(
+      Environment environment, IndexMaintainer maintainer, String tableName, TableFolder opened) {
     this.environment = environment;
+    this.maintainer = maintainer;
     this.tableName = tableName;
     this.opened = opened;
   }
@@ -69,7 +76,7 @@ final class LanceManifestStore implements ManifestStore, Configurable, Verifiabl
 
   @Override
   public Snapshot snapshot(String table, Options options) {
-    return new LanceSnapshot(environment.store(), head(options), options);
+    return new LanceSnapshot(environment, maintainer, head(options), options);
   }
 
   @Override
@@ -85,7 +92,19 @@ final class LanceManifestStore implements ManifestStore, Configurable, Verifiabl
       ManifestLedger versions = new ManifestLedger(environment.store(), environment.io());
       sincePlan = new VersionsSincePlan(table, planned, versions);
     }
-    return new RewriteCommit(environment, table, results, options, sincePlan.versions).run();
+    return new RewriteCommit(environment, maintainer, table, results, options, sincePlan.versions)
+        .run();
+  }
+
+  @Override
+  public Outcome updateIndexes(Options options) {
+    TableHead head = head(options);
+    IndexedTable table = new IndexedTable(environment, head.listing().table());
+    List<IndexReport.Index> indexes =
+        head.file().indexSegments().isEmpty() ? List.of() : maintainer.update(table, options);
+    long version = table.committedVersions().stream().reduce(head.version(), Math::max);
+    return new Outcome(
+        new IndexReport.Table(tableName, version, indexes), table.committedVersions());
   }
 
   @Override

@@ -7,6 +7,7 @@ import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.table.lance.internal.index.IndexMaintainer;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableFolder;
@@ -18,9 +19,11 @@ public final class LanceTargets {
   private static final String TABLE_SUFFIX = ".lance";
 
   private final Environment environment;
+  private final IndexMaintainer maintainer;
   private final ObjectStore store;
 
-  public LanceTargets(Environment environment) {
+  public LanceTargets(Environment environment, IndexMaintainer maintainer) {
+    this.maintainer = maintainer;
     this.environment = environment;
     this.store = environment.store();
   }
@@ -54,7 +57,8 @@ public final class LanceTargets {
         name.endsWith(TABLE_SUFFIX)
             ? name.substring(0, name.length() - TABLE_SUFFIX.length())
             : name;
-    return new LanceManifestStore(environment, table, folderAt(store.canonical(location)));
+    return new LanceManifestStore(
+        environment, maintainer, table, folderAt(store.canonical(location)));
   }
 
   /** A branch's folder looks like a table, but the tags that hold its versions lie further up. */

@@ -4,6 +4,7 @@ import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.CompactionPolicy;
 import io.laketender.table.lance.CompactionMode;
+import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TextEntries;
@@ -56,6 +57,10 @@ final class CompactionSettings {
         .orElse(Long.MAX_VALUE);
   }
 
+  boolean defersIndexRemap() {
+    return options.isOn(LanceOptions.DEFER_INDEX_REMAP);
+  }
+
   Optional<String> fileVersion() {
     return options.get(LanceOptions.DATA_STORAGE_VERSION);
   }
@@ -72,6 +77,9 @@ final class CompactionSettings {
         .setIoBufferBytes(options.get(LanceOptions.IO_BUFFER_SIZE).orElse(0L))
         .setCopyBatchBytes(
             options.get(LanceOptions.BINARY_COPY_READ_BATCH_BYTES).orElse(DEFAULT_COPY_BATCH_BYTES))
+        .setDeferIndexRemap(defersIndexRemap())
+        .setCompactIndexRemap(
+            options.get(LanceOptions.INDEX_REMAP_MODE).equals(Optional.of(IndexRemapMode.COMPACT)))
         .addAllTransactionProperties(
             TextEntries.of(options.get(LanceOptions.TRANSACTION_PROPERTIES).orElse(Map.of())));
   }

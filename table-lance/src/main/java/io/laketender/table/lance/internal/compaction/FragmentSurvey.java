@@ -33,13 +33,14 @@ final class FragmentSurvey {
   FragmentSurvey(
       ObjectStore store,
       TableHead head,
+      IndexCoverage indexes,
       CompactionSettings settings,
       Optional<String> schemaObstacle) {
     Manifest manifest = head.manifest();
     this.store = store;
     this.schemaObstacle = schemaObstacle;
     this.paths = new FilePaths(head.listing().table().location(), manifest);
-    this.indexes = new IndexCoverage(head.file());
+    this.indexes = indexes;
     this.fieldIds =
         TableSchema.columns(head.file().location(), manifest).stream()
             .map(TableSchema.Column::id)
@@ -65,7 +66,7 @@ final class FragmentSurvey {
         deletedRows(fragment),
         bytes,
         files.size() + (fragment.hasDeletionFile() ? 1 : 0),
-        "",
+        String.join(",", indexes.segmentsOver(fragment.getId())),
         fragment.getOverlaysCount() > maxOverlays,
         obstacleTo(fragment));
   }

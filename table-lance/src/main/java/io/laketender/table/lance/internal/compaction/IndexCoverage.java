@@ -1,91 +1,67 @@
 package io.laketender.table.lance.internal.compaction;
 
-import com.google.protobuf.InvalidProtocolBufferException;
-import io.laketender.core.DamagedFileException;
-import io.laketender.core.storage.Location;
-import io.laketender.table.lance.internal.layout.Bitmaps;
-import io.laketender.table.lance.internal.layout.ManifestFile;
+import static java.util.stream.Collectors.joining;
+
+import io.laketender.core.table.Environment;
+import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.FragmentReuse;
 import io.laketender.table.lance.internal.proto.IndexSegment;
-import java.util.ArrayList;
+import io.laketender.table.lance.internal.proto.Uuid;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
-import org.roaringbitmap.RoaringBitmap;
+import java.util.TreeSet;
 
-/** Which index, if any, holds the addresses of a fragment's rows, and would break if they moved. */
+/** What the indexes that cover a fragment mean for rewriting it. */
 final class IndexCoverage {
-  private static final String MEM_WAL = "__lance_mem_wal";
-  private static final String FRAGMENT_REUSE = "__lance_frag_reuse";
+  private final TableIndexes indexes;
+  private final IndexMaintainer maintainer;
+  private final Environment environment;
+  private final Map<Uuid, Optional<String>> obstacles = new HashMap<>();
 
-  private final Map<String, RoaringBitmap> fragmentsByIndex = new TreeMap<>();
+  IndexCoverage(Environment environment, IndexMaintainer maintainer, TableHead head) {
+    this.indexes = new TableIndexes(environment.store(), head);
+    this.maintainer = maintainer;
+    this.environment = environment;
+  }
 
-  IndexCoverage(ManifestFile file) {
-    List<IndexSegment> segments =
-        file.indexSegments().stream().filter(each -> !each.getName().equals(MEM_WAL)).toList();
-    if (segments.stream().allMatch(each -> each.getName().equals(FRAGMENT_REUSE))) {
-      return;
-    }
-    for (IndexSegment segment : segments) {
-      fragmentsByIndex
-          .computeIfAbsent(segment.getName(), name -> new RoaringBitmap())
-          .or(coverage(file.location(), segment));
-    }
+  TableIndexes indexes() {
+    return indexes;
+  }
+
+  /** The segments that cover a fragment. A segment covers all of a new fragment or none of it. */
+  List<String> segmentsOver(long fragmentId) {
+    return indexes.covering(fragmentId).stream().map(FilePaths::folderName).toList();
   }
 
   /** Why the fragment may not be rewritten, if an index is in the way. */
   Optional<String> obstacleTo(DataFragment fragment) {
-    List<String> names = new ArrayList<>();
-    fragmentsByIndex.forEach(
-        (name, fragments) -> {
-          if (fragments.contains((int) fragment.getId())) {
-            names.add(name);
-          }
-        });
-    if (names.isEmpty()) {
+    Map<String, Set<String>> namesByReason = new TreeMap<>();
+    for (IndexSegment segment : indexes.covering(fragment.getId())) {
+      obstacles
+          .computeIfAbsent(
+              segment.getUuid(), unused -> maintainer.obstacle(segment, indexes, environment))
+          .ifPresent(
+              reason ->
+                  namesByReason
+                      .computeIfAbsent(reason, unused -> new TreeSet<>())
+                      .add(segment.getName()));
+    }
+    if (namesByReason.isEmpty()) {
       return Optional.empty();
     }
-    names.remove(FRAGMENT_REUSE);
     return Optional.of(
-        names.isEmpty()
-            ? "an index has yet to follow their last compaction, and indexes are not remapped"
-            : "covered by an index (" + String.join(", ", names) + "), which is not remapped");
-  }
-
-  private static RoaringBitmap coverage(Location manifest, IndexSegment segment) {
-    if (segment.getFragmentBitmap().isEmpty()) {
-      return everyFragment();
-    }
-    RoaringBitmap covered =
-        Bitmaps.decode(manifest, segment.getFragmentBitmap().asReadOnlyByteBuffer());
-    if (segment.getName().equals(FRAGMENT_REUSE)) {
-      covered.or(awaitingRemap(manifest, segment));
-    }
-    return covered;
-  }
-
-  /** The other indexes reach these fragments through the old ones that their bitmaps still name. */
-  private static RoaringBitmap awaitingRemap(Location manifest, IndexSegment segment) {
-    FragmentReuse reuse;
-    try {
-      reuse = FragmentReuse.parseFrom(segment.getDetails().getValue());
-    } catch (InvalidProtocolBufferException e) {
-      throw new DamagedFileException(manifest, "its fragment reuse index cannot be read", e);
-    }
-    if (!reuse.hasInline()) {
-      return everyFragment();
-    }
-    RoaringBitmap fragments = new RoaringBitmap();
-    reuse.getInline().getCompactionsList().stream()
-        .flatMap(compaction -> compaction.getGroupsList().stream())
-        .flatMap(group -> group.getNewFragmentsList().stream())
-        .forEach(fragment -> fragments.add((int) fragment.getId()));
-    return fragments;
-  }
-
-  private static RoaringBitmap everyFragment() {
-    return RoaringBitmap.bitmapOfRange(0, 1L << Integer.SIZE);
+        namesByReason.entrySet().stream()
+            .map(
+                each ->
+                    "covered by an index (%s), which is not remapped: %s"
+                        .formatted(String.join(", ", each.getValue()), each.getKey()))
+            .collect(joining("; ")));
   }
 }

@@ -9,11 +9,15 @@ import io.laketender.core.option.Options;
 import io.laketender.core.plan.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
-import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.report.IndexHealth;
+import io.laketender.core.table.Environment;
 import io.laketender.core.table.Snapshot;
 import io.laketender.format.lance.DataFiles;
 import io.laketender.format.lance.FileVersion;
 import io.laketender.table.lance.CompactionMode;
+import io.laketender.table.lance.LanceOptions;
+import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.internal.layout.FeatureFlag;
 import io.laketender.table.lance.internal.layout.KnownFeatures;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TableFolder;
@@ -27,18 +31,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** The newest version of a table, as a compaction with certain options sees it. */
 public final class LanceSnapshot implements Snapshot {
   private final TableHead head;
   private final CompactionSettings settings;
+  private final IndexCoverage coverage;
   private final Map<Long, DataFragment> fragmentsById = new HashMap<>();
   private final List<Fragment> fragments;
   private final List<String> warnings;
   private final String tableVersion;
   private final String targetVersion;
 
-  public LanceSnapshot(ObjectStore store, TableHead head, Options options) {
+  public LanceSnapshot(
+      Environment environment, IndexMaintainer maintainer, TableHead head, Options options) {
     KnownFeatures.requireReliableCounts(head.file());
     TableConfig config = new TableConfig(head.file().config());
     this.head = head;
@@ -46,7 +53,14 @@ public final class LanceSnapshot implements Snapshot {
     this.warnings = new ArrayList<>(config.compactionWarnings());
     this.tableVersion = KnownFeatures.fileVersion(head.manifest());
     this.targetVersion = settings.fileVersion().orElse(tableVersion);
-    FragmentSurvey survey = new FragmentSurvey(store, head, settings, checkTargetVersion());
+    this.coverage = new IndexCoverage(environment, maintainer, head);
+    if (settings.defersIndexRemap() && FeatureFlag.STABLE_ROW_IDS.isSetIn(head.manifest())) {
+      throw new LaketenderException(
+          "%s has stable row ids, so there is no remap to defer; turn %s off"
+              .formatted(head.listing().table(), LanceOptions.DEFER_INDEX_REMAP));
+    }
+    FragmentSurvey survey =
+        new FragmentSurvey(environment.store(), head, coverage, settings, checkTargetVersion());
     List<DataFragment> stored = head.manifest().getFragmentsList();
     stored.forEach(fragment -> fragmentsById.put(fragment.getId(), fragment));
     this.fragments = stored.stream().map(survey::describe).toList();
@@ -86,6 +100,18 @@ public final class LanceSnapshot implements Snapshot {
         .transactionProperties()
         .forEach((key, value) -> details.put("transaction_properties." + key, value));
     return details;
+  }
+
+  @Override
+  public List<IndexHealth> indexes() {
+    return coverage.indexes().health(fragments);
+  }
+
+  @Override
+  public Set<String> rewrittenOnCommit(List<Fragment> sources) {
+    return FeatureFlag.STABLE_ROW_IDS.isSetIn(head.manifest())
+        ? Set.of()
+        : Set.copyOf(coverage.segmentsOver(sources.get(0).id()));
   }
 
   @Override

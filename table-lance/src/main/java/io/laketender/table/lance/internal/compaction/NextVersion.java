@@ -1,6 +1,5 @@
 package io.laketender.table.lance.internal.compaction;
 
-import io.laketender.core.UnsupportedTableException;
 import io.laketender.table.lance.internal.layout.FeatureFlag;
 import io.laketender.table.lance.internal.layout.KnownFeatures;
 import io.laketender.table.lance.internal.layout.TableHead;
@@ -9,14 +8,14 @@ import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.Manifest;
 import io.laketender.table.lance.internal.proto.Transaction;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
 /** The version that follows from putting some rewrites on top of the newest one. */
 final class NextVersion {
-  private static final long LAST_FRAGMENT_ID = 0xFFFF_FFFEL;
-
   private final TableHead head;
   private final SortedMap<Long, DataFragment> fragments = new TreeMap<>();
   private final Transaction.Rewrite.Builder operation = Transaction.Rewrite.newBuilder();
@@ -28,25 +27,19 @@ final class NextVersion {
   NextVersion(TableHead head) {
     this.head = head;
     head.manifest().getFragmentsList().forEach(each -> fragments.put(each.getId(), each));
-    long recorded = Integer.toUnsignedLong(head.manifest().getMaxFragmentId());
-    this.lastId = fragments.isEmpty() ? recorded : Math.max(recorded, fragments.lastKey());
+    this.lastId = FragmentIds.lastUsed(head);
     this.readVersion = head.version();
   }
 
-  /**
-   * Adds a rewrite. Lance reserves fragment ids in a version of its own, because it writes them
-   * into remapped indexes beforehand; here they can be taken in the commit itself.
-   */
-  void add(FinishedRewrite rewrite) {
+  /** Adds a rewrite, whose fragments take the ids that were reserved, or else the next ones. */
+  void add(FinishedRewrite rewrite, OptionalLong firstReservedId) {
+    long id = firstReservedId.orElse(lastId + 1);
     Transaction.Rewrite.Group.Builder group =
         operation.addGroupsBuilder().addAllOldFragments(rewrite.sources());
     rewrite.sources().forEach(source -> fragments.remove(source.getId()));
     for (DataFragment written : rewrite.output().getFragmentsList()) {
-      if (lastId >= LAST_FRAGMENT_ID) {
-        throw new UnsupportedTableException(
-            head.listing().table() + " has used up its fragment ids; copy it to a new table");
-      }
-      DataFragment fragment = written.toBuilder().setId(++lastId).build();
+      lastId = Math.max(lastId, FragmentIds.checked(id, head));
+      DataFragment fragment = written.toBuilder().setId(id++).build();
       group.addNewFragments(fragment);
       fragments.put(fragment.getId(), fragment);
     }
@@ -58,6 +51,10 @@ final class NextVersion {
 
   boolean isEmpty() {
     return operation.getGroupsCount() == 0;
+  }
+
+  List<Transaction.Rewrite.Group> groups() {
+    return operation.build().getGroupsList();
   }
 
   Manifest.Builder manifest() {
@@ -73,12 +70,13 @@ final class NextVersion {
   }
 
   /** The transaction, with the committing call's properties over those of the plan. */
-  Transaction.Builder transaction(Map<String, String> callProperties) {
+  Transaction.Builder transaction(
+      Map<String, String> callProperties, List<Transaction.Rewrite.RemappedIndex> remapped) {
     Map<String, String> all = new HashMap<>(properties);
     all.putAll(callProperties);
     return Transaction.newBuilder()
         .setReadVersion(readVersion)
         .addAllProperties(TextEntries.of(all))
-        .setRewrite(operation);
+        .setRewrite(operation.clone().addAllRemappedIndexes(remapped));
   }
 }

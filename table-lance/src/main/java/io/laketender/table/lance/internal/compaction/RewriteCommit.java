@@ -8,13 +8,17 @@ import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Environment;
+import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.LanceOptions;
+import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.internal.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.internal.layout.ManifestLedger;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.layout.VersionWriter;
 import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.IndexSegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -27,12 +31,16 @@ import java.util.function.BiConsumer;
 /** One call to commit rewrites, which tries again for as long as other writers get in first. */
 public final class RewriteCommit {
   private final Environment environment;
+  private final IndexMaintainer maintainer;
   private final TableFolder table;
   private final List<FinishedRewrite> rewrites;
   private final Map<String, String> properties;
   private final ManifestLedger laterVersions;
   private final VersionWriter writer;
+  private final FragmentIds ids;
+  private final IndexMaintainer.Remap remap;
   private final Set<Integer> filesChecked = new HashSet<>();
+  private List<IndexSegment> publishedIndexes = List.of();
 
   /**
    * Prepares a commit.
@@ -41,32 +49,52 @@ public final class RewriteCommit {
    */
   public RewriteCommit(
       Environment environment,
+      IndexMaintainer maintainer,
       TableFolder table,
       List<RewriteResult> results,
       Options options,
       ManifestLedger laterVersions) {
     this.environment = environment;
+    this.maintainer = maintainer;
     this.table = table;
     this.rewrites = results.stream().map(FinishedRewrite::of).toList();
     this.properties = options.get(LanceOptions.TRANSACTION_PROPERTIES).orElse(Map.of());
     this.laterVersions = laterVersions;
     this.writer = new VersionWriter(environment.store(), environment.clock(), table);
+    this.ids = new FragmentIds(rewrites);
+    boolean defer = rewrites.stream().allMatch(each -> each.input().getDeferIndexRemap());
+    boolean compact = rewrites.stream().anyMatch(each -> each.input().getCompactIndexRemap());
+    this.remap =
+        maintainer.startRemap(
+            environment,
+            options.get(LanceOptions.DEFER_INDEX_REMAP).orElse(defer),
+            options
+                .get(LanceOptions.INDEX_REMAP_MODE)
+                .orElse(compact ? IndexRemapMode.COMPACT : IndexRemapMode.DIRECT));
   }
 
   /** One outcome for each result. An exception means that nothing was committed. */
   public List<CommitOutcome> run() {
     rewrites.forEach(this::requireThisTable);
-    return writer
-        .untilSettled(this::attempt)
-        .orElseThrow(
-            () ->
-                new LaketenderException(
-                    "other writers of " + table + " always committed first; run again later"));
+    try {
+      return writer
+          .untilSettled(this::attempt)
+          .orElseThrow(
+              () ->
+                  new LaketenderException(
+                      "other writers of " + table + " always committed first; run again later"));
+    } finally {
+      remap.discardAllBut(publishedIndexes);
+    }
   }
 
   private Optional<List<CommitOutcome>> attempt(TableHead head) {
+    if (ids.reserveIfContested(head, writer)) {
+      return Optional.empty();
+    }
     Map<String, Long> committed = committedFiles(head);
-    RewriteConflicts conflicts = new RewriteConflicts(head.file());
+    IndexCoverage coverage = new IndexCoverage(environment, maintainer, head);
+    RewriteConflicts conflicts = new RewriteConflicts(head.file(), coverage);
     NextVersion next = new NextVersion(head);
     long version = head.version() + 1;
     List<CommitOutcome> outcomes = new ArrayList<>();
@@ -81,31 +109,45 @@ public final class RewriteCommit {
         if (filesChecked.add(outcomes.size())) {
           requireFiles(rewrite);
         }
-        next.add(rewrite);
+        next.add(rewrite, ids.reservedFor(outcomes.size()));
         // The same result given twice must not count as a conflict, which would remove its files.
         rewrite.identity().ifPresent(file -> committed.put(file, version));
         outcomes.add(new CommitOutcome.Committed(version, false));
       }
     }
-    return next.isEmpty() ? Optional.of(outcomes) : publish(head, next, outcomes);
+    return next.isEmpty() ? Optional.of(outcomes) : publish(coverage.indexes(), next, outcomes);
   }
 
   private Optional<List<CommitOutcome>> publish(
-      TableHead head, NextVersion next, List<CommitOutcome> ifWon) {
-    VersionWriter.Attempt attempt =
-        writer.append(head, next.manifest(), next.transaction(properties));
-    if (attempt instanceof VersionWriter.Unsettled unsettled) {
-      return Optional.of(
-          ifWon.stream()
-              .map(
-                  outcome ->
-                      outcome instanceof CommitOutcome.Committed committed
-                              && committed.version() > head.version()
-                          ? new CommitOutcome.Unknown(unsettled.cause())
-                          : outcome)
-              .toList());
+      TableIndexes indexes, NextVersion next, List<CommitOutcome> ifWon) {
+    TableHead head = indexes.head();
+    IndexMaintainer.Followed followed = remap.follow(indexes, next.groups());
+    if (!followed.remapped().isEmpty()) {
+      ids.usedInRemap(head);
     }
-    return attempt instanceof VersionWriter.Won ? Optional.of(ifWon) : Optional.empty();
+    VersionWriter.Attempt attempt =
+        writer.append(
+            head,
+            next.manifest(),
+            next.transaction(properties, followed.remapped()),
+            followed.entries());
+    if (attempt instanceof VersionWriter.Lost) {
+      return Optional.empty();
+    }
+    publishedIndexes = followed.entries();
+    CommitOutcome ours =
+        attempt instanceof VersionWriter.Unsettled unsettled
+            ? new CommitOutcome.Unknown(unsettled.cause())
+            : new CommitOutcome.Committed(head.version() + 1, false, followed.warnings());
+    return Optional.of(
+        ifWon.stream()
+            .map(
+                outcome ->
+                    outcome instanceof CommitOutcome.Committed committed
+                            && committed.version() > head.version()
+                        ? ours
+                        : outcome)
+            .toList());
   }
 
   /** The first version that names each data file, among those since the plan. */

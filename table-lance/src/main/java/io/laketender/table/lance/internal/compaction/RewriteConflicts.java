@@ -18,11 +18,11 @@ final class RewriteConflicts {
   private final IndexCoverage indexes;
   private final Location location;
 
-  RewriteConflicts(ManifestFile latest) {
+  RewriteConflicts(ManifestFile latest, IndexCoverage indexes) {
     latest.manifest().getFragmentsList().forEach(each -> fragments.put(each.getId(), each));
     this.location = latest.location();
     this.columns = TableSchema.columns(location, latest.manifest());
-    this.indexes = new IndexCoverage(latest);
+    this.indexes = indexes;
   }
 
   /** Why the rewrite cannot be committed; if it can, its sources are taken from later ones. */
@@ -36,6 +36,13 @@ final class RewriteConflicts {
       if (change.isPresent()) {
         return Optional.of("fragment " + source.getId() + " " + change.get() + " meanwhile");
       }
+    }
+    if (rewrite.sources().stream()
+            .map(each -> indexes.segmentsOver(each.getId()))
+            .distinct()
+            .count()
+        > 1) {
+      return Optional.of("an index came to cover only some of the fragments meanwhile");
     }
     rewrite.sources().forEach(source -> fragments.remove(source.getId()));
     return Optional.empty();

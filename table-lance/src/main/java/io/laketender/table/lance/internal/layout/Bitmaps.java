@@ -1,12 +1,13 @@
 package io.laketender.table.lance.internal.layout;
 
+import com.google.protobuf.ByteString;
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.storage.Location;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Decodes the Roaring bitmaps in which Lance lists rows and fragments. */
+/** Decodes and encodes the Roaring bitmaps in which Lance lists rows and fragments. */
 public final class Bitmaps {
   private Bitmaps() {}
 
@@ -22,5 +23,11 @@ public final class Bitmaps {
       throw new DamagedFileException(file, "a Roaring bitmap in it cannot be read", e);
     }
     return bitmap;
+  }
+
+  public static ByteString encode(RoaringBitmap bitmap) {
+    ByteBuffer bytes = ByteBuffer.allocate(bitmap.serializedSizeInBytes());
+    bitmap.serialize(bytes);
+    return ByteString.copyFrom(bytes.array());
   }
 }

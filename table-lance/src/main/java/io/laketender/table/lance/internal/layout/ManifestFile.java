@@ -147,8 +147,21 @@ public record ManifestFile(
   }
 
   public List<IndexSegment> indexSegments() {
+    return indexes().getSegmentsList();
+  }
+
+  /** The index section with other entries, and whatever else it holds. */
+  Optional<ByteString> indexSectionWith(List<IndexSegment> segments) {
+    if (segments.equals(indexSegments())) {
+      return indexSection;
+    }
+    return Optional.of(
+        indexes().toBuilder().clearSegments().addAllSegments(segments).build().toByteString());
+  }
+
+  private IndexSection indexes() {
     try {
-      return IndexSection.parseFrom(indexSection.orElse(ByteString.EMPTY)).getSegmentsList();
+      return IndexSection.parseFrom(indexSection.orElse(ByteString.EMPTY));
     } catch (InvalidProtocolBufferException e) {
       throw new DamagedFileException(location, "its list of indexes cannot be read", e);
     }

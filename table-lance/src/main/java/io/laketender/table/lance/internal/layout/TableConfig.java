@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -49,16 +48,9 @@ public final class TableConfig {
           LanceOptions.MAX_SOURCE_ROWS,
           LanceOptions.MAX_SOURCE_BYTES,
           LanceOptions.MAX_OVERLAYS_PER_FRAGMENT,
-          LanceOptions.DATA_STORAGE_VERSION);
-
-  /**
-   * Lance's options for remapping indexes. They are checked when set, so that Lance can read them.
-   */
-  private static final List<Option<?>> INDEX_OPTIONS =
-      List.of(
-          Option.of("defer_index_remap", ValueType.BOOLEAN, ""),
-          Option.of(
-              "index_remap_mode", ValueType.of("MODE", TableConfig::remapMode, mode -> mode), ""));
+          LanceOptions.DATA_STORAGE_VERSION,
+          LanceOptions.DEFER_INDEX_REMAP,
+          LanceOptions.INDEX_REMAP_MODE);
 
   private static final Map<String, Option<?>> KEYS = knownKeys();
 
@@ -140,22 +132,13 @@ public final class TableConfig {
     return option.type().format(option.parse(key, text));
   }
 
-  private static String remapMode(String text) {
-    return switch (text.strip().toLowerCase(Locale.ROOT)) {
-      case "direct" -> "direct";
-      case "compact", "merged" -> "compact";
-      default -> throw new IllegalArgumentException("expected direct or compact");
-    };
-  }
-
   private static <T> Option<T> cleanupKey(String name, ValueType<T> type) {
     return Option.of(AUTO_CLEANUP + name, type, "");
   }
 
   private static Map<String, Option<?>> knownKeys() {
     Map<String, Option<?>> keys = new HashMap<>();
-    Stream.concat(COMPACTION_OPTIONS.stream(), INDEX_OPTIONS.stream())
-        .forEach(option -> keys.put(COMPACTION + option.name(), option));
+    COMPACTION_OPTIONS.forEach(option -> keys.put(COMPACTION + option.name(), option));
     Stream.of(INTERVAL, OLDER_THAN, RETAIN_VERSIONS, REFERENCED_BRANCH, DELETE_RATE_LIMIT, PAUSED)
         .forEach(option -> keys.put(option.name(), option));
     return Map.copyOf(keys);

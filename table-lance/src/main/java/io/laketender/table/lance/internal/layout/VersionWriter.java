@@ -5,6 +5,7 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
+import io.laketender.table.lance.internal.proto.IndexSegment;
 import io.laketender.table.lance.internal.proto.Manifest;
 import io.laketender.table.lance.internal.proto.Timestamp;
 import io.laketender.table.lance.internal.proto.Transaction;
@@ -70,11 +71,26 @@ public final class VersionWriter {
    * exception means that it certainly is not.
    */
   public Attempt append(TableHead head, Manifest.Builder next, Transaction.Builder transaction) {
+    return append(head, next, transaction, head.file().indexSection());
+  }
+
+  /** The same, with these entries in place of the head's indexes. */
+  public Attempt append(
+      TableHead head,
+      Manifest.Builder next,
+      Transaction.Builder transaction,
+      List<IndexSegment> indexes) {
+    return append(head, next, transaction, head.file().indexSectionWith(indexes));
+  }
+
+  private Attempt append(
+      TableHead head,
+      Manifest.Builder next,
+      Transaction.Builder transaction,
+      Optional<ByteString> indexSection) {
     KnownFeatures.requireReliableCounts(head.file());
     next.setVersion(head.version() + 1);
-    ManifestFile previous = head.file();
-    return write(
-        head.listing().naming(), next, transaction, previous.preamble(), previous.indexSection());
+    return write(head.listing().naming(), next, transaction, head.file().preamble(), indexSection);
   }
 
   /** Tries to make the first version of a new table. */

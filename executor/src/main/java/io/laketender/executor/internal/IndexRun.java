@@ -1,0 +1,73 @@
+package io.laketender.executor.internal;
+
+import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Options;
+import io.laketender.core.report.IndexReport;
+import io.laketender.core.table.Indexable;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.executor.internal.compaction.Compacted;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/** The index updates of one call, and their report. */
+final class IndexRun {
+  private final Options options;
+  private final Failures failures = new Failures();
+  private final List<IndexReport.Table> tables = new ArrayList<>();
+  private final CleanupRun autoCleanups;
+
+  IndexRun(Resources resources, Options options) {
+    this.options = options;
+    this.autoCleanups = new CleanupRun(resources, options, failures);
+  }
+
+  Failures failures() {
+    return failures;
+  }
+
+  /** Updates the indexes, and then cleans up if the stored config asks for that. */
+  void update(ManifestStore history) {
+    if (!(history instanceof Indexable indexable)) {
+      failures.add(
+          history.name(),
+          new UnsupportedTableException(history.name() + ": its format has no indexes to update"));
+      return;
+    }
+    Set<Long> versions = update(history.name(), indexable);
+    if (!versions.isEmpty()) {
+      failures
+          .attempt(history.name(), () -> history.autoCleanup(versions, options))
+          .flatMap(Function.identity())
+          .ifPresent(stored -> autoCleanups.cleanAfter(history, Compacted.by(versions), stored));
+    }
+  }
+
+  /** Updates the indexes for {@code optimize}, whose own cleanup follows. */
+  void updateAfter(ManifestStore history, Compacted compacted) {
+    if (compacted.allowsCleanup() && history instanceof Indexable indexable) {
+      update(history.name(), indexable);
+    }
+  }
+
+  IndexReport report() {
+    return new IndexReport(
+        options.isOn(CommonOptions.DRY_RUN),
+        tables,
+        autoCleanups.report().histories(),
+        failures.toList());
+  }
+
+  private Set<Long> update(String name, Indexable history) {
+    Optional<Indexable.Outcome> outcome =
+        failures.attempt(name, () -> history.updateIndexes(options));
+    outcome
+        .map(Indexable.Outcome::table)
+        .filter(table -> !table.indexes().isEmpty())
+        .ifPresent(tables::add);
+    return outcome.map(Indexable.Outcome::committedVersions).orElse(Set.of());
+  }
+}

@@ -1,0 +1,60 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.laketender</groupId>
+    <artifactId>laketender-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>laketender-index-lance</artifactId>
+  <description>Keeps the indexes of Lance tables right and current</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-format-lance</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-table-lance</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.inject</groupId>
+      <artifactId>guice</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.roaringbitmap</groupId>
+      <artifactId>RoaringBitmap</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-executor</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-storage-local</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,31 @@
+package io.laketender.index.lance.internal;
+
+import io.laketender.core.option.Options;
+import io.laketender.core.report.IndexReport;
+import io.laketender.core.table.Environment;
+import io.laketender.table.lance.IndexRemapMode;
+import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.internal.index.IndexedTable;
+import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.internal.proto.IndexSegment;
+import java.util.List;
+import java.util.Optional;
+
+/** Maintains the indexes of Lance tables. */
+public final class LanceIndexMaintainer implements IndexMaintainer {
+  @Override
+  public Optional<String> obstacle(
+      IndexSegment segment, TableIndexes indexes, Environment environment) {
+    return Optional.of("this release cannot remap it");
+  }
+
+  @Override
+  public Remap startRemap(Environment environment, boolean defer, IndexRemapMode mode) {
+    return ABSENT.startRemap(environment, defer, mode);
+  }
+
+  @Override
+  public List<IndexReport.Index> update(IndexedTable table, Options options) {
+    return List.of();
+  }
+}

@@ -1,0 +1,45 @@
+package io.laketender.table.lance.internal.index;
+
+import io.laketender.core.option.Options;
+import io.laketender.core.report.IndexReport;
+import io.laketender.core.table.Environment;
+import io.laketender.table.lance.IndexRemapMode;
+import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.internal.proto.Transaction;
+import java.util.List;
+import java.util.Optional;
+
+/** Keeps a table's indexes right. Without one, the rows that an index covers never move. */
+public interface IndexMaintainer {
+  /** Stands in while {@code laketender-index-lance} is not on the class path. */
+  IndexMaintainer ABSENT = new AbsentMaintainer();
+
+  /** Why the rows that this segment covers must stay where they are, if so. */
+  Optional<String> obstacle(IndexSegment segment, TableIndexes indexes, Environment environment);
+
+  /** Starts the index work of one commit of rewrites. */
+  Remap startRemap(Environment environment, boolean defer, IndexRemapMode mode);
+
+  /** Catches up with deferred remaps and indexes new rows, or in a dry run says that it would. */
+  List<IndexReport.Index> update(IndexedTable table, Options options);
+
+  /** Follows the attempts at one commit, and keeps what it has written for as long as that fits. */
+  interface Remap {
+    /** Writes what the indexes need if these groups are rewritten on top of their version. */
+    Followed follow(TableIndexes indexes, List<Transaction.Rewrite.Group> groups);
+
+    /** Removes all that it has written, but for what these entries name. */
+    void discardAllBut(List<IndexSegment> entries);
+  }
+
+  /**
+   * The indexes after a rewrite.
+   *
+   * @param entries the whole index section
+   * @param remapped the segments that got new files, which hold the new fragments' ids
+   */
+  record Followed(
+      List<IndexSegment> entries,
+      List<Transaction.Rewrite.RemappedIndex> remapped,
+      List<String> warnings) {}
+}
