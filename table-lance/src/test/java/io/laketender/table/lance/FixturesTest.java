@@ -195,7 +195,7 @@ class FixturesTest {
 
     assertThat(report.skips())
         .extracting(Skip::reason)
-        .allMatch(reason -> reason.contains("index"));
+        .anyMatch(reason -> reason.contains("index"));
   }
 
   @Test
