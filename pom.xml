@@ -32,6 +32,7 @@
     <module>index-lance</module>
     <module>format-parquet</module>
     <module>test-support-ducklake</module>
+    <module>table-ducklake</module>
     <module>storage-acceptance</module>
     <module>cli</module>
     <module>benchmarks</module>
