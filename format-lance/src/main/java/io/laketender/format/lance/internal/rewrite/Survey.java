@@ -100,18 +100,17 @@ final class Survey {
 
   private void note(OpenFragment source, Leaf leaf, StoredPage page) {
     boolean structural = page.file().version().isStructural();
-    if (structural && !leaf.outerLayers().isEmpty()) {
-      BitSet nullable = page.nullableOuterLayers(leaf);
+    if (!leaf.outerLayers().isEmpty() && request.version().isStructural()) {
+      BitSet nullable = structural ? page.nullableOuterLayers(leaf) : leaf.outerLayers();
       nullableOuterLayers.computeIfAbsent(leaf, unused -> new BitSet()).or(nullable);
       Set<BitSet> seen = layerings.computeIfAbsent(leaf, unused -> new HashSet<>());
       if (seen.add(nullable) && seen.size() > 1) {
         obstruct(
-            source,
-            "differs from those before it in whether a struct above " + leaf + " has nulls");
+            source, "differs from those before it in which layers of " + leaf + " may be null");
       }
     }
     if (!page.canFollowAnother(leaf)) {
-      obstruct(source, "has pages of " + leaf + " that Lance 7 misreads when they are joined");
+      obstruct(source, "has pages of " + leaf + " that Lance misreads when they are joined");
     }
     if (hasNarrowKeys(leaf)) {
       dictionaryEntries.merge(

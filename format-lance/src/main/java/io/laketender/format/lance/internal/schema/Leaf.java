@@ -104,15 +104,23 @@ public final class Leaf {
   }
 
   /**
-   * The structs above a list, and the layers from a fixed-size list of structs up. Lance fails on a
-   * column unless each of these is nullable in all of its pages or in none.
+   * The layers that Lance reads rightly only if each is nullable in all pages of the column or in
+   * none: structs above a list, those from a fixed-size list of structs up, and those below a list
+   * of wide values.
    */
   public BitSet outerLayers() {
-    BitSet structs = new BitSet();
+    boolean wideItems = hasLists() && shape.width() >= ValueShape.WIDE_BYTES;
+    BitSet uniform = new BitSet();
     for (int layer = 0; layer < layers(); layer++) {
-      structs.set(layer, !isList(layer) && (listsFrom[layer] > 0 || fanOutFrom(layer) > 1));
+      uniform.set(
+          layer,
+          isStructAboveList(layer) || fanOutFrom(layer) > 1 || (wideItems && !isList(layer)));
     }
-    return structs;
+    return uniform;
+  }
+
+  public boolean isStructAboveList(int layer) {
+    return !isList(layer) && listsFrom[layer] > 0;
   }
 
   public int nullLevel(int layer) {

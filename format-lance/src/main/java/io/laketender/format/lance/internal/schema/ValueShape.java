@@ -21,6 +21,9 @@ public record ValueShape(
     int keyBytes,
     long keyCapacity,
     List<ValueShape> members) {
+  /** From this size on, a value is worth a read of its own. */
+  public static final int WIDE_BYTES = 256;
+
   /** What matters about a type when choosing its encoding. */
   public enum Kind {
     NULL,

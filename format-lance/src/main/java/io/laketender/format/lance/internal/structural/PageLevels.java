@@ -75,6 +75,20 @@ final class PageLevels {
     return leaf.listsFrom(0) > 1;
   }
 
+  /**
+   * The layers that a full-zip page of fixed-size values has to declare nullable. Below a list,
+   * Lance counts such a page's rows instead of its items when it fills in an all-valid layer to
+   * match another page's nulls. A layer that is the same throughout the column never needs that.
+   */
+  static BitSet nullableWhenZipped(Leaf leaf) {
+    BitSet layers = new BitSet();
+    for (int layer = 0; layer < leaf.layers(); layer++) {
+      layers.set(layer, leaf.hasLists() && leaf.listsFrom(layer) == 0);
+    }
+    layers.andNot(leaf.outerLayers());
+    return layers;
+  }
+
   List<LayerKind> kinds() {
     return kinds;
   }

@@ -14,12 +14,11 @@ import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Chooses the layout and the codecs of each page of one leaf. */
 public final class StructuralEncoder implements PageEncoder {
-  /** From this size on, a value is worth a read of its own. */
-  private static final int WIDE_VALUE = 256;
 
   private static final int HUGE_VALUE = 32 << 10;
   private static final int MIN_DICTIONARY_INPUT = 100;
@@ -78,7 +77,8 @@ public final class StructuralEncoder implements PageEncoder {
     Values values = rows.values();
     boolean variablePacked = shape.kind() == ValueShape.Kind.PACKED && shape.isVariable();
     boolean wide =
-        hints.demandsFullZip() || (!hints.demandsMiniBlocks() && values.maxLength() >= WIDE_VALUE);
+        hints.demandsFullZip()
+            || (!hints.demandsMiniBlocks() && values.maxLength() >= ValueShape.WIDE_BYTES);
     values = codedIfSmaller(values);
     if ((variablePacked || wide) && canZip(rows, levels)) {
       return Optional.of(fullZip(rows, levels, values));
@@ -100,15 +100,17 @@ public final class StructuralEncoder implements PageEncoder {
   }
 
   private EncodedPage fullZip(Rows rows, PageLevels levels, Values values) {
-    FullZipWriter writer = new FullZipWriter(rows, levels);
     if (!shape.isVariable()) {
-      return writer.writeFixed();
+      BitSet nullable = PageLevels.nullableWhenZipped(rows.leaf());
+      nullable.or(nullableLayers);
+      return new FullZipWriter(rows, PageLevels.choose(rows, nullable)).writeFixed();
     }
     boolean raw = values.symbols() == null && shape.kind() != ValueShape.Kind.PACKED;
-    return writer.writeVariable(
-        values,
-        raw && (hints.compression().isPresent() || compressesEach(values)),
-        hints.compressionLevel());
+    return new FullZipWriter(rows, levels)
+        .writeVariable(
+            values,
+            raw && (hints.compression().isPresent() || compressesEach(values)),
+            hints.compressionLevel());
   }
 
   private boolean compressesEach(Values values) {
@@ -123,7 +125,9 @@ public final class StructuralEncoder implements PageEncoder {
     Leaf leaf = rows.leaf();
     boolean misread =
         rows.entries() > rows.values().count()
-            && leaf.outerLayers().stream().anyMatch(levels::isNullable);
+            && IntStream.range(0, leaf.layers())
+                .filter(leaf::isStructAboveList)
+                .anyMatch(levels::isNullable);
     if (misread || shape.isVariable()) {
       return !misread;
     }

@@ -35,8 +35,10 @@ public final class StructuralPages {
 
   /** Whether Lance reads the page rightly after another page. */
   public static boolean canFollowAnother(Leaf leaf, PageLayout layout) {
-    return !PageLevels.needsDefinitionLevels(leaf)
-        || new PageLevels(leaf, layersOf(layout)).maxLevel() > 0;
+    PageLevels levels = new PageLevels(leaf, layersOf(layout));
+    return (!PageLevels.needsDefinitionLevels(leaf) || levels.maxLevel() > 0)
+        && (!layout.getFullZip().hasValueBits()
+            || PageLevels.nullableWhenZipped(leaf).stream().allMatch(levels::isNullable));
   }
 
   private static List<LayerKind> layersOf(PageLayout layout) {
