@@ -28,6 +28,15 @@ public interface ManifestStore extends AutoCloseable {
    */
   Snapshot snapshot(String table, Options options);
 
+  /**
+   * Announces a series of reads, between which a store that is costly to open may stay open. They
+   * still see the newest version.
+   */
+  default void beginPlanning() {}
+
+  /** Ends that series, if there is one: file work follows, or the call returns. Never throws. */
+  default void endPlanning() {}
+
   /** Rewrites the tasks of this store's snapshots. */
   FileFormat fileFormat();
 

@@ -38,6 +38,16 @@ record Target(TableFormat format, List<ManifestStore> histories) implements Auto
     return selected;
   }
 
+  /** Runs a call that starts by planning. */
+  void plan(Runnable call) {
+    try {
+      histories.forEach(ManifestStore::beginPlanning);
+      call.run();
+    } finally {
+      histories.forEach(ManifestStore::endPlanning);
+    }
+  }
+
   /** The history that a task of this table belongs to. */
   ManifestStore historyOf(String table) {
     if (histories.size() == 1) {

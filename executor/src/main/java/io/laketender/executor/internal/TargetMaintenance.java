@@ -47,7 +47,10 @@ final class TargetMaintenance implements Maintenance {
   @Override
   public CompactionReport compact(Options options) {
     CompactionRun run = new CompactionRun(resources, options);
-    target().select(options, run.failures(), Option.Step.COMPACT).forEach(run::compact);
+    target()
+        .plan(
+            () ->
+                target.select(options, run.failures(), Option.Step.COMPACT).forEach(run::compact));
     return run.report();
   }
 
@@ -106,10 +109,12 @@ final class TargetMaintenance implements Maintenance {
   public CompactionPlan plan(Options options) {
     CompactionRun run = new CompactionRun(resources, options.with(CommonOptions.DRY_RUN, true));
     List<RewriteTask> tasks = new ArrayList<>();
-    for (Target.Selection selection :
-        target().select(options, run.failures(), Option.Step.COMPACT)) {
-      tasks.addAll(run.plan(selection).plannedTasks());
-    }
+    target()
+        .plan(
+            () ->
+                target
+                    .select(options, run.failures(), Option.Step.COMPACT)
+                    .forEach(selection -> tasks.addAll(run.plan(selection).plannedTasks())));
     return new CompactionPlan(tasks, run.report());
   }
 

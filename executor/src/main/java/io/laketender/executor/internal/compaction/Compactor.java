@@ -91,6 +91,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   }
 
   private Rewrites start(List<RewriteTask> tasks) {
+    history.endPlanning();
     OutputCheck check =
         new OutputCheck(history.fileFormat(), options.isOn(CommonOptions.CHECK_ROWS));
     return new Rewrites(resources, check, tasks, options);

@@ -88,6 +88,16 @@ public final class LakeStore implements ManifestStore, Configurable, Verifiable 
   }
 
   @Override
+  public void beginPlanning() {
+    lake.keepOpen(true);
+  }
+
+  @Override
+  public void endPlanning() {
+    lake.keepOpen(false);
+  }
+
+  @Override
   public FileFormat fileFormat() {
     return new LakeFileFormat();
   }

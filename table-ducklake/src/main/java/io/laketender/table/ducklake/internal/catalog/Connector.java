@@ -15,6 +15,9 @@ public interface Connector {
   /** A connection for one transaction. */
   Connection connect(boolean writing) throws SQLException;
 
+  /** While true, a database that is costly to open may stay open between reading transactions. */
+  default void keepOpen(boolean keep) {}
+
   /** The catalog's file, if it is one. */
   default Optional<Path> file() {
     return Optional.empty();

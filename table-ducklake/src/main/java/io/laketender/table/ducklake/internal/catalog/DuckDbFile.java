@@ -14,11 +14,31 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A catalog in a DuckDB file, which is locked only for the length of a transaction. */
+/** A catalog in a DuckDB file, which is locked only while planning or for one transaction. */
 record DuckDbFile(Path path) implements Connector {
-  /** One process cannot have a file open for reading and for writing at once. */
-  private static final Map<Path, Lock> TURNS = new ConcurrentHashMap<>();
+  private static final Logger LOG = LoggerFactory.getLogger(DuckDbFile.class);
+  private static final Map<Path, Use> USES = new ConcurrentHashMap<>();
+
+  /** One process cannot have a file open for reading and for writing at once, so it takes turns. */
+  private static final class Use {
+    final Lock turn = new ReentrantLock(true);
+    boolean keepOpen;
+
+    /** Keeps DuckDB's instance alive, which takes far longer to start than a read takes. */
+    @Nullable Connection idle;
+
+    void closeIdle() {
+      try (Connection unused = idle) {
+        idle = null;
+      } catch (SQLException e) {
+        LOG.debug("An idle catalog connection did not close cleanly", e);
+      }
+    }
+  }
 
   @Override
   public String name() {
@@ -32,7 +52,7 @@ record DuckDbFile(Path path) implements Connector {
 
   @Override
   public <T> T inTurn(Supplier<T> transaction) {
-    Lock turn = TURNS.computeIfAbsent(path.normalize(), file -> new ReentrantLock(true));
+    Lock turn = use().turn;
     turn.lock();
     try {
       return transaction.get();
@@ -42,7 +62,33 @@ record DuckDbFile(Path path) implements Connector {
   }
 
   @Override
+  public void keepOpen(boolean keep) {
+    Use use = use();
+    use.turn.lock();
+    try {
+      use.keepOpen = keep;
+      use.closeIdle();
+    } finally {
+      use.turn.unlock();
+    }
+  }
+
+  @Override
   public Connection connect(boolean writing) throws SQLException {
+    Use use = use();
+    if (writing) {
+      use.closeIdle();
+    } else if (use.keepOpen && use.idle == null) {
+      use.idle = openOrExplain(false);
+    }
+    return openOrExplain(writing);
+  }
+
+  private Use use() {
+    return USES.computeIfAbsent(path.normalize(), file -> new Use());
+  }
+
+  private Connection openOrExplain(boolean writing) throws SQLException {
     try {
       return open(writing);
     } catch (SQLException e) {

@@ -42,6 +42,11 @@ public final class Lake {
     return environment.clock().instant();
   }
 
+  /** See {@link Connector#keepOpen}. */
+  public void keepOpen(boolean keep) {
+    connector.keepOpen(keep);
+  }
+
   public <T> T read(Options options, Function<Session, T> work) {
     return catalog(options).read(sql -> work.apply(session(sql, options)));
   }

@@ -1,0 +1,52 @@
+package io.laketender.table.ducklake;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.laketender.core.option.Options;
+import io.laketender.storage.local.LocalStore;
+import io.laketender.testkit.FaultyStore;
+import io.laketender.testkit.Operation;
+import io.laketender.testsupport.ducklake.CatalogKind;
+import io.laketender.testsupport.ducklake.LakeCase;
+import io.laketender.testsupport.ducklake.TestLake;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Planning keeps a DuckDB file open read-only, and a writer cannot connect until that ends. */
+class CatalogFileTest {
+  private static final String WRITE =
+      "UPDATE ducklake_snapshot_changes SET author = 'other' WHERE snapshot_id = 0";
+
+  @TempDir Path directory;
+
+  @Test
+  void isFreeForAWriterDuringFileWork() {
+    try (TestLake lake =
+        LakeCase.named("merge_small_appends").load(CatalogKind.DUCKDB, directory)) {
+      FaultyStore store = new FaultyStore(new LocalStore(false));
+      store.on(Operation.CREATE).first(() -> lake.execute(WRITE));
+
+      try (Tender tender = Tender.on(lake, store)) {
+        assertThat(Tender.rows(tender.lake().mergeAdjacentFiles(Options.none()))).hasSize(1);
+      }
+
+      assertThat(lake.query("SELECT 1 FROM ducklake_snapshot_changes WHERE author = 'other'"))
+          .hasSize(1);
+    }
+  }
+
+  @Test
+  void isFreeForAWriterAfterACallThatDidNoFileWork() {
+    try (TestLake lake = LakeCase.named("merge_nothing_to_do").load(CatalogKind.DUCKDB, directory);
+        Tender tender = Tender.on(lake)) {
+      assertThat(Tender.rows(tender.lake().mergeAdjacentFiles(Options.none()))).isEmpty();
+      lake.execute(WRITE);
+
+      assertThatThrownBy(() -> tender.maintenance().plan(Tender.options("table=absent")))
+          .hasMessageContaining("absent");
+      lake.execute(WRITE);
+    }
+  }
+}
