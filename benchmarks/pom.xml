@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
+      <artifactId>laketender-table-ducklake</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
       <artifactId>laketender-test-support-ducklake</artifactId>
     </dependency>
     <dependency>

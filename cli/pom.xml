@@ -26,6 +26,10 @@
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
+      <artifactId>laketender-table-ducklake</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
       <artifactId>laketender-storage-local</artifactId>
       <scope>runtime</scope>
     </dependency>
@@ -83,6 +87,11 @@
     <dependency>
       <groupId>io.laketender</groupId>
       <artifactId>laketender-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-test-support-ducklake</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

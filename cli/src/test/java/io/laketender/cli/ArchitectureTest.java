@@ -68,6 +68,8 @@ class ArchitectureTest {
   void aTableFormatKnowsOnlyTheCoreAndItsOwnFileFormat() {
     String lance = "io.laketender.table.lance..";
     mayUseOfTheProject(lance, lance, "io.laketender.format.lance..", CORE);
+    String duckLake = "io.laketender.table.ducklake..";
+    mayUseOfTheProject(duckLake, duckLake, "io.laketender.format.parquet..", CORE);
   }
 
   @Test

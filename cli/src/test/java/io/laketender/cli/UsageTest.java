@@ -14,6 +14,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class UsageTest {
   @TempDir Path folder;
@@ -42,7 +43,7 @@ class UsageTest {
           compakt t.lance                                | did you mean compact?
           compact                                        | TARGET
           compact t.lance --dry-rn                       | did you mean --dry-run?
-          compact t.lance --older-than 7d                | Unknown option
+          compact t.lance --older-than 7d                | unknown option '--older-than'
           cleanup t.lance --older-than 7                 | --older-than cannot be '7': it needs a unit
           optimize t.lance --cleanup-older-than 1/2/2024 | year, month and day
           compact t.lance --num-threads 0                | --num-threads cannot be '0'
@@ -55,6 +56,20 @@ class UsageTest {
   void badUsageIsOneLineAndExitCodeTwo(String line, String reason) {
     Run run = laketender((Object[]) line.split(" ")).failsWith(2, reason);
     assertThat(run.out()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "compact ducklake:postgres:dbname=lake password=hunter2",
+        "compakt ducklake:postgres:password=hunter2",
+        "ducklake ducklake:postgres:postgresql://me:hunter2@127.0.0.1/lake",
+        "compact t.lance --storage-opton=aws_secret_access_key=hunter2",
+        "compact --table --storage-option=aws_secret_access_key=hunter2"
+      })
+  void aMistypedCommandLineDoesNotRepeatItsSecrets(String line) {
+    assertThat(laketender((Object[]) line.split(" ")).failsWith(2, "; ").err())
+        .doesNotContain("hunter2");
   }
 
   @Test

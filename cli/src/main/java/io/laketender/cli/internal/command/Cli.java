@@ -77,20 +77,31 @@ public final class Cli {
     commands.put("plan", () -> new PlanCommand(session).describe());
     commands.put("execute", () -> new ExecuteCommand(session).describe());
     commands.put("commit", () -> new CommitCommand(session).describe());
+    commands.put("ducklake", () -> DuckLakeCommand.describeAll(session));
     commands.put("demo", () -> new DemoCommand(session).describe());
     return commands;
   }
 
   private int badUsage(ParameterException problem) {
-    List<String> guesses =
-        problem instanceof UnmatchedArgumentException unmatched
-            ? unmatched.getSuggestions()
-            : List.of();
-    String command = problem.getCommandLine().getCommandSpec().qualifiedName();
-    String remedy =
-        guesses.isEmpty() ? "see " + command + " --help" : "did you mean " + guesses.get(0) + "?";
-    console.error(problem.getMessage() + "; " + remedy);
+    String help = "see " + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help";
+    if (problem instanceof UnmatchedArgumentException unmatched
+        && !unmatched.getUnmatched().isEmpty()) {
+      List<String> guesses = unmatched.getSuggestions();
+      console.error(
+          unexpected(unmatched)
+              + "; "
+              + (guesses.isEmpty() ? help : "did you mean " + guesses.get(0) + "?"));
+    } else {
+      String message = String.valueOf(problem.getMessage());
+      console.error(message.replaceAll("(found '[^=']*=)[^']*", "$1…") + "; " + help);
+    }
     return ExitCode.BAD_USAGE;
+  }
+
+  /** Picocli would repeat every stray word in full, a catalog's password included. */
+  private static String unexpected(UnmatchedArgumentException problem) {
+    String word = problem.getUnmatched().get(0).replaceFirst("(?s)([=:]).*", "$1…");
+    return (problem.isUnknownOption() ? "unknown option '" : "unexpected '") + word + "'";
   }
 
   /** The version in the jar's manifest. */

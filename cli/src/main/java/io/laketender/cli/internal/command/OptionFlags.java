@@ -72,6 +72,12 @@ final class OptionFlags {
     return this;
   }
 
+  OptionFlags describedAs(Option<?> option, String description) {
+    flags.computeIfPresent(
+        option, (key, flag) -> flag.toBuilder().description(description).build());
+    return this;
+  }
+
   void addTo(CommandSpec command) {
     flags.values().forEach(command::addOption);
   }

@@ -9,6 +9,7 @@ import io.laketender.core.option.Option.Step;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.storage.Location;
+import io.laketender.table.ducklake.DuckLakeOptions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -23,8 +24,9 @@ final class PlanCommand extends TargetCommand {
 
   PlanCommand(Session session) {
     super(session, Step.COMPACT);
-    flags.without(
-        CommonOptions.DRY_RUN, CommonOptions.CHECK_ROWS, CommonOptions.COMMIT_BATCH_BYTES);
+    flags
+        .without(CommonOptions.DRY_RUN, CommonOptions.CHECK_ROWS, CommonOptions.COMMIT_BATCH_BYTES)
+        .without(DuckLakeOptions.COMMIT_MESSAGE, DuckLakeOptions.AUTHOR);
   }
 
   @Override

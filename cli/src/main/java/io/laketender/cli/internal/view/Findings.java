@@ -6,9 +6,11 @@ import static io.laketender.cli.internal.console.Words.moment;
 import static io.laketender.cli.internal.console.Words.number;
 import static io.laketender.cli.internal.console.Words.percent;
 
+import io.laketender.core.plan.Version;
 import io.laketender.core.report.CleanupReport.Pruned;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.InspectionReport;
+import io.laketender.core.report.InspectionReport.Storage;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -17,9 +19,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** An inspection put into words, for the terminal and the web page alike. */
 record Findings(InspectionReport report) {
+  private static final int VERSIONS_SHOWN = 3;
+
   /** A table's figures by their labels, in the order in which they are shown. */
   static Map<String, String> facts(InspectionReport.Table table) {
     FragmentTotals totals = FragmentTotals.of(table.fragments());
@@ -43,6 +48,26 @@ record Findings(InspectionReport report) {
     return words.substring(0, 1).toUpperCase(Locale.ROOT)
         + words.substring(1)
         + (parts.length > 1 ? ": " + parts[1] : "");
+  }
+
+  /**
+   * Where each table has a history of its own, that follows it; a lake's follows all its tables.
+   */
+  void inReadingOrder(Consumer<InspectionReport.Table> onTable, Consumer<Storage> onStorage) {
+    if (report.tables().size() != report.histories().size()) {
+      report.tables().forEach(onTable);
+      report.histories().forEach(onStorage);
+      return;
+    }
+    for (int index = 0; index < report.tables().size(); index++) {
+      onTable.accept(report.tables().get(index));
+      onStorage.accept(report.histories().get(index));
+    }
+  }
+
+  static List<Version> lastVersions(Storage history) {
+    List<Version> recent = history.recentVersions();
+    return recent.subList(Math.max(0, recent.size() - VERSIONS_SHOWN), recent.size());
   }
 
   String verdict() {

@@ -8,9 +8,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.html.HtmlEscapers;
 import io.laketender.cli.internal.console.Words;
-import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Version;
 import io.laketender.core.report.InspectionReport;
+import io.laketender.core.report.InspectionReport.SizeBucket;
 import io.laketender.core.report.InspectionReport.Storage;
 import io.laketender.core.report.InspectionReport.Table;
 import java.io.IOException;
@@ -19,6 +19,7 @@ import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** An inspection as one self-contained web page, with no script. */
@@ -36,8 +37,7 @@ public final class InspectionHtml {
     if (report.tables().size() > 1) {
       page.overview();
     }
-    report.tables().forEach(page::table);
-    report.histories().forEach(page::storage);
+    new Findings(report).inReadingOrder(page::table, page::storage);
     return template().replace("<!-- report -->", page.html);
   }
 
@@ -56,15 +56,28 @@ public final class InspectionHtml {
   }
 
   private void overview() {
-    List<Fragment> fragments =
-        report.tables().stream().flatMap(table -> table.fragments().stream()).toList();
-    Table whole = new Table("", "", 0, 0, fragments, Map.of());
     add("<section class=\"wide\"><h2>All %s</h2>", count(report.tables().size(), "table"));
     add("<div class=\"pair\"><div>");
     chart("Size by table", new Chart(report.tables().stream().map(this::sizeBar).toList()));
     add("</div><div>");
-    chart("Fragments by size", Chart.ofSizes(whole.histogram()));
+    chart("Fragments by size", Chart.ofSizes(wholeHistogram()));
     add("</div></div></section>");
+  }
+
+  private List<SizeBucket> wholeHistogram() {
+    Map<Long, SizeBucket> buckets = new TreeMap<>();
+    report.tables().stream()
+        .flatMap(table -> table.histogram().stream())
+        .forEach(bucket -> buckets.merge(bucket.fromBytes(), bucket, InspectionHtml::sum));
+    return List.copyOf(buckets.values());
+  }
+
+  private static SizeBucket sum(SizeBucket one, SizeBucket other) {
+    return new SizeBucket(
+        one.fromBytes(),
+        one.belowBytes(),
+        one.fragments() + other.fragments(),
+        one.bytes() + other.bytes());
   }
 
   private Chart.Bar sizeBar(Table table) {
@@ -87,7 +100,7 @@ public final class InspectionHtml {
     add("<section><h2>Storage <small>%s</small></h2>", history.split().name());
     chart("Where the " + bytes(history.split().total()) + " are", Chart.ofStorage(history.split()));
     add("<h3>Recent versions</h3><dl>");
-    for (Version version : history.recentVersions()) {
+    for (Version version : Findings.lastVersions(history)) {
       add(
           "<dt>Version %s</dt><dd>%s <small>%s</small></dd>",
           version.number(), moment(version.committed()), String.join(", ", version.heldBy()));

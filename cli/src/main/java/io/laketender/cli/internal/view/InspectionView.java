@@ -25,14 +25,14 @@ import java.util.stream.Stream;
  */
 public record InspectionView(InspectionReport report, boolean check) implements View {
   private static final int BAR_WIDTH = 32;
-  private static final int VERSIONS_SHOWN = 3;
 
   @Override
   public void print(Page page, boolean complete) {
-    report.tables().forEach(table -> printTable(page, table));
-    report.histories().forEach(history -> printStorage(page, history, complete));
+    Findings findings = new Findings(report);
+    findings.inReadingOrder(
+        table -> printTable(page, table), history -> printStorage(page, history, complete));
     if (!report.tables().isEmpty() || !report.histories().isEmpty()) {
-      Findings findings = new Findings(report);
+
       page.heading(findings.verdict());
       findings.forecast().forEach(page::line);
     }
@@ -61,9 +61,7 @@ public record InspectionView(InspectionReport report, boolean check) implements 
         .filter(forecast -> forecast.name().equals(split.name()))
         .forEach(forecast -> CleanupView.printNotes(page, forecast));
     Grid versions = new Grid("><<").titles("Version", "Committed");
-    List<Version> recent = history.recentVersions();
-    int first = complete ? 0 : Math.max(0, recent.size() - VERSIONS_SHOWN);
-    for (Version version : recent.subList(first, recent.size())) {
+    for (Version version : complete ? history.recentVersions() : Findings.lastVersions(history)) {
       versions.row(
           Long.toString(version.number()),
           moment(version.committed()),
