@@ -36,6 +36,7 @@
     <module>storage-acceptance</module>
     <module>cli</module>
     <module>benchmarks</module>
+    <module>docs</module>
   </modules>
 
   <properties>
