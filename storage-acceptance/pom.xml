@@ -58,6 +58,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-table-ducklake</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-test-support-ducklake</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>

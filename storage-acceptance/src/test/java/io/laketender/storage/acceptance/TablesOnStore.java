@@ -7,9 +7,18 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.storage.Location;
+import io.laketender.table.ducklake.DuckLakeOptions;
+import io.laketender.testsupport.ducklake.CatalogKind;
+import io.laketender.testsupport.ducklake.History;
+import io.laketender.testsupport.ducklake.LakeCase;
+import io.laketender.testsupport.ducklake.LakeReader;
+import io.laketender.testsupport.ducklake.StatisticsAudit;
+import io.laketender.testsupport.ducklake.TestLake;
 import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;
 import io.laketender.testsupport.stores.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +28,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Maintains a table on a server and its twin on local disk, and has the format's reader compare.
@@ -90,6 +101,39 @@ abstract class TablesOnStore {
     assertThat(config).containsEntry("owner", "search");
     assertThat(result.scanAndTake()).isEqualTo(rows);
     assertThat(result.fragmentRows()).hasSize(1);
+  }
+
+  /** Between them the cases flush, merge, rewrite through DuckDB, expire and remove orphans. */
+  @ParameterizedTest
+  @ValueSource(strings = {"checkpoint_with_expiry", "merge_partition_identity", "rewrite_sorted"})
+  void aDuckLakeEndsAsOnLocalDisk(String name, @TempDir Path directory) throws IOException {
+    Options options =
+        Site.KEEP_NO_HISTORY
+            .withText(DuckLakeOptions.DELETE_OLDER_THAN, "0")
+            .with(DuckLakeOptions.DELETE_THRESHOLD, 0.01);
+    try (TestLake twin = LakeCase.named(name).load(CatalogKind.DUCKDB, directory.resolve("twin"));
+        TestLake lake = LakeCase.named(name).load(CatalogKind.DUCKDB, directory.resolve("lake"))) {
+      Location data = site.newFolder();
+      site.copy(Location.of(Files.move(lake.dataPath(), directory.resolve("uploaded"))), data);
+      setDataPath(lake, data);
+      List<String> filesBefore = site.files(data);
+
+      site.optimize(twin.target(), options);
+      site.optimize(lake.target(), options);
+
+      site.copy(data, Location.of(lake.dataPath()));
+      setDataPath(lake, Location.of(lake.dataPath()));
+      History history = LakeReader.history(lake);
+      assertThat(history).isEqualTo(LakeReader.history(twin));
+      assertThat(history.rows().values()).anyMatch(rows -> rows.count() > 0);
+      assertThat(StatisticsAudit.faults(lake)).isEmpty();
+      assertThat(site.files(data)).hasSizeLessThan(filesBefore.size());
+      assertThat(site.census(data)).isEqualTo(site.census(Location.of(twin.dataPath())));
+    }
+  }
+
+  private static void setDataPath(TestLake lake, Location data) {
+    lake.execute("UPDATE ducklake_metadata SET value = '" + data + "/' WHERE key = 'data_path'");
   }
 
   static LanceJudge neglect(LanceJudge table) {
