@@ -61,7 +61,18 @@ final class RandomSchemas {
   }
 
   private List<Field> members(int count, int depth) {
-    return IntStream.range(0, count).mapToObj(i -> field("f" + i, depth)).toList();
+    return IntStream.range(0, count)
+        .mapToObj(i -> sometimesRequired(field("f" + i, depth)))
+        .toList();
+  }
+
+  private Field sometimesRequired(Field field) {
+    boolean nullable =
+        field.isNullable() && (field.getType() instanceof ArrowType.Null || random.nextInt(4) > 0);
+    return new Field(
+        field.getName(),
+        new FieldType(nullable, field.getType(), null, field.getMetadata()),
+        field.getChildren());
   }
 
   private Field field(String name, int depth) {

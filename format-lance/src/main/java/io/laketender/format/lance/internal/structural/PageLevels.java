@@ -49,10 +49,7 @@ final class PageLevels {
    */
   static PageLevels choose(Rows rows, BitSet nullableLayers) {
     Leaf leaf = rows.leaf();
-    boolean[] used = new boolean[leaf.maxLevel() + 1];
-    for (int entry = 0; entry < rows.definition().extent(); entry++) {
-      used[rows.definition().get(entry)] = true;
-    }
+    boolean[] used = usedLevels(rows);
     boolean hasLevels =
         needsDefinitionLevels(leaf) || !nullableLayers.isEmpty() || rows.definition().any();
     List<LayerKind> kinds = new ArrayList<>();
@@ -65,6 +62,21 @@ final class PageLevels {
       kinds.add(kindOf(list, nullable, emptyable));
     }
     return new PageLevels(leaf, kinds);
+  }
+
+  private static boolean[] usedLevels(Rows rows) {
+    Leaf leaf = rows.leaf();
+    boolean[] used = new boolean[leaf.maxLevel() + 1];
+    for (int entry = 0; entry < rows.definition().extent(); entry++) {
+      used[rows.definition().get(entry)] = true;
+    }
+    // As Lance does, a null struct counts as null members: its reader refuses a null in a required
+    // member unless the struct right above is null too.
+    for (int layer = 1; layer < leaf.layers(); layer++) {
+      used[leaf.nullLevel(layer)] |=
+          !leaf.isList(layer - 1) && !leaf.isList(layer) && used[leaf.nullLevel(layer - 1)];
+    }
+    return used;
   }
 
   /**
