@@ -125,7 +125,7 @@ final class RandomSchemas {
     List<Field> members =
         List.of(
             Field.notNullable("x", pick(NUMBERS)),
-            Field.notNullable("y", choice == 1 ? pick(VARYING) : FLOAT32));
+            Field.notNullable("y", choice == 1 && depth == 0 ? pick(VARYING) : FLOAT32));
     return new Field(
         name,
         new FieldType(false, ArrowType.Struct.INSTANCE, null, Map.of("packed", "true")),
