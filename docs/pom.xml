@@ -28,5 +28,15 @@
       <artifactId>picocli</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
