@@ -138,7 +138,7 @@ public final class RewriteCommit {
     CommitOutcome ours =
         attempt instanceof VersionWriter.Unsettled unsettled
             ? new CommitOutcome.Unknown(unsettled.cause())
-            : new CommitOutcome.Committed(head.version() + 1, false, followed.warnings());
+            : outcomeOfWon(head.version() + 1, next, followed.warnings());
     return Optional.of(
         ifWon.stream()
             .map(
@@ -148,6 +148,16 @@ public final class RewriteCommit {
                         ? ours
                         : outcome)
             .toList());
+  }
+
+  private CommitOutcome outcomeOfWon(long version, NextVersion next, List<String> warnings) {
+    List<DataFragment> added =
+        next.groups().stream().flatMap(group -> group.getNewFragmentsList().stream()).toList();
+    // Not tried again with the same files: a cleanup that saw them in that version may take them.
+    return new StaleVersion(environment, table, version).withdraw(added)
+        ? new CommitOutcome.Conflicted(
+            "version " + version + " was committed and expired meanwhile")
+        : new CommitOutcome.Committed(version, false, warnings);
   }
 
   /** The first version that names each data file, among those since the plan. */
