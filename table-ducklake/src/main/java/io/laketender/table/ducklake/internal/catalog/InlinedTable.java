@@ -3,6 +3,7 @@ package io.laketender.table.ducklake.internal.catalog;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import io.laketender.core.UnsupportedTableException;
 import io.laketender.format.parquet.internal.Column;
 import io.laketender.format.parquet.internal.InlinedRow;
 import java.sql.SQLException;
@@ -25,6 +26,15 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
       (CAST(extract(hour FROM %1$s) * 60 + extract(minute FROM %1$s) AS BIGINT) * 60000000
         + CAST(extract(microseconds FROM %1$s) AS BIGINT)) || ' microseconds'\
       """;
+
+  /** Refuses any other name, since a flush or an expiry would empty or drop that table. */
+  public InlinedTable {
+    if (!name.matches("ducklake_inlined_data_" + tableId + "(_[0-9]+)?")) {
+      throw new UnsupportedTableException(
+          "the catalog lists '%s' as inlined rows of table %d, but DuckLake gives no such name; correct ducklake_inlined_data_tables"
+              .formatted(name, tableId));
+    }
+  }
 
   /** The rows added up to some snapshot, and how many of them have ended since. */
   public record Tally(long rows, long ended) {}

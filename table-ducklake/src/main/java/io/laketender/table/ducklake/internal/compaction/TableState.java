@@ -49,13 +49,19 @@ record TableState(
           "%s has the path '%s', which is no folder; maintain it with DuckDB"
               .formatted(name, table.folder().text()));
     }
+    DataPath dataPath = session.dataPath();
+    if (table.folder().relative() && !dataPath.resolve(table.folder()).isWithin(dataPath.root())) {
+      throw new UnsupportedTableException(
+          "%s has the path '%s', which leads outside the data path; store it as an absolute path if that is meant"
+              .formatted(name, table.folder().text()));
+    }
     long snapshot = SnapshotRow.latest(sql).id();
     return new TableState(
         table,
         snapshot,
         options,
         session.settings(),
-        session.dataPath(),
+        dataPath,
         new TableDefinition(sql, table.id()),
         LiveFile.of(sql, table.id(), snapshot));
   }
