@@ -20,6 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
@@ -52,6 +53,7 @@ final class Workspace implements AutoCloseable {
   private final Path folder;
   private final long memory;
   private final DuckDBConnection connection;
+  private final Map<Path, Location> staged = new ConcurrentSkipListMap<>();
   private int names;
 
   /**
@@ -123,6 +125,7 @@ final class Workspace implements AutoCloseable {
   /** Copies an object into the folder. */
   Path stage(ObjectStore store, Location source, long size) {
     Path path = newPath();
+    staged.put(path, source);
     ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(size, TRANSFER_BYTES));
     try (OutputStream file = Files.newOutputStream(path)) {
       for (long done = 0; done < size; done += buffer.limit()) {
@@ -218,9 +221,24 @@ final class Workspace implements AutoCloseable {
             ? "raise --memory-limit"
             : "run verify --full, and check the table's sort order and defaults";
     return new LaketenderException(
-        "%s: DuckDB failed (%s); %s"
-            .formatted(subject, problem.replaceFirst("^Error: ", ""), remedy),
+        "%s: DuckDB failed%s (%s); %s"
+            .formatted(subject, suspects(problem), problem.replaceFirst("^Error: ", ""), remedy),
         cause);
+  }
+
+  /** The object whose copy DuckDB complains of, or else all that it was given. */
+  private String suspects(String problem) {
+    List<Location> named =
+        staged.entrySet().stream()
+            .filter(copy -> problem.contains(copy.getKey().toString()))
+            .map(Map.Entry::getValue)
+            .toList();
+    List<Location> files = (named.isEmpty() ? staged.values() : named).stream().distinct().toList();
+    return switch (files.size()) {
+      case 0 -> "";
+      case 1 -> " on " + files.get(0);
+      default -> " on %s or one of %d others".formatted(files.get(0), files.size() - 1);
+    };
   }
 
   private static LaketenderException scratchFailure(Path folder, IOException cause) {

@@ -94,7 +94,12 @@ public final class ChunkReader {
     ByteBuffer definitions =
         levels(page, leaf.maxDefinition(), header.getDefinition_level_encoding());
     return new DataPage(
-        leaf, header.getNum_values(), repetitions, definitions, header.getEncoding(), page);
+        leaf,
+        withinChunk(header.getNum_values()),
+        repetitions,
+        definitions,
+        header.getEncoding(),
+        page);
   }
 
   private DataPage versionTwo(DataPageHeaderV2 header, ByteBuffer body, int size)
@@ -105,7 +110,19 @@ public final class ChunkReader {
         header.isIs_compressed() ? chunk.codec() : CompressionCodec.UNCOMPRESSED;
     ByteBuffer values = decompress(codec, body, decompressed, size - body.position());
     return new DataPage(
-        leaf, header.getNum_values(), repetitions, definitions, header.getEncoding(), values);
+        leaf,
+        withinChunk(header.getNum_values()),
+        repetitions,
+        definitions,
+        header.getEncoding(),
+        values);
+  }
+
+  private int withinChunk(int pageEntries) throws IOException {
+    if (pageEntries < 0 || pageEntries > chunk.entries() - entries) {
+      throw new IOException("a page has more values than its chunk");
+    }
+    return pageEntries;
   }
 
   private static ByteBuffer levels(ByteBuffer page, int max, Encoding encoding) throws IOException {

@@ -16,6 +16,7 @@ import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.NoSuchElementException;
 import java.util.OptionalInt;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -33,6 +34,7 @@ public record Footer(Location location, long fileSize, int size, FileMetaData me
   static final int MAGIC = 0x31524150; // "PAR1"
   private static final int ENCRYPTED_MAGIC = 0x45524150; // "PARE"
   private static final int TRAILER_BYTES = 8;
+  private static final int MAX_BYTES = 256 << 20;
   private static final int FIRST_READ_BYTES = 8 << 10;
 
   /** Reads the footer, and checks that it agrees with itself and with the file's size. */
@@ -51,7 +53,7 @@ public record Footer(Location location, long fileSize, int size, FileMetaData me
       InputStream bytes =
           new ByteArrayInputStream(
               tail.array(), tail.arrayOffset() + tail.limit() - TRAILER_BYTES - size, size);
-      footer = new Footer(location, fileSize, size, Util.readFileMetaData(bytes));
+      footer = new Footer(location, fileSize, size, Util.readFileMetaData(bytes, size));
     } catch (IOException | RuntimeException e) {
       throw new DamagedFileException(location, "its footer cannot be parsed", e);
     }
@@ -100,7 +102,7 @@ public record Footer(Location location, long fileSize, int size, FileMetaData me
   }
 
   private void checkRowGroups() {
-    List<Leaf> leaves = Leaf.of(metadata.getSchema());
+    List<Leaf> leaves = leaves();
     long rows = 0;
     for (RowGroup group : metadata.getRow_groups()) {
       require(
@@ -114,6 +116,19 @@ public record Footer(Location location, long fileSize, int size, FileMetaData me
       rows += group.getNum_rows();
     }
     requireRows(rows);
+  }
+
+  private List<Leaf> leaves() {
+    try {
+      List<Leaf> leaves = Leaf.of(metadata.getSchema());
+      require(leaves.stream().allMatch(leaf -> leaf.element().isSetType()), "a column has no type");
+      return leaves;
+    } catch (NoSuchElementException e) {
+      throw new DamagedFileException(location, "its schema ends too soon", e);
+    } catch (IllegalArgumentException e) {
+      throw new DamagedFileException(
+          location, "its schema cannot be used (" + e.getMessage() + ")", e);
+    }
   }
 
   private void checkChunk(Leaf leaf, ColumnChunk column, long rows) {
@@ -155,6 +170,10 @@ public record Footer(Location location, long fileSize, int size, FileMetaData me
         || size > fileSize - TRAILER_BYTES - Integer.BYTES) {
       throw new DamagedFileException(
           location, "its " + fileSize + " bytes do not end in a Parquet footer");
+    }
+    if (size > MAX_BYTES) {
+      throw new UnsupportedTableException(
+          location + " has a footer over the limit of 256 MiB; check the file");
     }
     return size;
   }

@@ -12,6 +12,9 @@ import org.apache.parquet.format.Type;
 public record Leaf(List<String> path, SchemaElement element, int maxDefinition, int maxRepetition) {
   static final int VARIABLE_WIDTH = 0;
 
+  /** A list or a map takes two levels. */
+  private static final int MAX_DEPTH = 100;
+
   /** The leaves of a footer's schema, in the order of a row group's chunks. */
   public static List<Leaf> of(List<SchemaElement> schema) {
     List<Leaf> leaves = new ArrayList<>();
@@ -37,6 +40,9 @@ public record Leaf(List<String> path, SchemaElement element, int maxDefinition, 
   }
 
   private void collect(Iterator<SchemaElement> elements, List<Leaf> leaves) {
+    if (path.size() > MAX_DEPTH) {
+      throw new IllegalArgumentException("it nests deeper than " + MAX_DEPTH + " levels");
+    }
     if (!path.isEmpty() && element.getNum_children() == 0) {
       leaves.add(this);
     }

@@ -1,6 +1,7 @@
 package io.laketender.format.parquet.internal.page;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -9,6 +10,7 @@ import java.util.function.IntSupplier;
 import java.util.stream.IntStream;
 import org.apache.parquet.bytes.ByteBufferAllocator;
 import org.apache.parquet.bytes.ByteBufferInputStream;
+import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.bytes.HeapByteBufferAllocator;
 import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.column.values.ValuesWriter;
@@ -26,6 +28,7 @@ import org.apache.parquet.io.api.Binary;
 final class ValueEncodings {
   private static final ByteBufferAllocator HEAP = HeapByteBufferAllocator.getInstance();
   private static final int FIRST_SLAB_BYTES = 1 << 10;
+  private static final int MAX_BLOCK_VALUES = 1 << 20;
   private static final int PAGE_BYTES = 1 << 20;
 
   private ValueEncodings() {}
@@ -101,6 +104,7 @@ final class ValueEncodings {
   private static void read(
       ValuesReader reader, ByteBuffer encoded, Type type, int count, Buffer plain)
       throws IOException {
+    requireSaneHeader(ByteBufferInputStream.wrap(encoded.duplicate()), count);
     reader.initFromPage(count, ByteBufferInputStream.wrap(encoded));
     for (int index = 0; index < count; index++) {
       switch (type) {
@@ -114,6 +118,18 @@ final class ValueEncodings {
           value.writeTo(plain);
         }
       }
+    }
+  }
+
+  /** parquet-java allocates whatever the header of a run of deltas asks for. */
+  private static void requireSaneHeader(InputStream deltas, int count) throws IOException {
+    int blockValues = BytesUtils.readUnsignedVarInt(deltas);
+    int miniBlocks = BytesUtils.readUnsignedVarInt(deltas);
+    int values = BytesUtils.readUnsignedVarInt(deltas);
+    if (blockValues > MAX_BLOCK_VALUES
+        || miniBlocks > blockValues
+        || values > (long) count + blockValues) {
+      throw new IOException("the header of its deltas does not fit the page");
     }
   }
 

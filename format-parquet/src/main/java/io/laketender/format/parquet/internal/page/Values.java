@@ -47,6 +47,7 @@ final class Values {
   }
 
   private static int[] findOffsets(byte[] bytes, int start, int limit, int count) {
+    Objects.checkFromIndexSize(start, (long) Integer.BYTES * count, limit);
     int[] offsets = new int[count + 1];
     int offset = start;
     for (int index = 0; index < count; index++) {

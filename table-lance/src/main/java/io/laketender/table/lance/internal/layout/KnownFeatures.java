@@ -4,6 +4,9 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.WireFormat;
 import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.storage.Location;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.DeletionFile;
 import io.laketender.table.lance.internal.proto.Manifest;
 import io.laketender.table.lance.internal.proto.ManifestOrBuilder;
 import io.laketender.table.lance.internal.proto.Writer;
@@ -51,28 +54,40 @@ public final class KnownFeatures {
     Manifest manifest = file.manifest();
     long unknownFlags = FeatureFlag.unknownIn(manifest);
     if (unknownFlags != 0) {
-      throw unknown(file, "feature flag " + Long.toUnsignedString(Long.lowestOneBit(unknownFlags)));
+      throw unknown(
+          file.location(),
+          "feature flag " + Long.toUnsignedString(Long.lowestOneBit(unknownFlags)));
     }
     if (manifest.hasDataFormat() && !manifest.getDataFormat().getName().equals("lance")) {
-      throw unknown(file, "the data format '" + manifest.getDataFormat().getName() + "'");
+      throw unknown(
+          file.location(), "the data format '" + manifest.getDataFormat().getName() + "'");
     }
     if (!FILE_VERSIONS.contains(fileVersion(manifest))) {
-      throw unknown(file, "file version " + fileVersion(manifest));
+      throw unknown(file.location(), "file version " + fileVersion(manifest));
     }
     CodedInputStream transaction = file.transaction().orElse(ByteString.EMPTY).newCodedInput();
     while (!transaction.isAtEnd()) {
       int tag = transaction.readTag();
       int field = WireFormat.getTagFieldNumber(tag);
       if (field >= FIRST_UNKNOWN_OPERATION && field < FIRST_OBSOLETE_OPERATION) {
-        throw unknown(file, "operation " + field);
+        throw unknown(file.location(), "operation " + field);
       }
       transaction.skipField(tag);
     }
   }
 
-  private static UnsupportedTableException unknown(ManifestFile file, String feature) {
+  /** Returns a fragment of this manifest, unless its deletion file is of an unknown kind. */
+  static DataFragment require(Location manifest, DataFragment fragment) {
+    DeletionFile deletions = fragment.getDeletionFile();
+    if (deletions.getKind() == DeletionFile.Kind.UNRECOGNIZED) {
+      throw unknown(manifest, "a deletion file of kind " + deletions.getKindValue());
+    }
+    return fragment;
+  }
+
+  private static UnsupportedTableException unknown(Location manifest, String feature) {
     return new UnsupportedTableException(
         "%s uses %s, which this release does not support; maintain the table with Lance"
-            .formatted(file.location(), feature));
+            .formatted(manifest, feature));
   }
 }

@@ -62,7 +62,9 @@ public record ManifestFile(
             file,
             new byte[checkedSize(file)],
             (bytes, offset, length) ->
-                fragments.add(DataFragment.parser().parseFrom(bytes, offset, length)));
+                fragments.add(
+                    KnownFeatures.require(
+                        file.location(), DataFragment.parser().parseFrom(bytes, offset, length))));
     Manifest whole = head.manifest.toBuilder().addAllFragments(fragments).build();
     return new ManifestFile(
         head.location, whole, head.preamble, head.indexSection, head.transaction);

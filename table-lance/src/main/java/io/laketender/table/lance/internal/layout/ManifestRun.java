@@ -114,6 +114,7 @@ final class ManifestRun {
             head.manifest().getTransactionFile(),
             layout,
             indexes));
+    current.forEach(span -> KnownFeatures.require(file.location(), span.fragment));
     previous = current;
     current = new ArrayList<>(previous.size() + 1);
     cursor = 0;
