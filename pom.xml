@@ -34,6 +34,7 @@
     <module>test-support-ducklake</module>
     <module>table-ducklake</module>
     <module>storage-acceptance</module>
+    <module>simulation</module>
     <module>cli</module>
     <module>benchmarks</module>
     <module>docs</module>
