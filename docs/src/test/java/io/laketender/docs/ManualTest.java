@@ -21,6 +21,7 @@ class ManualTest {
   private static final Pattern EXAMPLE =
       Pattern.compile("^(?:\\$ )?(?:bin/)?laketender ([^#|>\\n]*)", Pattern.MULTILINE);
   private static final Pattern SHELL_WORD = Pattern.compile("(?:'[^']*'|\"[^\"]*\"|\\S)+");
+  private static final Pattern LOCAL_LINK = Pattern.compile("]\\(([^):#]+)(?:#[^)]*)?\\)");
 
   private final CommandLine laketender = new Cli(Console.system()).commandLine();
 
@@ -62,6 +63,13 @@ class ManualTest {
               .toArray(String[]::new);
       assertThatCode(() -> laketender.parseArgs(arguments)).as(example).doesNotThrowAnyException();
     }
+  }
+
+  @ParameterizedTest
+  @MethodSource("pages")
+  void everyLinkWithinTheProjectLeadsSomewhere(Path page) throws IOException {
+    assertThat(matches(LOCAL_LINK, 1, Files.readString(page)))
+        .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
   }
 
   private static List<String> matches(Pattern pattern, int group, String text) {
