@@ -118,7 +118,7 @@ public final class Benchmarks implements Callable<Integer> {
         if (suite instanceof LanceSuite lance) {
           out.println(
               new S3Traffic(lance, new WorkDirectory(workDirectory, err::println), scale)
-                  .measure());
+                  .measure(runs));
         }
       }
       return 0;

@@ -17,6 +17,8 @@ import io.laketender.testsupport.stores.S3Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 
@@ -37,12 +39,19 @@ public final class S3Traffic {
     this.scale = scale;
   }
 
-  /** The figures beside their limits, as a Markdown table. */
-  public String measure() throws IOException {
+  /**
+   * The figures beside their limits, as a Markdown table. The time is the median of {@code runs}.
+   */
+  public String measure(int runs) throws IOException {
     Run vectors = run(Workload.VECTORS, Duration.ZERO);
-    // The run without latency is also the warm-up for the timed one.
+    // The run without latency is also the warm-up for the timed ones.
     Run trickle = run(Workload.TRICKLE, Duration.ZERO);
-    Run delayed = run(Workload.TRICKLE, LATENCY);
+    List<Run> timed = new ArrayList<>();
+    while (timed.size() < runs) {
+      timed.add(run(Workload.TRICKLE, LATENCY));
+    }
+    timed.sort(Comparator.comparing(Run::time));
+    Run delayed = timed.get(runs / 2);
     work.removeClones();
     long serialMillis = LATENCY.multipliedBy(delayed.requests()).toMillis();
     return "%s on S3Proxy\n\n| Figure | Measured | Ratio | Limit |\n|---|---|---|---|\n"
