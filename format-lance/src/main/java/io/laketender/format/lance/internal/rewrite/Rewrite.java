@@ -13,6 +13,7 @@ import io.laketender.format.lance.internal.write.NewFile;
 import io.laketender.format.lance.internal.write.OutputFile;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
 /** One run of a {@link RewriteRequest}. */
@@ -23,6 +24,9 @@ public final class Rewrite {
   private final Survey survey;
   private final PagePolicy policy;
   private final SourceQueue queue;
+
+  /** Rows times leaves, since each leaf goes at its own pace. */
+  private final AtomicLong cellsMoved = new AtomicLong();
 
   public Rewrite(RewriteRequest request, RewriteContext context) {
     this.request = request;
@@ -62,10 +66,9 @@ public final class Rewrite {
       long room = request.maxBytesPerFile();
       while (queue.hasNext() && rows < maxRows && room > 0) {
         List<SourceQueue.Span> window = queue.take(maxRows - rows, room);
-        forEach(movers, mover -> window.forEach(span -> mover.move(span.source(), span.rows())));
-        long moved = window.stream().mapToLong(span -> span.rows().liveRows()).sum();
-        context.advance(moved);
-        rows += moved;
+        rows += window.stream().mapToLong(span -> span.rows().liveRows()).sum();
+        boolean last = !queue.hasNext() || rows >= maxRows;
+        forEach(movers, mover -> move(window, mover, last));
         room -= window.stream().mapToLong(SourceQueue.Span::bytes).sum();
         if (room <= 0 || file.size() >= request.maxBytesPerFile()) {
           room = measureRoom(file, movers);
@@ -73,6 +76,19 @@ public final class Rewrite {
       }
       forEach(movers, LeafMover::finish);
       return file.finish(rows);
+    }
+  }
+
+  /** Flushing here lets a leaf encode its last page while the others are still copying. */
+  private void move(List<SourceQueue.Span> window, LeafMover mover, boolean last) {
+    int leaves = schema.leaves().size();
+    for (SourceQueue.Span span : window) {
+      mover.move(span.source(), span.rows());
+      long before = cellsMoved.getAndAdd(span.rows().liveRows());
+      context.advance((before + span.rows().liveRows()) / leaves - before / leaves);
+    }
+    if (last) {
+      mover.flush();
     }
   }
 

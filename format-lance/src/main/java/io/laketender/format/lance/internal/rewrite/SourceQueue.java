@@ -11,12 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Hands out the sources' live rows in order, in windows that bound memory and the time between
- * reports of progress.
- */
+/** Hands out the sources' live rows in order, in windows as large as memory allows. */
 final class SourceQueue {
-  private static final long WINDOW_BYTES = 128 << 20;
 
   private final ReadAhead sources;
   private final List<Leaf> leaves;
@@ -73,10 +69,7 @@ final class SourceQueue {
       rows += span.rows().liveRows();
       bytes += span.bytes();
       memory += ReadAhead.memoryOf(span.source().fragment());
-    } while (hasNext()
-        && rows < maxRows
-        && bytes < Math.min(maxBytes, WINDOW_BYTES)
-        && memory < sources.budget());
+    } while (hasNext() && rows < maxRows && bytes < maxBytes && memory < sources.budget());
     return window;
   }
 
