@@ -24,6 +24,15 @@
       <groupId>io.laketender</groupId>
       <artifactId>laketender-table-lance</artifactId>
     </dependency>
+    <!-- For the builder's scratch files, whatever store the table is on. -->
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-storage-local</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
     <dependency>
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
@@ -37,13 +46,26 @@
       <artifactId>RoaringBitmap</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.laketender</groupId>
-      <artifactId>laketender-executor</artifactId>
-      <scope>test</scope>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-memory-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.arrow</groupId>
+      <artifactId>arrow-vector</artifactId>
+    </dependency>
+    <!-- Builds index contents, in a child process. Without it, new rows stay unindexed. -->
+    <dependency>
+      <groupId>org.lance</groupId>
+      <artifactId>lance-core</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
-      <artifactId>laketender-storage-local</artifactId>
+      <artifactId>laketender-executor</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

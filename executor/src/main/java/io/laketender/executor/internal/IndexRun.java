@@ -46,11 +46,17 @@ final class IndexRun {
     }
   }
 
-  /** Updates the indexes for {@code optimize}, whose own cleanup follows. */
-  void updateAfter(ManifestStore history, Compacted compacted) {
+  /**
+   * Updates the indexes for {@code optimize}.
+   *
+   * @return whether its cleanup may follow. After a failure, a commit may still be under way.
+   */
+  boolean updateAfter(ManifestStore history, Compacted compacted) {
+    int failed = failures.toList().size();
     if (compacted.allowsCleanup() && history instanceof Indexable indexable) {
       update(history.name(), indexable);
     }
+    return failures.toList().size() == failed;
   }
 
   IndexReport report() {

@@ -29,11 +29,8 @@ record OptimizationRun(
   void optimize(Target.Selection selection) {
     compaction
         .compactBeforeCleanup(selection)
-        .ifPresent(
-            compacted -> {
-              index.updateAfter(selection.history(), compacted);
-              cleanup.cleanAfter(selection.history(), compacted, options);
-            });
+        .filter(compacted -> index.updateAfter(selection.history(), compacted))
+        .ifPresent(compacted -> cleanup.cleanAfter(selection.history(), compacted, options));
   }
 
   OptimizationReport report() {

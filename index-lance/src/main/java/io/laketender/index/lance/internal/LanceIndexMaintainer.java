@@ -3,6 +3,7 @@ package io.laketender.index.lance.internal;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.Environment;
+import io.laketender.index.lance.internal.fold.Folding;
 import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
 import io.laketender.table.lance.internal.index.IndexedTable;
@@ -26,6 +27,6 @@ public final class LanceIndexMaintainer implements IndexMaintainer {
 
   @Override
   public List<IndexReport.Index> update(IndexedTable table, Options options) {
-    return List.of();
+    return new Folding(table, options).run();
   }
 }

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Decodes and encodes the sequences of numbers in which Lance stores row ids. */
-final class NumberSegments {
+public final class NumberSegments {
   /** A wider gap costs more in a bitmap than a new segment does. */
   private static final int WIDEST_GAP = 256;
 
@@ -21,7 +21,7 @@ final class NumberSegments {
   private NumberSegments() {}
 
   /** The numbers of a segment, produced lazily, since a damaged one may claim any length. */
-  static LongStream decode(NumberSegment segment) {
+  public static LongStream decode(NumberSegment segment) {
     return switch (segment.getFormCase()) {
       case RANGE -> LongStream.range(segment.getRange().getStart(), segment.getRange().getEnd());
       case RANGE_WITH_HOLES -> decode(segment.getRangeWithHoles());

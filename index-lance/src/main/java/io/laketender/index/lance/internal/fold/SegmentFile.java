@@ -1,0 +1,130 @@
+package io.laketender.index.lance.internal.fold;
+
+import com.google.protobuf.ByteString;
+import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.DataFile;
+import io.laketender.format.lance.StoredFragment;
+import io.laketender.format.lance.internal.column.RowCursor;
+import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.column.Values;
+import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.read.OpenFragment;
+import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.schema.TableSchema;
+import io.laketender.format.lance.proto.FieldRecord;
+import io.laketender.format.lance.proto.SchemaRecord;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/** One Lance file of a segment, read a flat column at a time. */
+final class SegmentFile {
+  private static final int FOOTER_BYTES = 40;
+  private static final int BUFFER_TABLE_AT = 16;
+  private static final int BUFFER_COUNT_AT = 24;
+  private static final int TABLE_ENTRY_BYTES = 16;
+
+  private final ObjectStore store;
+  private final OpenFile file;
+
+  SegmentFile(ObjectStore store, ObjectInfo info) {
+    this.store = store;
+    this.file = OpenFile.open(store, info.location(), info.size());
+  }
+
+  long rows() {
+    return file.summary().getRows();
+  }
+
+  Optional<String> metadata(String key) {
+    return Optional.ofNullable(file.summary().getSchema().getMetadataMap().get(key))
+        .map(ByteString::toStringUtf8);
+  }
+
+  /** The global buffer whose number the metadata has under this key. */
+  Optional<ByteBuffer> buffer(String key) {
+    return metadata(key)
+        .map(number -> bufferTable().position(Integer.parseInt(number) * TABLE_ENTRY_BYTES))
+        .map(entry -> read(entry.getLong(), entry.getLong()));
+  }
+
+  /** Where the first global buffer begins. From there on lies all that is not a row. */
+  long outlineStart() {
+    ByteBuffer table = bufferTable();
+    return IntStream.range(0, table.limit() / TABLE_ENTRY_BYTES)
+        .mapToLong(entry -> table.getLong(entry * TABLE_ENTRY_BYTES))
+        .min()
+        .orElseThrow();
+  }
+
+  long[] numbers(String column) {
+    LongStream.Builder numbers = LongStream.builder();
+    forEachNumber(column, numbers);
+    return numbers.build().toArray();
+  }
+
+  void forEachNumber(String column, LongConsumer action) {
+    scan(column, (values, slot) -> action.accept(values.integer(slot)));
+  }
+
+  void forEachValue(String column, Consumer<ByteBuffer> action) {
+    scan(column, (values, slot) -> action.accept(values.slice(slot, slot + 1).asBuffer()));
+  }
+
+  private void scan(String column, ObjIntConsumer<Values> action) {
+    List<FieldRecord> fields = file.summary().getSchema().getFieldsList();
+    FieldRecord field =
+        fields.stream()
+            .filter(each -> each.getParentId() < 0 && each.getName().equals(column))
+            .findFirst()
+            .orElseThrow(
+                () -> new Declined("%s has no column %s".formatted(file.location(), column)));
+    // From file version 2.1 on, a field with children has no column of its own.
+    List<FieldRecord> stored =
+        fields.stream()
+            .filter(
+                each ->
+                    !file.version().isStructural()
+                        || fields.stream().noneMatch(child -> child.getParentId() == each.getId()))
+            .toList();
+    DataFile entry =
+        new DataFile(
+            file.location(),
+            file.bytes().size(),
+            file.version(),
+            List.of(field.getId()),
+            List.of(stored.indexOf(field)));
+    Leaf leaf = TableSchema.of(SchemaRecord.newBuilder().addFields(field).build()).leaves().get(0);
+    OpenFragment open = new OpenFragment(StoredFragment.of(0, rows(), entry), List.of(leaf), store);
+    RowCursor cursor = new RowCursor(leaf, open.read(leaf));
+    for (long left = rows(); left > 0; ) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new CancellationException("the index build was cancelled");
+      }
+      Rows batch = cursor.take(Math.min(left, cursor.available()));
+      batch.forEachValid(slot -> action.accept(batch.values(), slot));
+      left -= batch.count();
+    }
+  }
+
+  private ByteBuffer bufferTable() {
+    ByteBuffer footer = read(file.bytes().size() - FOOTER_BYTES, FOOTER_BYTES);
+    return read(
+        footer.getLong(BUFFER_TABLE_AT), (long) footer.getInt(BUFFER_COUNT_AT) * TABLE_ENTRY_BYTES);
+  }
+
+  private ByteBuffer read(long position, long length) {
+    return file.reading(() -> file.bytes().read(position, length))
+        .asBuffer()
+        .slice()
+        .order(ByteOrder.LITTLE_ENDIAN);
+  }
+}
