@@ -4,7 +4,11 @@ import static io.laketender.format.lance.JudgedTable.assertSameRows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.protobuf.ByteString;
+import io.laketender.format.lance.proto.FieldRecord;
+import io.laketender.format.lance.proto.SchemaRecord;
 import io.laketender.testsupport.lance.Batches;
+import io.laketender.testsupport.lance.LanceFixtures;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -12,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.IntVector;
@@ -31,6 +36,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Columns whose rewrite can go wrong in ways that random data seldom finds. */
@@ -160,6 +166,51 @@ class AwkwardColumnsTest {
         .hasMessageContaining("cannot hold the null structs above s.a");
   }
 
+  /** A column that was written apart from its table and then swapped in is numbered from 0. */
+  @ParameterizedTest
+  @ValueSource(strings = {"small_appends", "large_values_v2_0", "large_values_v2_2"})
+  void theManifestAndNotTheFileSaysWhichFieldAColumnIs(String fixture) {
+    JudgedTable table = new JudgedTable(LanceFixtures.copy(fixture, folder));
+    SchemaRecord.Builder schema = table.schema().toBuilder();
+    for (FieldRecord.Builder field : schema.getFieldsBuilderList()) {
+      field.setId(field.getId() + 1);
+      field.setParentId(field.getParentId() < 0 ? -1 : field.getParentId() + 1);
+    }
+    List<StoredFragment> renumbered =
+        table.fragments().stream().map(fragment -> withIds(fragment, id -> id + 1)).toList();
+
+    assertSameRows(fixture, JudgedTable.weRead(schema.build(), renumbered), table.judge().scan());
+  }
+
+  @Test
+  void aColumnOfAnotherTypeThanItsFieldIsRefused() {
+    JudgedTable table = withFragment(FileVersion.V2_1, Batches.sample(0, 3));
+    StoredFragment swapped = withIds(table.fragments().get(0), id -> 2 - id);
+
+    assertThatThrownBy(() -> JudgedTable.weRead(table.schema(), List.of(swapped)))
+        .hasMessageContaining("stores id otherwise than the table's schema describes it");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"V2_0", "V2_1"})
+  void aStructThatWasMarkedAsPackedLaterIsRefused(FileVersion version) {
+    JudgedTable table = structTable(version, row -> false);
+    SchemaRecord.Builder schema = table.schema().toBuilder();
+    schema.getFieldsBuilder(0).putMetadata("packed", ByteString.copyFromUtf8("true"));
+
+    assertThatThrownBy(() -> JudgedTable.weRead(schema.build(), table.fragments()))
+        .hasMessageContaining("stores s otherwise than the table's schema describes it");
+  }
+
+  private static StoredFragment withIds(StoredFragment fragment, UnaryOperator<Integer> newId) {
+    DataFile file = fragment.files().get(0);
+    List<Integer> ids = file.fieldIds().stream().map(newId).toList();
+    return StoredFragment.of(
+        fragment.id(),
+        fragment.rows(),
+        new DataFile(file.location(), file.size(), file.version(), ids, file.columnIndices()));
+  }
+
   private static DataFile only(StoredFragment fragment, int column) {
     DataFile file = fragment.files().get(0);
     return new DataFile(
@@ -171,6 +222,10 @@ class AwkwardColumnsTest {
   }
 
   private JudgedTable structTable(IntPredicate isNull) {
+    return structTable(FileVersion.V2_1, isNull);
+  }
+
+  private JudgedTable structTable(FileVersion version, IntPredicate isNull) {
     Field struct =
         new Field(
             "s",
@@ -187,7 +242,7 @@ class AwkwardColumnsTest {
                 structs.forEach(member -> ((IntVector) member).setSafe(row, row));
               });
       batch.setRowCount(3);
-      return withFragment(FileVersion.V2_1, Batches.of(batch));
+      return withFragment(version, Batches.of(batch));
     }
   }
 

@@ -8,7 +8,10 @@ import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.schema.FieldNode;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.proto.FieldRecord;
+import io.laketender.format.lance.proto.SchemaRecord;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -16,7 +19,9 @@ import java.util.Optional;
 final class LeafFinder {
   private final OpenFile file;
   private final Map<Integer, Integer> columnByField = new HashMap<>();
-  private final Map<Integer, FieldRecord> storedFields = new HashMap<>();
+
+  /** What the file says of each column. Its own field ids need not be the table's. */
+  private final List<FieldNode> storedColumns = new ArrayList<>();
 
   LeafFinder(DataFile entry, ObjectStore store) {
     file = OpenFile.open(store, entry.location(), entry.size());
@@ -30,10 +35,17 @@ final class LeafFinder {
         columnByField.put(entry.fieldIds().get(i), entry.columnIndices().get(i));
       }
     }
-    file.summary()
-        .getSchema()
-        .getFieldsList()
-        .forEach(field -> storedFields.put(field.getId(), field));
+    SchemaRecord stored = file.summary().getSchema();
+    // The members of a second-format blob have no ids, and no columns either.
+    List<FieldRecord> fields =
+        stored.getFieldsList().stream().filter(field -> field.getId() >= 0).toList();
+    file.reading(
+            () -> FieldNode.treeOf(stored.toBuilder().clearFields().addAllFields(fields).build()))
+        .forEach(this::addColumns);
+  }
+
+  long fileSize() {
+    return file.bytes().size();
   }
 
   /** The leaf, if this file has it, after checking that it has {@code rows} of it. */
@@ -50,11 +62,7 @@ final class LeafFinder {
    */
   private void requireSameStorage(Leaf leaf) {
     for (int layer = 0; layer < leaf.layers(); layer++) {
-      FieldNode field = leaf.field(layer);
-      FieldRecord stored = storedFields.get(field.id());
-      boolean here =
-          field.withDescendants().anyMatch(below -> columnByField.containsKey(below.id()));
-      if (here && stored != null && !storedAlike(field, stored)) {
+      if (!isStoredAsDescribed(leaf.field(layer))) {
         throw new UnsupportedTableException(
             file.location()
                 + " stores "
@@ -64,19 +72,37 @@ final class LeafFinder {
     }
   }
 
-  private boolean storedAlike(FieldNode field, FieldRecord stored) {
-    if (field.isBlob() || FieldNode.isBlob(stored)) {
-      return field.isBlob() && FieldNode.isBlob(stored);
+  private boolean isStoredAsDescribed(FieldNode field) {
+    Integer column = columnByField.get(field.id());
+    if (column == null) {
+      return !field.isLeaf()
+          || field.withDescendants().noneMatch(below -> columnByField.containsKey(below.id()));
     }
-    if (!stored.getLogicalType().equals(field.logicalType())
-        || FieldNode.isPacked(stored) != field.isPacked()) {
-      return false;
+    return column < storedColumns.size() && alike(field, storedColumns.get(column));
+  }
+
+  private void addColumns(FieldNode field) {
+    if (field.isLeaf() || !file.version().isStructural()) {
+      storedColumns.add(field);
     }
-    return !field.isPacked()
-        || file.summary().getSchema().getFieldsList().stream()
-            .filter(member -> member.getParentId() == field.id())
-            .map(FieldRecord::getId)
-            .toList()
-            .equals(field.children().stream().map(FieldNode::id).toList());
+    if (!field.isLeaf()) {
+      field.children().forEach(this::addColumns);
+    }
+  }
+
+  private static boolean alike(FieldNode field, FieldNode stored) {
+    if (field.isBlob() || stored.isBlob()) {
+      return field.isBlob() && stored.isBlob();
+    }
+    return stored.logicalType().equals(field.logicalType())
+        && stored.isPacked() == field.isPacked()
+        && (!field.isPacked() || members(stored).equals(members(field)));
+  }
+
+  /** Each member's type by its id, counted from that of the struct. */
+  private static List<Map.Entry<Integer, String>> members(FieldNode struct) {
+    return struct.children().stream()
+        .map(member -> Map.entry(member.id() - struct.id(), member.logicalType()))
+        .toList();
   }
 }

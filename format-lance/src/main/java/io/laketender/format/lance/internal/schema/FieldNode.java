@@ -63,15 +63,11 @@ public record FieldNode(FieldRecord record, List<FieldNode> children) {
 
   /** Whether this is a struct whose members are stored together, row by row, in one column. */
   public boolean isPacked() {
-    return isPacked(record);
-  }
-
-  public static boolean isPacked(FieldRecord field) {
-    return field.getLogicalType().equals("struct")
+    return isStruct()
         && Stream.of("packed", "lance-encoding:packed")
             .anyMatch(
                 key ->
-                    field
+                    record
                         .getMetadataOrDefault(key, ByteString.EMPTY)
                         .toStringUtf8()
                         .equalsIgnoreCase("true"));
@@ -79,12 +75,8 @@ public record FieldNode(FieldRecord record, List<FieldNode> children) {
 
   /** Whether this field's values lie outside its pages. */
   public boolean isBlob() {
-    return isBlob(record);
-  }
-
-  public static boolean isBlob(FieldRecord field) {
-    return field.containsMetadata("lance-encoding:blob")
-        || field
+    return record.containsMetadata("lance-encoding:blob")
+        || record
             .getMetadataOrDefault("ARROW:extension:name", ByteString.EMPTY)
             .toStringUtf8()
             .equals("lance.blob.v2");
