@@ -35,8 +35,12 @@ public final class FileBytes {
     tail = fetchTail();
   }
 
-  /** The memory that opening a file of this size takes; 0 is a size that is not known. */
-  public static long heldBytes(long size) {
+  /** The most memory that opening a file of this size takes; 0 is a size that is not known. */
+  public static long memoryFor(long size) {
+    return size == 0 ? SMALL_FILE : heldBytes(size);
+  }
+
+  private static long heldBytes(long size) {
     return size <= SMALL_FILE ? size : TAIL;
   }
 

@@ -63,6 +63,10 @@ public final class LegacyFile {
         () -> new LegacyFile(new FileBytes(store, file.location(), 0), file.fieldIds()));
   }
 
+  public long size() {
+    return bytes.size();
+  }
+
   public long rows() {
     return groupStarts.isEmpty() ? 0 : groupStarts.get(groups());
   }

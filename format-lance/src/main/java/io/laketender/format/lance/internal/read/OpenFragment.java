@@ -23,6 +23,7 @@ public final class OpenFragment {
   private final StoredFragment fragment;
   private final List<Leaf> leaves;
   private final int[] deleted;
+  private final long bytes;
   private final Map<Leaf, StoredLeaf> stored = new HashMap<>();
   private final Map<Leaf, LegacyFile> legacy = new HashMap<>();
   private final Map<Leaf, List<Overlaid.Patch>> patches = new HashMap<>();
@@ -38,15 +39,11 @@ public final class OpenFragment {
               + fragment.id()
               + " has a deletion past its last row; its deletion file is damaged");
     }
+    long size = 0;
     for (DataFile file : fragment.files()) {
-      if (file.version() == FileVersion.V0_1) {
-        addLegacy(file, LegacyFile.open(store, file));
-        continue;
-      }
-      LeafFinder finder = new LeafFinder(file, store);
-      leaves.forEach(
-          leaf -> finder.find(leaf, fragment.rows()).ifPresent(found -> place(leaf, found)));
+      size += open(file, store);
     }
+    bytes = size;
     fragment
         .overlays()
         .forEach(overlay -> addPatches(overlay, new LeafFinder(overlay.file(), store)));
@@ -54,6 +51,11 @@ public final class OpenFragment {
 
   public StoredFragment fragment() {
     return fragment;
+  }
+
+  /** The size of the data files, whether or not the table records it. */
+  public long bytes() {
+    return bytes;
   }
 
   /** The live rows from {@code from} up to {@code to}. */
@@ -98,6 +100,19 @@ public final class OpenFragment {
         .<RowSource>map(
             relative -> new NullsBeside(leaf, relative, read(relative), fragment.rows()))
         .orElseGet(() -> RowSource.nulls(leaf, 0, fragment.rows() * leaf.fanOut()));
+  }
+
+  /** Finds the leaves that a file has, and returns its size. */
+  private long open(DataFile entry, ObjectStore store) {
+    if (entry.version() == FileVersion.V0_1) {
+      LegacyFile file = LegacyFile.open(store, entry);
+      addLegacy(entry, file);
+      return file.size();
+    }
+    LeafFinder finder = new LeafFinder(entry, store);
+    leaves.forEach(
+        leaf -> finder.find(leaf, fragment.rows()).ifPresent(found -> place(leaf, found)));
+    return finder.fileSize();
   }
 
   private void addLegacy(DataFile entry, LegacyFile file) {

@@ -17,9 +17,7 @@ public final class ReadAhead {
   private static final long MAX_BYTES = 16 << 20;
   private static final int MAX_FRAGMENTS = 512;
 
-  /**
-   * Counted for each fragment besides its files' bytes: parsed metadata, and files of unknown size.
-   */
+  /** Counted for each fragment besides its files' bytes: its parsed metadata. */
   private static final long OVERHEAD = MAX_BYTES / MAX_FRAGMENTS;
 
   private final Iterator<StoredFragment> waiting;
@@ -43,7 +41,7 @@ public final class ReadAhead {
 
   public static long memoryOf(StoredFragment fragment) {
     long files =
-        fragment.files().stream().mapToLong(file -> FileBytes.heldBytes(file.size())).sum();
+        fragment.files().stream().mapToLong(file -> FileBytes.memoryFor(file.size())).sum();
     return Math.max(OVERHEAD, files + 4 * fragment.deleted().getLongCardinality());
   }
 

@@ -1,7 +1,6 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
-import io.laketender.format.lance.DataFile;
 import io.laketender.format.lance.StoredFragment;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.read.ReadAhead;
@@ -27,8 +26,7 @@ final class SourceQueue {
     }
 
     double bytesPerRow() {
-      return (double) source.fragment().files().stream().mapToLong(DataFile::size).sum()
-          / Math.max(1, source.fragment().rows());
+      return (double) source.bytes() / Math.max(1, source.fragment().rows());
     }
   }
 
