@@ -8,6 +8,7 @@ import io.laketender.core.InvalidOptionException;
 import io.laketender.core.Maintenance;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceFixtures;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
@@ -161,6 +162,22 @@ class OptionsTest {
   }
 
   @Test
+  void theByteCapHoldsForLegacyFilesWhoseSizesTheManifestLacks() {
+    LanceJudge lance = LanceJudge.of(table).create("legacy", Batches.sample(0, 1000));
+    for (int first = 1000; first < 6000; first += 1000) {
+      lance.append(Batches.sample(first, 1000));
+    }
+    List<List<Object>> rows = lance.scan();
+
+    Runs.LOCAL.optimize(table, "max_bytes_per_file=70000", "older_than=0");
+
+    assertThat(Tables.files(table.resolve("data")).values())
+        .hasSizeBetween(2, 3)
+        .allMatch(size -> size < 105_000);
+    assertThat(lance.scanAndTake()).isEqualTo(rows);
+  }
+
+  @Test
   void aSmallerBufferHoldsSmallerPagesSoThatTheFileHasMoreOfThem() {
     Function<String, Long> bytes =
         size -> {
@@ -219,7 +236,8 @@ class OptionsTest {
     "small_appends, 0.1, cannot be mixed",
     "types_legacy, 2.1, cannot be mixed",
     "types_v2_2, 2.1, map",
-    "struct_list_mixed_nulls, 2.0, null"
+    "struct_list_mixed_nulls, 2.0, null",
+    "blob_v1_v2_1, stable, first-format blobs"
   })
   void aChangeOfFileVersionThatWouldLoseSomethingIsRefused(
       String fixture, String version, String reason) {

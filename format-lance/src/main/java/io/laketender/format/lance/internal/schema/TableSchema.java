@@ -19,6 +19,12 @@ public record TableSchema(SchemaRecord record, List<FieldNode> roots, List<Leaf>
       if (leaf.field().isFirstBlobFormat() && (leaf.hasLists() || leaf.fanOut() > 1)) {
         throw new UnsupportedTableException("the blobs in the list " + leaf + " are not supported");
       }
+      if (leaf.field().isFirstBlobFormat() && version == FileVersion.V2_2) {
+        throw new UnsupportedTableException(
+            "Lance does not support the first-format blobs of "
+                + leaf
+                + " in file version 2.2; use 2.1");
+      }
       FileVersion oldest = oldestHolding(leaf);
       if (version.compareTo(oldest) < 0) {
         throw new UnsupportedTableException(
@@ -41,7 +47,7 @@ public record TableSchema(SchemaRecord record, List<FieldNode> roots, List<Leaf>
     if (inMap || leaf.fanOut() > 1 || (packed && shape.isVariable())) {
       return FileVersion.V2_2;
     }
-    if (shape.kind() == ValueShape.Kind.EMPTY_STRUCT) {
+    if (shape.kind() == ValueShape.Kind.EMPTY_STRUCT || (packed && leaf.hasLists())) {
       return FileVersion.V2_1;
     }
     // In 0.1 a dictionary's entries live in the manifest, apart from its keys.
