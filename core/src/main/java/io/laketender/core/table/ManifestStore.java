@@ -5,6 +5,7 @@ import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +55,9 @@ public interface ManifestStore extends AutoCloseable {
    * in a dry run too, and a refusal also stops the cleanup of an {@code optimize}.
    */
   default void checkCompactable(Options options) {}
+
+  /** Throws if a task that comes from elsewhere was planned for another history. */
+  default void checkOwns(RewriteTask task) {}
 
   /** The compactions, each given by its options, that {@code optimize} runs before its own. */
   default List<Options> preparations(Options options) {

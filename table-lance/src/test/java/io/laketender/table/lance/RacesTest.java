@@ -7,6 +7,7 @@ import io.laketender.PlanFiles;
 import io.laketender.core.Maintenance;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.storage.Location;
@@ -264,6 +265,18 @@ class RacesTest {
     Runs.LOCAL.cleanup(table, "delete_unverified=true");
     assertThat(Runs.message(Runs.LOCAL.call(table, commit))).contains("is missing");
     assertThat(lance.version()).isEqualTo(4);
+  }
+
+  @Test
+  void aTaskIsNotExecutedOnAnotherTable() {
+    RewriteTask task = Runs.LOCAL.call(table, opened -> opened.plan(Options.none())).tasks().get(0);
+    Path other = folder.resolve("other/events.lance");
+    Tables.withFragments(other, 10);
+    Map<String, Long> before = Tables.files(folder);
+
+    assertThatThrownBy(() -> Runs.LOCAL.call(other, opened -> opened.execute(task, Options.none())))
+        .hasMessageContaining("cannot be executed on " + other);
+    assertThat(Tables.files(folder)).isEqualTo(before);
   }
 
   @Test

@@ -58,6 +58,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
 
   /** Rewrites and checks one task, and leaves its files for a later commit. */
   public RewriteResult execute(RewriteTask task) {
+    history.checkOwns(task);
     try (Rewrites rewrites = start(List.of(task))) {
       return rewrites.next(1).get(0).result();
     } catch (RuntimeException e) {

@@ -7,8 +7,10 @@ import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.ConfigReport;
 import io.laketender.core.report.IndexReport;
+import io.laketender.core.storage.Location;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Configurable;
 import io.laketender.core.table.Environment;
@@ -22,6 +24,7 @@ import io.laketender.table.lance.internal.cleanup.CleanupSettings;
 import io.laketender.table.lance.internal.cleanup.LanceHistory;
 import io.laketender.table.lance.internal.compaction.LanceFileFormat;
 import io.laketender.table.lance.internal.compaction.LanceSnapshot;
+import io.laketender.table.lance.internal.compaction.Payloads;
 import io.laketender.table.lance.internal.compaction.RewriteCommit;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
 import io.laketender.table.lance.internal.index.IndexedTable;
@@ -82,6 +85,17 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   @Override
   public FileFormat fileFormat() {
     return fileFormat;
+  }
+
+  @Override
+  public void checkOwns(RewriteTask task) {
+    Location planned =
+        environment.store().canonical(Location.parse(Payloads.inputOf(task).getFolder()));
+    if (!planned.equals(opened.root()) && !planned.isWithin(opened.branchTree())) {
+      throw new LaketenderException(
+          "a task for %s cannot be executed on %s; name the table that was planned"
+              .formatted(planned, opened));
+    }
   }
 
   @Override
