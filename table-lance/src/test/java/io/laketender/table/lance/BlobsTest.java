@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.report.CompactionReport;
 import io.laketender.testsupport.lance.Batches;
+import io.laketender.testsupport.lance.LanceDbJudge;
 import io.laketender.testsupport.lance.LanceFixtures;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.arrow.vector.types.Types.MinorType;
@@ -17,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BlobsTest {
   private static final byte[][] BLOBS = {{1, 2, 3}, null, {}, {4}};
@@ -26,13 +29,7 @@ class BlobsTest {
   @ParameterizedTest
   @CsvSource({"2.0, auto", "2.0, try-binary-copy", "2.1, auto", "2.1, re-encode"})
   void nullAndEmptyBlobsStayWhatTheyWere(String fileVersion, String mode) {
-    FieldType blob =
-        new FieldType(
-            true, MinorType.LARGEVARBINARY.getType(), null, Map.of("lance-encoding:blob", "true"));
-    Schema schema =
-        new Schema(List.of(Batches.SAMPLE_SCHEMA.findField("id"), new Field("blob", blob, null)));
-    Batches batch =
-        Batches.of(schema, new long[] {0, 1, 2, 3}, id -> new Object[] {id, BLOBS[(int) id]});
+    Batches batch = firstFormatBlobs(0, 1, 2, 3);
     Path table = folder.resolve("blobs.lance");
     LanceJudge lance = LanceJudge.of(table).create(fileVersion, batch).append(batch);
     List<List<Object>> rows = lance.scanAndTake();
@@ -60,5 +57,62 @@ class BlobsTest {
         .anyMatch(name -> name.endsWith(".blob"))
         .allMatch(name -> name.startsWith(stem));
     assertThat(lance.scanAndTake()).isEqualTo(rows);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"blob_v1_v2_0", "blob_v1_v2_1"})
+  void lanceAppendsDeletesAndCompactsAfterUs(String fixture) {
+    Path table = LanceFixtures.copy(fixture, folder);
+    LanceJudge lance = LanceJudge.of(table);
+    List<List<Object>> expected = new ArrayList<>(lance.scanAndTake());
+    expected.remove(2);
+    expected.add(List.of(100L, "010203"));
+    expected.add(List.of(103L, "04"));
+
+    Runs.LOCAL.optimize(table, "older_than=0");
+    lance.append(firstFormatBlobs(100, 103)).delete("id = 2");
+    assertThat(lance.scanAndTake()).isEqualTo(expected);
+
+    // Lance 7 cannot compact null and empty blobs of this format, whoever wrote them.
+    LanceDbJudge.of(table).run("await table.optimize()");
+    assertThat(lance.fragmentRows()).hasSize(1);
+    assertThat(lance.scanAndTake()).isEqualTo(expected);
+  }
+
+  @Test
+  void lanceDbAppendsDeletesAndCompactsSidecarsAfterUs() {
+    Path untouched = LanceFixtures.copy("blob_v2", folder.resolve("untouched"));
+    Path table = LanceFixtures.copy("blob_v2", folder);
+    String carryOn =
+        """
+        const schema = await table.schema();
+        const added = [100, 3000, 9000].map((size) => ({id: BigInt(size), blob: Buffer.alloc(size, 7)}));
+        await table.add(lancedb.makeArrowTable(added, {schema}));
+        await table.delete("id = 2");
+        const {compaction} = await table.optimize();
+        const rows = await table.query().select(["id"]).withRowId().toArray();
+        const blobs = await table.fetchBlobs("blob", rows.map((row) => row._rowid));
+        return compaction.fragmentsAdded + " fragment\\n"
+            + rows.map((row, i) => row.id + "=" + blobs[i]?.toString("hex")).join("\\n");
+        """;
+    String expected = LanceDbJudge.of(untouched).run(carryOn).text();
+
+    assertThat(Runs.LOCAL.compact(table).rewrites()).hasSize(1);
+    Runs.LOCAL.cleanup(table, "retain_versions=1");
+
+    assertThat(LanceDbJudge.of(table).run(carryOn).text())
+        .startsWith("1 fragment")
+        .endsWith("9000=" + "07".repeat(9000))
+        .hasLineCount(26)
+        .isEqualTo(expected);
+  }
+
+  private static Batches firstFormatBlobs(long... ids) {
+    FieldType blob =
+        new FieldType(
+            true, MinorType.LARGEVARBINARY.getType(), null, Map.of("lance-encoding:blob", "true"));
+    Schema schema =
+        new Schema(List.of(Batches.SAMPLE_SCHEMA.findField("id"), new Field("blob", blob, null)));
+    return Batches.of(schema, ids, id -> new Object[] {id, BLOBS[(int) id % BLOBS.length]});
   }
 }
