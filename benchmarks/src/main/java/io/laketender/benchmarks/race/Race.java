@@ -9,12 +9,14 @@ import io.laketender.benchmarks.race.Suite.Read;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Random;
 import java.util.function.Consumer;
 
 /**
@@ -47,8 +49,12 @@ public final class Race {
       }
       Map<String, Double> readRatios = compareReads(warmUp(lanes, expected), effort.reads());
       work.removeClones();
+      List<Lane> order = new ArrayList<>(lanes);
+      Random random = new Random(0);
       for (int run = 0; run < effort.runs(); run++) {
-        for (Lane lane : lanes) {
+        // How fast a large file is written depends on the memory that the run before it freed.
+        Collections.shuffle(order, random);
+        for (Lane lane : order) {
           lane.timedRun();
         }
       }
