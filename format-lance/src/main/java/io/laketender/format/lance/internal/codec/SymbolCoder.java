@@ -51,7 +51,7 @@ public final class SymbolCoder {
     Values coded = new Values(text.shape());
     coded.codedWith(table);
     Sink out = coded.data();
-    out.reserve(text.data().size() * 2L / 3);
+    out.reserve(text.data().size() * 3L / 4);
     for (int i = 0; i < text.count(); i++) {
       out.reserve(2L * text.length(i));
       out.resize(

@@ -3,13 +3,10 @@ package io.laketender.format.lance.internal.codec;
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.column.SymbolTable;
 import io.laketender.format.lance.internal.column.Values;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 
 /**
  * Finds FSST symbols for some text (Boncz, Neumann and Leis, 2020). Each round codes a sample with
@@ -20,20 +17,15 @@ final class SymbolTrainer {
   private static final int SAMPLE_BYTES = 24 << 10;
   private static final int PIECE_BYTES = 512;
 
-  /** Units below this are the table's symbols; from it on they are escaped bytes. */
+  /** Units below this are the table's symbols; from it on they are single bytes. */
   private static final int FIRST_BYTE = 256;
 
   private static final int UNITS = 512;
+  private static final int NO_UNIT = UNITS;
 
   private final int[] singles = new int[UNITS];
   private final short[] pairs = new short[UNITS * UNITS];
   private SymbolTable table = new SymbolTable(new long[0], new byte[0], 0);
-
-  private record Symbol(long bytes, int length) {
-    Symbol followedBy(Symbol next) {
-      return new Symbol(bytes | next.bytes << (8 * length), Math.min(8, length + next.length));
-    }
-  }
 
   private SymbolTrainer() {}
 
@@ -42,7 +34,7 @@ final class SymbolTrainer {
     SymbolTrainer trainer = new SymbolTrainer();
     for (int round = 1; round <= ROUNDS; round++) {
       trainer.count(sample);
-      trainer.table = best(trainer.gains(round < ROUNDS));
+      trainer.table = trainer.best(trainer.candidates(round < ROUNDS));
     }
     return trainer.table;
   }
@@ -91,7 +83,7 @@ final class SymbolTrainer {
         long word = Bytes.getLong(sample.data().array(), position);
         int match = coder.longestMatch(word, end - position);
         int firstByte = FIRST_BYTE + ((int) word & 0xFF);
-        int unit = (match & 0xFF) == SymbolTable.ESCAPE ? firstByte : match & 0xFF;
+        int unit = match >> 8 == 1 ? firstByte : match & 0xFF;
         countUnit(previous, unit);
         // The byte alone stays a candidate too, or a rare long symbol would crowd it out.
         if (match >> 8 > 1) {
@@ -110,51 +102,65 @@ final class SymbolTrainer {
     }
   }
 
-  private Map<Symbol, Integer> gains(boolean joinNeighbours) {
-    Map<Symbol, Integer> gains = new HashMap<>();
+  /** Each candidate is its gain above its two units, so that sorting numbers ranks them. */
+  private long[] candidates(boolean joinNeighbours) {
+    LongStream.Builder candidates = LongStream.builder();
     for (int first = 0; first < UNITS; first++) {
       if (singles[first] == 0) {
         continue;
       }
-      Symbol symbol = symbolOf(first);
+      int length = lengthOf(first);
       // A missing single byte costs an escape, which doubles it.
-      gains.merge(symbol, singles[first] * (symbol.length == 1 ? 8 : symbol.length), Integer::sum);
-      for (int second = 0; joinNeighbours && symbol.length < 8 && second < UNITS; second++) {
-        int count = pairs[first * UNITS + second];
-        if (count > 2) {
-          Symbol joined = symbol.followedBy(symbolOf(second));
-          gains.merge(joined, count * joined.length, Integer::sum);
-        }
+      candidates.add(candidate(singles[first] * (length == 1 ? 8 : length), first, NO_UNIT));
+      if (joinNeighbours && length < 8) {
+        addPairs(first, candidates);
       }
     }
-    return gains;
+    long[] ranked = candidates.build().toArray();
+    Arrays.sort(ranked);
+    return ranked;
   }
 
-  private Symbol symbolOf(int unit) {
-    return unit < FIRST_BYTE
-        ? new Symbol(table.symbol(unit), table.length(unit))
-        : new Symbol(unit - FIRST_BYTE, 1);
+  private void addPairs(int first, LongStream.Builder candidates) {
+    for (int second = 0; second < UNITS; second++) {
+      int count = pairs[first * UNITS + second];
+      if (count > 2) {
+        candidates.add(
+            candidate(count * Math.min(8, lengthOf(first) + lengthOf(second)), first, second));
+      }
+    }
   }
 
-  private static SymbolTable best(Map<Symbol, Integer> gains) {
-    List<Map.Entry<Symbol, Integer>> ranked = new ArrayList<>(gains.entrySet());
-    ranked.sort(Map.Entry.<Symbol, Integer>comparingByValue().reversed());
+  private static long candidate(int gain, int first, int second) {
+    return (long) gain << 32 | (long) first << 16 | second;
+  }
+
+  private SymbolTable best(long[] ranked) {
     long[] symbols = new long[SymbolTable.MAX_SYMBOLS];
     byte[] lengths = new byte[SymbolTable.MAX_SYMBOLS];
-    BitSet slotsTaken = new BitSet(SymbolCoder.SLOTS);
+    BitSet taken = new BitSet();
     int count = 0;
-    for (int i = 0; i < ranked.size() && count < SymbolTable.MAX_SYMBOLS; i++) {
-      Symbol symbol = ranked.get(i).getKey();
-      if (symbol.length > 2) {
-        int slot = SymbolCoder.slotOf(symbol.bytes);
-        if (slotsTaken.get(slot)) {
-          continue;
-        }
-        slotsTaken.set(slot);
+    for (int i = ranked.length - 1; i >= 0 && count < SymbolTable.MAX_SYMBOLS; i--) {
+      int first = (int) ranked[i] >> 16;
+      int second = (int) ranked[i] & 0xFFFF;
+      long bytes = bytesOf(first) | bytesOf(second) << (8 * lengthOf(first));
+      int length = Math.min(8, lengthOf(first) + lengthOf(second));
+      // The coder has one place for each short symbol, and one for all long symbols of a slot.
+      int place = length > 2 ? SymbolCoder.slotOf(bytes) : length << 16 | (int) bytes;
+      if (!taken.get(place)) {
+        taken.set(place);
+        symbols[count] = bytes;
+        lengths[count++] = (byte) length;
       }
-      symbols[count] = symbol.bytes;
-      lengths[count++] = (byte) symbol.length;
     }
     return new SymbolTable(symbols, lengths, count);
+  }
+
+  private long bytesOf(int unit) {
+    return unit == NO_UNIT ? 0 : unit < FIRST_BYTE ? table.symbol(unit) : unit - FIRST_BYTE;
+  }
+
+  private int lengthOf(int unit) {
+    return unit == NO_UNIT ? 0 : unit < FIRST_BYTE ? table.length(unit) : 1;
   }
 }

@@ -15,7 +15,7 @@ import java.nio.ByteBuffer;
  */
 public final class FileBytes {
   private static final int SMALL_FILE = 1 << 20;
-  private static final int TAIL = 64 << 10;
+  private static final int TAIL = 32 << 10;
 
   private final ObjectStore store;
   private final Location location;

@@ -14,8 +14,8 @@ import java.util.concurrent.CompletionException;
 
 /** Opens fragments in order, fetching those that come next while the earlier ones are in use. */
 public final class ReadAhead {
-  private static final long MAX_BYTES = 16 << 20;
-  private static final int MAX_FRAGMENTS = 512;
+  private static final long MAX_BYTES = 4 << 20;
+  private static final int MAX_FRAGMENTS = 128;
 
   /** Counted for each fragment besides its files' bytes: its parsed metadata. */
   private static final long OVERHEAD = MAX_BYTES / MAX_FRAGMENTS;

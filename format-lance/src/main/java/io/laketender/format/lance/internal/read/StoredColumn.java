@@ -32,6 +32,10 @@ public record StoredColumn(OpenFile file, List<StoredPage> pages) {
     return pages.stream().mapToLong(StoredPage::rows).sum();
   }
 
+  public long bytes() {
+    return pages.stream().mapToLong(StoredPage::bytes).sum();
+  }
+
   void requireRows(long expected, Leaf leaf) {
     if (rows() != expected) {
       throw new DamagedFileException(

@@ -47,6 +47,10 @@ final class LeafMover {
     }
   }
 
+  long storedBytes(OpenFragment source) {
+    return source.stored(leaf).map(stored -> stored.values().bytes()).orElse(0L);
+  }
+
   void flush() {
     writer.flush();
   }

@@ -84,8 +84,7 @@ final class PagePolicy {
         && (source.fragment().rows() >= ENOUGH_ROWS
             || field.stream()
                     .flatMap(other -> source.stored(other).stream())
-                    .flatMap(stored -> stored.values().pages().stream())
-                    .mapToLong(StoredPage::bytes)
+                    .mapToLong(stored -> stored.values().bytes())
                     .sum()
                 >= ENOUGH_BYTES * field.size());
   }

@@ -8,10 +8,12 @@ import io.laketender.format.lance.StoredFragment;
 import io.laketender.format.lance.WrittenFile;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.legacy.LegacyOutput;
+import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.write.NewFile;
 import io.laketender.format.lance.internal.write.OutputFile;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
@@ -68,7 +70,7 @@ public final class Rewrite {
         List<SourceQueue.Span> window = queue.take(maxRows - rows, room);
         rows += window.stream().mapToLong(span -> span.rows().liveRows()).sum();
         boolean last = !queue.hasNext() || rows >= maxRows;
-        forEach(movers, mover -> move(window, mover, last));
+        forEach(largestFirst(movers, window.get(0).source()), mover -> move(window, mover, last));
         room -= window.stream().mapToLong(SourceQueue.Span::bytes).sum();
         if (room <= 0 || file.size() >= request.maxBytesPerFile()) {
           room = measureRoom(file, movers);
@@ -77,6 +79,13 @@ public final class Rewrite {
       forEach(movers, LeafMover::finish);
       return file.finish(rows);
     }
+  }
+
+  /** The largest leaf takes longest, so it must not wait for a thread. */
+  private static List<LeafMover> largestFirst(List<LeafMover> movers, OpenFragment sample) {
+    return movers.stream()
+        .sorted(Comparator.comparingLong(mover -> -mover.storedBytes(sample)))
+        .toList();
   }
 
   /** Flushing here lets a leaf encode its last page while the others are still copying. */
