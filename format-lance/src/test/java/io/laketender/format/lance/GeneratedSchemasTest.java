@@ -3,24 +3,32 @@ package io.laketender.format.lance;
 import static io.laketender.format.lance.JudgedTable.assertSameRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.proto.PageRecord;
 import io.laketender.testsupport.lance.Batches;
+import io.laketender.testsupport.lance.LanceJudge;
 import io.laketender.testsupport.lance.PlainValues;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AfterTry;
 import net.jqwik.api.lifecycle.BeforeTry;
+import net.jqwik.api.statistics.Statistics;
+import net.jqwik.api.statistics.StatisticsReport;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.types.pojo.Schema;
 
@@ -65,6 +73,80 @@ class GeneratedSchemasTest {
   @Property(tries = 20, seed = "22")
   void version22KeepsItsRows(@ForAll("seeds") long seed) {
     keepsItsRows(FileVersion.V2_2, seed, folder);
+  }
+
+  @Property(tries = 3, seed = "20", shrinking = ShrinkingMode.OFF)
+  @StatisticsReport(onFailureOnly = true)
+  void version20KeepsTheRowsOfLargePages(@ForAll("seeds") long seed) {
+    keepsTheRowsOfLargePages(FileVersion.V2_0, new Random(seed));
+  }
+
+  @Property(tries = 3, seed = "21", shrinking = ShrinkingMode.OFF)
+  @StatisticsReport(onFailureOnly = true)
+  void version21KeepsTheRowsOfLargePages(@ForAll("seeds") long seed) {
+    keepsTheRowsOfLargePages(FileVersion.V2_1, new Random(seed));
+  }
+
+  @Property(tries = 3, seed = "23", shrinking = ShrinkingMode.OFF)
+  @StatisticsReport(onFailureOnly = true)
+  void version22KeepsTheRowsOfLargePages(@ForAll("seeds") long seed) {
+    keepsTheRowsOfLargePages(FileVersion.V2_2, new Random(seed));
+  }
+
+  /** The first fragment's pages are large enough to copy, and the last one's to filter. */
+  private void keepsTheRowsOfLargePages(FileVersion version, Random random) {
+    Schema schema =
+        new Schema(new RandomSchemas(random, version).schema().getFields().subList(0, 2));
+    JudgedTable table = new JudgedTable(folder);
+    List<List<Object>> rows = new ArrayList<>();
+    for (int count : List.of(33_000, 60, 34_000)) {
+      try (VectorSchemaRoot batch = RandomRows.batch(schema, count, random, version)) {
+        add(table, version, batch, rows);
+      }
+    }
+    List<StoredFragment> sources = new ArrayList<>(table.fragments());
+    sources.set(2, JudgedTable.deleting(sources.get(2), row -> row % 50 == 7));
+
+    List<WrittenFile> written =
+        DataFiles.rewrite(table.request(sources, version, RewriteMode.AUTO), context);
+
+    Statistics.collect(
+        !Collections.disjoint(pages(sources.get(0).files().get(0)), pages(written.get(0).file())));
+    Statistics.coverage(copied -> copied.check(true).percentage(share -> share > 50));
+    List<List<Object>> live = JudgedTable.live(rows, sources);
+    table.replaceWith(written);
+    assertSameRows("large pages of " + schema, table.judge().scanAndTake(), live);
+    try (VectorSchemaRoot batch = RandomRows.batch(schema, 60, random, version)) {
+      lanceCarriesOn(table.judge(), batch, live);
+    }
+  }
+
+  /** Has Lance delete from our one file, append to the table, and compact both. */
+  private static void lanceCarriesOn(
+      LanceJudge lance, VectorSchemaRoot batch, List<List<Object>> rows) {
+    lance.delete("_rowid % 4 > 0").append(Batches.of(batch));
+    try {
+      assertThat(lance.compact().fragmentRows()).hasSize(1);
+    } catch (IllegalArgumentException refusal) {
+      // Lance's writer refuses some rows that its reader returns, wherever they came from.
+      assertThat(refusal.getMessage())
+          .containsAnyOf("marked non-null in the schema", "fixed-width-only structs");
+    }
+
+    Stream<List<Object>> kept =
+        IntStream.range(0, rows.size()).filter(row -> row % 4 == 0).mapToObj(rows::get);
+    assertSameRows(
+        "Lance's changes to " + batch.getSchema(),
+        lance.scan(),
+        Stream.concat(kept, PlainValues.rows(batch).stream()).toList());
+  }
+
+  /** A file's pages, without where they lie. */
+  private List<PageRecord> pages(DataFile file) {
+    return OpenFile.open(context.store(), file.location(), 0).columns().stream()
+        .flatMap(column -> column.getPagesList().stream())
+        .map(page -> page.toBuilder().clearBufferPositions().build())
+        .toList();
   }
 
   void keepsItsRows(FileVersion version, long seed, Path root) {
@@ -115,17 +197,22 @@ class GeneratedSchemasTest {
         try (VectorSchemaRoot batch =
             RandomRows.batch(
                 schema, FRAGMENT_ROWS[random.nextInt(FRAGMENT_ROWS.length)], random, version)) {
-          if (rows.isEmpty()) {
-            table.judge().create(version.toString(), Batches.of(batch));
-          } else {
-            table.judge().append(Batches.of(batch));
-          }
-          rows.addAll(PlainValues.rows(batch));
+          add(table, version, batch, rows);
           writer.write(batch);
         }
       }
       return List.of(writer.finish());
     }
+  }
+
+  private static void add(
+      JudgedTable table, FileVersion version, VectorSchemaRoot batch, List<List<Object>> rows) {
+    if (rows.isEmpty()) {
+      table.judge().create(version.toString(), Batches.of(batch));
+    } else {
+      table.judge().append(Batches.of(batch));
+    }
+    rows.addAll(PlainValues.rows(batch));
   }
 
   private void rewriteAndJudge(

@@ -59,6 +59,14 @@ record JudgedTable(Path root) {
   /** What Lance reads, by scan and by take, once these files are all that the table has. */
   List<List<Object>> lanceReads(List<WrittenFile> files) {
     long original = judge().version();
+    replaceWith(files);
+    List<List<Object>> rows = judge().scanAndTake();
+    judge().atVersion(original).change(Dataset::restore);
+    return rows;
+  }
+
+  /** Makes these files all that the table has. */
+  void replaceWith(List<WrittenFile> files) {
     judge().delete("true");
     if (!files.isEmpty()) {
       FragmentOperation append =
@@ -66,9 +74,6 @@ record JudgedTable(Path root) {
       Dataset.commit(LanceJudge.ALLOCATOR, root.toString(), append, Optional.of(judge().version()))
           .close();
     }
-    List<List<Object>> rows = judge().scanAndTake();
-    judge().atVersion(original).change(Dataset::restore);
-    return rows;
   }
 
   static List<List<Object>> weRead(SchemaRecord schema, List<StoredFragment> fragments) {
