@@ -13,6 +13,7 @@ import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.read.ReadAhead;
 import io.laketender.format.lance.internal.rewrite.LeafDigest;
 import io.laketender.format.lance.internal.rewrite.Rewrite;
+import io.laketender.format.lance.internal.rewrite.SidecarCheck;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.proto.SchemaRecord;
@@ -56,10 +57,12 @@ public final class DataFiles {
 
   /**
    * Reads a fragment's footers, and throws unless each column that it has holds the fragment's
-   * rows.
+   * rows, and the sidecars of its blobs are there.
    */
   public static void checkFooters(SchemaRecord schema, StoredFragment fragment, ObjectStore store) {
-    OpenFragment unused = new OpenFragment(fragment, TableSchema.of(schema).leaves(), store);
+    List<Leaf> leaves = TableSchema.of(schema).leaves();
+    OpenFragment open = new OpenFragment(fragment, leaves, store);
+    leaves.forEach(leaf -> SidecarCheck.require(open, leaf, store));
   }
 
   /**

@@ -2,15 +2,21 @@ package io.laketender.table.lance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.core.Maintenance;
+import io.laketender.core.option.Options;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.core.report.Failure;
 import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceDbJudge;
 import io.laketender.testsupport.lance.LanceFixtures;
 import io.laketender.testsupport.lance.LanceJudge;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.arrow.vector.types.Types.MinorType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
@@ -105,6 +111,25 @@ class BlobsTest {
         .endsWith("9000=" + "07".repeat(9000))
         .hasLineCount(26)
         .isEqualTo(expected);
+  }
+
+  @Test
+  void verifyNamesASidecarThatIsMissingOrCutShort() throws IOException {
+    Path table = LanceFixtures.copy("blob_v2", folder);
+    Path sidecar =
+        Tables.files(table).keySet().stream()
+            .filter(name -> name.endsWith(".blob"))
+            .map(table::resolve)
+            .findFirst()
+            .orElseThrow();
+    Function<Maintenance, List<Failure>> verify =
+        opened -> opened.verify(Options.none()).failures();
+    Runs.LOCAL.verify(table);
+
+    Tables.put(sidecar, "short");
+    assertThat(Runs.message(Runs.LOCAL.call(table, verify))).contains(sidecar.toString());
+    Files.delete(sidecar);
+    assertThat(Runs.message(Runs.LOCAL.call(table, verify))).contains(sidecar.toString());
   }
 
   private static Batches firstFormatBlobs(long... ids) {
