@@ -70,6 +70,7 @@ public final class Cli {
     commands.put("inspect", () -> new InspectCommand(session).describe());
     commands.put("optimize", () -> new OptimizeCommand(session).describe());
     commands.put("compact", () -> new CompactCommand(session).describe());
+    commands.put("index", () -> new IndexCommand(session).describe());
     commands.put("cleanup", () -> new CleanupCommand(session).describe());
     commands.put("verify", () -> new VerifyCommand(session).describe());
     commands.put("config", () -> ConfigCommand.describeAll(session));

@@ -34,7 +34,7 @@ final class InspectCommand extends TargetCommand {
   private @Nullable String htmlFile;
 
   InspectCommand(Session session) {
-    super(session, Step.COMPACT, Step.CLEANUP);
+    super(session, Step.COMPACT, Step.INDEX, Step.CLEANUP);
     flags
         .without(CommonOptions.DRY_RUN, CommonOptions.CHECK_ROWS, CommonOptions.COMMIT_BATCH_BYTES)
         .alsoNamed(CommonOptions.OLDER_THAN, "--cleanup-older-than");

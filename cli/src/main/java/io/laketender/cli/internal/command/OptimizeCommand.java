@@ -9,10 +9,10 @@ import io.laketender.core.option.Option.Step;
 import io.laketender.core.option.Options;
 import picocli.CommandLine.Command;
 
-@Command(name = "optimize", description = "Compact, then clean up.")
+@Command(name = "optimize", description = "Compact, update the indexes, then clean up.")
 final class OptimizeCommand extends TargetCommand {
   OptimizeCommand(Session session) {
-    super(session, Step.COMPACT, Step.CLEANUP);
+    super(session, Step.COMPACT, Step.INDEX, Step.CLEANUP);
     flags.alsoNamed(CommonOptions.OLDER_THAN, "--cleanup-older-than");
   }
 

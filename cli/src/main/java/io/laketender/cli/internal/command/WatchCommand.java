@@ -10,6 +10,7 @@ import io.laketender.core.option.Option.Step;
 import io.laketender.core.option.Options;
 import io.laketender.core.option.ValueType;
 import io.laketender.core.report.WatchReport;
+import io.laketender.table.lance.LanceOptions;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,9 +43,9 @@ final class WatchCommand extends Subcommand {
   private String metricsAddress = "127.0.0.1";
 
   WatchCommand(Session session) {
-    super(session, Step.COMPACT, Step.CLEANUP);
+    super(session, Step.COMPACT, Step.INDEX, Step.CLEANUP);
     flags
-        .without(CommonOptions.DRY_RUN)
+        .without(CommonOptions.DRY_RUN, LanceOptions.RETRAIN)
         .alsoNamed(CommonOptions.OLDER_THAN, "--cleanup-older-than")
         .beside(Watcher.OPTIONS);
   }

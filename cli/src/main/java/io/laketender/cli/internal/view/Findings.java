@@ -9,6 +9,8 @@ import static io.laketender.cli.internal.console.Words.percent;
 import io.laketender.core.plan.Version;
 import io.laketender.core.report.CleanupReport.Pruned;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.core.report.IndexHealth;
+import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.InspectionReport.Storage;
 import java.time.Instant;
@@ -38,7 +40,18 @@ record Findings(InspectionReport report) {
     facts.put("Fragments", number(totals.fragments()) + " (" + count(totals.files(), "file") + ")");
     facts.put("Size", bytes(totals.bytes()));
     table.details().forEach((key, value) -> facts.put(label(key), value));
+    table.indexes().forEach(index -> facts.put("Index " + index.name(), health(index)));
     return facts;
+  }
+
+  private static String health(IndexHealth index) {
+    return "%s, %s: %s indexed, %s not%s"
+        .formatted(
+            index.kind(),
+            count(index.segments(), "segment"),
+            count(index.indexedRows(), "row"),
+            number(index.unindexedRows()),
+            index.pendingRemap() ? "; a remap is pending" : "");
   }
 
   /** Turns {@code file_version} into "File version". What follows a dot is a user's own key. */
@@ -89,6 +102,7 @@ record Findings(InspectionReport report) {
       sentences.add(
           "That takes about " + bytes(report.extraBytes()) + " more space, " + untilWhen());
     }
+    report.forecast().index().tables().forEach(table -> sentences.addAll(indexing(table)));
     report.forecast().cleanup().histories().stream()
         .filter(history -> !history.expired().isEmpty() || !history.deleted().isEmpty())
         .forEach(history -> sentences.add(pruning(history)));
@@ -104,6 +118,20 @@ record Findings(InspectionReport report) {
             table.name(),
             number(totals.fragmentsAdded()),
             deleted == 0 ? "" : ", dropping " + count(deleted, "deleted row"));
+  }
+
+  private static List<String> indexing(IndexReport.Table table) {
+    List<String> sentences = new ArrayList<>();
+    List<String> names =
+        IndexView.changes(table).stream().map(IndexReport.Index::name).distinct().toList();
+    if (!names.isEmpty()) {
+      sentences.add(
+          "optimize would update these indexes of %s: %s."
+              .formatted(table.name(), String.join(", ", names)));
+    }
+    IndexView.warnings(table)
+        .forEach(warning -> sentences.add("In " + table.name() + ", " + warning + "."));
+    return sentences;
   }
 
   private String untilWhen() {

@@ -9,6 +9,7 @@ import io.laketender.cli.internal.console.Grid;
 import io.laketender.cli.internal.console.Page;
 import io.laketender.core.plan.Version;
 import io.laketender.core.report.Failure;
+import io.laketender.core.report.IndexHealth;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.InspectionReport.SizeBucket;
 import io.laketender.core.report.InspectionReport.Storage;
@@ -100,6 +101,17 @@ public record InspectionView(InspectionReport report, boolean check) implements 
         .put("files", totals.files())
         .put("bytes", totals.bytes());
     table.details().forEach(json.putObject("details")::put);
+    ArrayNode indexes = json.putArray("indexes");
+    for (IndexHealth index : table.indexes()) {
+      indexes
+          .addObject()
+          .put("name", index.name())
+          .put("kind", index.kind())
+          .put("indexed_rows", index.indexedRows())
+          .put("unindexed_rows", index.unindexedRows())
+          .put("segments", index.segments())
+          .put("pending_remap", index.pendingRemap());
+    }
     ArrayNode histogram = json.putArray("histogram");
     for (SizeBucket bucket : table.histogram()) {
       histogram

@@ -7,24 +7,27 @@ import io.laketender.core.report.OptimizationReport;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A compaction and the cleanup after it. */
+/** A compaction and the index update and the cleanup after it. */
 public record OptimizationView(OptimizationReport report) implements View {
   @Override
   public void print(Page page, boolean complete) {
     new CompactionView(report.compaction()).print(page, complete);
+    new IndexView(report.index()).printTables(page, complete);
     new CleanupView(report.cleanup()).print(page, complete);
   }
 
   @Override
   public void writeTo(ObjectNode json) {
     new CompactionView(report.compaction()).writeTo(json.putObject("compaction"));
+    new IndexView(report.index()).writeTo(json.putObject("index"));
     new CleanupView(report.cleanup()).writeTo(json.putObject("cleanup"));
   }
 
   @Override
   public List<Failure> failures() {
-    return Stream.concat(
-            report.compaction().failures().stream(), report.cleanup().failures().stream())
+    return Stream.of(
+            report.compaction().failures(), report.index().failures(), report.cleanup().failures())
+        .flatMap(List::stream)
         .toList();
   }
 }

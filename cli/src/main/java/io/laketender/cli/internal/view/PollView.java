@@ -10,6 +10,7 @@ import io.laketender.cli.internal.console.Page;
 import io.laketender.core.report.CleanupReport.Pruned;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
+import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.WatchReport;
 import java.time.Instant;
@@ -29,6 +30,7 @@ public record PollView(WatchReport report, Instant ended) implements View {
     for (OptimizationReport run : report.runs()) {
       run.compaction().tables().forEach(table -> print(page, table));
       run.compaction().autoCleanups().forEach(history -> print(page, history));
+      run.index().tables().forEach(table -> print(page, table));
       run.cleanup().histories().forEach(history -> print(page, history));
     }
   }
@@ -46,6 +48,17 @@ public record PollView(WatchReport report, Instant ended) implements View {
                   bytes(totals.bytesAdded())));
     }
     table.warnings().forEach(warning -> log(page, table.name(), "warning: " + warning));
+  }
+
+  private void print(Page page, IndexReport.Table table) {
+    for (IndexReport.Index index : IndexView.changes(table)) {
+      log(
+          page,
+          table.name(),
+          "%s the index %s, %s"
+              .formatted(IndexView.actionInWords(index), index.name(), count(index.rows(), "row")));
+    }
+    IndexView.warnings(table).forEach(warning -> log(page, table.name(), "warning: " + warning));
   }
 
   private void print(Page page, Pruned history) {
