@@ -141,7 +141,7 @@ final class IndexWork {
             .map(
                 trained ->
                     trained.order(retrain ? VECTORS_RETRAINED : unlessRetrained, column, rows))
-            .orElseGet(() -> Recipe.scalar(kind, contents(model), column));
+            .orElseGet(() -> Recipe.scalar(model, contents(model), column));
     return new Change(
         replaced, new SegmentBuild(indexes, column, model, vectors, order, fragments), rows);
   }

@@ -40,7 +40,8 @@ final class Recipe {
     };
   }
 
-  static BuildOrder scalar(IndexKind kind, SegmentContents model, IndexedColumn column) {
+  static BuildOrder scalar(IndexSegment segment, SegmentContents model, IndexedColumn column) {
+    IndexKind kind = IndexKind.of(segment);
     List<String> path = column.names();
     return switch (kind) {
       case BTREE ->
@@ -67,7 +68,11 @@ final class Recipe {
                       "number_of_items",
                       "bloomfilter_probability",
                       "probability")));
-      case FULL_TEXT -> new BuildOrder(Method.FULL_TEXT, path, TextParameters.of(model, column));
+      case FULL_TEXT -> {
+        Map<String, Object> parameters = TextParameters.of(model, column);
+        yield new BuildOrder(
+            Method.FULL_TEXT, path, parameters, Stemming.disputedWords(segment, parameters));
+      }
       case VECTOR, FM, RTREE, JSON, UNKNOWN ->
           throw new IllegalArgumentException(kind + " has no scalar recipe");
     };

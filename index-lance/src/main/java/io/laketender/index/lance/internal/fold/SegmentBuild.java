@@ -89,6 +89,10 @@ record SegmentBuild(
   }
 
   private IndexSegment.Builder entryOf(IndexSegment built, Clock clock) {
+    boolean keepsDetails =
+        vectors.isPresent()
+            || (kind() == IndexKind.FULL_TEXT
+                && built.getIndexVersion() == model.getIndexVersion());
     return IndexSegment.newBuilder()
         .setUuid(built.getUuid())
         .setName(model.getName())
@@ -96,7 +100,7 @@ record SegmentBuild(
         .setDatasetVersion(indexes.head().version())
         .setFragmentBitmap(built.getFragmentBitmap())
         // The model's record what the user chose, some of which the builder does not know.
-        .setDetails(vectors.isPresent() ? model.getDetails() : built.getDetails())
+        .setDetails(keepsDetails ? model.getDetails() : built.getDetails())
         .setIndexVersion(built.getIndexVersion())
         .setCreatedAt(clock.millis());
   }

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.laketender.core.report.IndexReport;
+import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceDbJudge;
 import io.laketender.testsupport.lance.LanceFixtures;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -84,6 +86,24 @@ class LaterLanceTest {
     assertThat(Calls.on(table).index(Calls.RETRAIN))
         .allMatch(outcome -> outcome.action() == RETRAINED);
     answers.assertCurrentAndRightInLanceDb(kinds);
+  }
+
+  @Test
+  void wordsThatTheBuilderWouldStemOtherwiseStayUnindexedAndAreFound() {
+    Path table = LanceFixtures.copy("index_fts", folder);
+    // This leaves no segment by the later Lance, which must be remembered all the same.
+    assertThat(Calls.on(table).index(Calls.RETRAIN))
+        .allMatch(outcome -> outcome.action() == RETRAINED);
+    LanceJudge judge = LanceJudge.of(table);
+    Schema schema = judge.read(dataset -> dataset.getSchema());
+    judge.append(Batches.of(schema, new long[] {5000}, id -> new Object[] {id, "The University"}));
+
+    assertThat(Calls.on(table).index())
+        .singleElement()
+        .satisfies(outcome -> assertThat(outcome.detail()).contains("may stem 'University'"));
+
+    String search = "return (await table.query().fullTextSearch('university').toArray()).length";
+    assertThat(LanceDbJudge.of(table).run(search).text()).isEqualTo("1");
   }
 
   @Test
