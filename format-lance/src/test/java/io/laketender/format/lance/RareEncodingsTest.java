@@ -78,7 +78,7 @@ class RareEncodingsTest {
               new WrittenFile(
                   new DataFile(
                       location,
-                      file.finish(table.schema(), ROWS),
+                      file.finish(table.schema(), ROWS, List.of()),
                       FileVersion.V2_0,
                       List.of(0),
                       List.of(0)),

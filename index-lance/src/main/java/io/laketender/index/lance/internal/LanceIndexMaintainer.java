@@ -4,11 +4,15 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.Environment;
 import io.laketender.index.lance.internal.fold.Folding;
+import io.laketender.index.lance.internal.remap.CatchUp;
+import io.laketender.index.lance.internal.remap.RewriteRemap;
+import io.laketender.index.lance.internal.remap.Segments;
 import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
 import io.laketender.table.lance.internal.index.IndexedTable;
 import io.laketender.table.lance.internal.index.TableIndexes;
 import io.laketender.table.lance.internal.proto.IndexSegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,16 +21,18 @@ public final class LanceIndexMaintainer implements IndexMaintainer {
   @Override
   public Optional<String> obstacle(
       IndexSegment segment, TableIndexes indexes, Environment environment) {
-    return Optional.of("this release cannot remap it");
+    return new Segments(environment, indexes).obstacleTo(segment);
   }
 
   @Override
   public Remap startRemap(Environment environment, boolean defer, IndexRemapMode mode) {
-    return ABSENT.startRemap(environment, defer, mode);
+    return new RewriteRemap(environment, defer, mode);
   }
 
   @Override
   public List<IndexReport.Index> update(IndexedTable table, Options options) {
-    return new Folding(table, options).run();
+    List<IndexReport.Index> actions = new ArrayList<>(new CatchUp(table, options).run());
+    actions.addAll(new Folding(table, options).run());
+    return actions;
   }
 }

@@ -117,7 +117,12 @@ public final class FileAssembler implements AutoCloseable {
   }
 
   /** Writes the metadata, makes the file durable, and returns its size. */
-  public synchronized long finish(SchemaRecord schema, long rowCount) {
+  public synchronized long finish(SchemaRecord schema, long rowCount, List<Slice> extraBuffers) {
+    Sink extraTable = new Sink();
+    for (Slice buffer : extraBuffers) {
+      extraTable.writeInteger(8, write(buffer));
+      extraTable.writeInteger(8, buffer.remaining());
+    }
     long start = pad();
     Sink tail = new Sink();
     byte[] summary =
@@ -135,7 +140,9 @@ public final class FileAssembler implements AutoCloseable {
     tables.writeInteger(8, start);
     tables.writeInteger(8, summary.length);
     tail.write(tables.slice());
-    new Footer(start + summary.length, columnTable, globalTable, 1, columns.size(), version)
+    tail.write(extraTable.slice());
+    int globals = 1 + extraBuffers.size();
+    new Footer(start + summary.length, columnTable, globalTable, globals, columns.size(), version)
         .write(tail);
     write(tail.slice());
     out.finish();

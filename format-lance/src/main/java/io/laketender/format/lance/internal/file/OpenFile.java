@@ -49,6 +49,27 @@ public record OpenFile(
     return bytes.location();
   }
 
+  /** How many global buffers follow the one with the schema. */
+  public int extraBufferCount() {
+    return reading(() -> footer().globals() - 1);
+  }
+
+  /** Those buffers, which index files use for what is not in rows. */
+  public List<Slice> extraBuffers() {
+    return reading(
+        () -> {
+          Slice table =
+              bytes.read(
+                  footer().globalTable() + Footer.TABLE_ENTRY,
+                  (long) extraBufferCount() * Footer.TABLE_ENTRY);
+          List<Slice> buffers = new ArrayList<>();
+          while (table.remaining() > 0) {
+            buffers.add(bytes.read(table.read(8), table.read(8)));
+          }
+          return buffers;
+        });
+  }
+
   public <T> T reading(Supplier<T> work) {
     return blaming(location(), work);
   }
@@ -67,6 +88,10 @@ public record OpenFile(
           ? e
           : new UnsupportedTableException(file + ": " + problem);
     }
+  }
+
+  private Footer footer() {
+    return Footer.parse(bytes.read(bytes.size() - Footer.SIZE, Footer.SIZE));
   }
 
   private static <T> T entry(FileBytes bytes, Slice table, Parser<T> parser) {

@@ -14,7 +14,7 @@ import java.util.List;
 
 /** The pages of one column of an open file. */
 public record StoredColumn(OpenFile file, List<StoredPage> pages) {
-  static StoredColumn of(OpenFile file, int index) {
+  public static StoredColumn of(OpenFile file, int index) {
     return file.reading(
         () -> {
           ColumnRecord column = file.columns().get(index);
@@ -44,7 +44,7 @@ public record StoredColumn(OpenFile file, List<StoredPage> pages) {
     }
   }
 
-  RowSource read(Leaf leaf) {
+  public RowSource read(Leaf leaf) {
     Iterator<StoredPage> rest = pages.iterator();
     return new RowSource() {
       private RowSource page = out -> false;

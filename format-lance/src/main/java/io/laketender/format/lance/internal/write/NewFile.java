@@ -10,6 +10,7 @@ import io.laketender.format.lance.WrittenFile;
 import io.laketender.format.lance.internal.blob.BlobRef;
 import io.laketender.format.lance.internal.blob.BlobSchemas;
 import io.laketender.format.lance.internal.blob.Sidecars;
+import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.FileAssembler;
 import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.schema.Leaf;
@@ -125,8 +126,13 @@ public final class NewFile implements OutputFile {
 
   @Override
   public WrittenFile finish(long rows) {
+    return finish(rows, List.of());
+  }
+
+  /** Ends the file with global buffers after the one that holds the schema. */
+  public WrittenFile finish(long rows, List<Slice> extraBuffers) {
     List<Location> blobFiles = sidecars.finish();
-    long size = file.finish(BlobSchemas.inDataFile(schema), rows);
+    long size = file.finish(BlobSchemas.inDataFile(schema), rows, extraBuffers);
     DataFile entry =
         new DataFile(
             location,

@@ -49,6 +49,11 @@ final class FragmentIds {
         : firstReserved;
   }
 
+  /** One more id than the new fragments need, if ids are reserved. */
+  OptionalLong reservedSpare() {
+    return reservedFor(offsets.length - 1);
+  }
+
   void usedInRemap(TableHead head) {
     lastUsedAtRemap = OptionalLong.of(lastUsed(head));
   }
@@ -56,11 +61,11 @@ final class FragmentIds {
   /** Tries to reserve the ids if that is called for, after which the head has to be read again. */
   boolean reserveIfContested(TableHead head, VersionWriter writer) {
     long last = lastUsed(head);
-    long count = offsets[offsets.length - 1];
+    long count = offsets[offsets.length - 1] + 1;
     if (firstReserved.isPresent() && !isStillFree(firstReserved.getAsLong(), count, head)) {
       firstReserved = OptionalLong.empty();
     }
-    if (firstReserved.isPresent() || count == 0 || lastUsedAtRemap.orElse(last) == last) {
+    if (firstReserved.isPresent() || lastUsedAtRemap.orElse(last) == last) {
       return false;
     }
     VersionWriter.Attempt attempt =

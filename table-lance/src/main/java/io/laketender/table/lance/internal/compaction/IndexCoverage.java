@@ -10,7 +10,6 @@ import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.IndexSegment;
 import io.laketender.table.lance.internal.proto.Uuid;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -23,9 +22,15 @@ final class IndexCoverage {
   private final TableIndexes indexes;
   private final IndexMaintainer maintainer;
   private final Environment environment;
-  private final Map<Uuid, Optional<String>> obstacles = new HashMap<>();
+  private final Map<Uuid, Optional<String>> obstacles;
 
-  IndexCoverage(Environment environment, IndexMaintainer maintainer, TableHead head) {
+  /** Looks at a version. The {@code obstacles} found before are kept, since files never change. */
+  IndexCoverage(
+      Environment environment,
+      IndexMaintainer maintainer,
+      TableHead head,
+      Map<Uuid, Optional<String>> obstacles) {
+    this.obstacles = obstacles;
     this.indexes = new TableIndexes(environment.store(), head);
     this.maintainer = maintainer;
     this.environment = environment;

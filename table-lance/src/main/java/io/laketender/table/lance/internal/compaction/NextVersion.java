@@ -38,7 +38,7 @@ final class NextVersion {
         operation.addGroupsBuilder().addAllOldFragments(rewrite.sources());
     rewrite.sources().forEach(source -> fragments.remove(source.getId()));
     for (DataFragment written : rewrite.output().getFragmentsList()) {
-      lastId = Math.max(lastId, FragmentIds.checked(id, head));
+      useUp(id);
       DataFragment fragment = written.toBuilder().setId(id++).build();
       group.addNewFragments(fragment);
       fragments.put(fragment.getId(), fragment);
@@ -47,6 +47,15 @@ final class NextVersion {
     properties.putAll(TextEntries.toMap(rewrite.input().getTransactionPropertiesList()));
     mixesFileVersions |=
         !rewrite.input().getFileVersion().equals(KnownFeatures.fileVersion(head.manifest()));
+  }
+
+  long firstUnusedId() {
+    return lastId + 1;
+  }
+
+  /** Makes sure that no later fragment gets this id. */
+  void useUp(long id) {
+    lastId = Math.max(lastId, FragmentIds.checked(id, head));
   }
 
   boolean isEmpty() {

@@ -19,6 +19,7 @@ import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.layout.VersionWriter;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.internal.proto.Uuid;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -40,6 +41,7 @@ public final class RewriteCommit {
   private final FragmentIds ids;
   private final IndexMaintainer.Remap remap;
   private final Set<Integer> filesChecked = new HashSet<>();
+  private final Map<Uuid, Optional<String>> indexObstacles = new HashMap<>();
   private List<IndexSegment> publishedIndexes = List.of();
 
   /**
@@ -93,7 +95,7 @@ public final class RewriteCommit {
       return Optional.empty();
     }
     Map<String, Long> committed = committedFiles(head);
-    IndexCoverage coverage = new IndexCoverage(environment, maintainer, head);
+    IndexCoverage coverage = new IndexCoverage(environment, maintainer, head, indexObstacles);
     RewriteConflicts conflicts = new RewriteConflicts(head.file(), coverage);
     NextVersion next = new NextVersion(head);
     long version = head.version() + 1;
@@ -121,20 +123,18 @@ public final class RewriteCommit {
   private Optional<List<CommitOutcome>> publish(
       TableIndexes indexes, NextVersion next, List<CommitOutcome> ifWon) {
     TableHead head = indexes.head();
-    IndexMaintainer.Followed followed = remap.follow(indexes, next.groups());
+    long spareId = ids.reservedSpare().orElse(next.firstUnusedId());
+    IndexMaintainer.Followed followed = remap.follow(indexes, next.groups(), spareId);
+    if (followed.usesSpareId()) {
+      next.useUp(spareId);
+    }
     if (!followed.remapped().isEmpty()) {
       ids.usedInRemap(head);
     }
-    VersionWriter.Attempt attempt =
-        writer.append(
-            head,
-            next.manifest(),
-            next.transaction(properties, followed.remapped()),
-            followed.entries());
+    VersionWriter.Attempt attempt = append(head, next, followed);
     if (attempt instanceof VersionWriter.Lost) {
       return Optional.empty();
     }
-    publishedIndexes = followed.entries();
     CommitOutcome ours =
         attempt instanceof VersionWriter.Unsettled unsettled
             ? new CommitOutcome.Unknown(unsettled.cause())
@@ -148,6 +148,27 @@ public final class RewriteCommit {
                         ? ours
                         : outcome)
             .toList());
+  }
+
+  /** The new index files count as named unless it is certain that the attempt failed. */
+  private VersionWriter.Attempt append(
+      TableHead head, NextVersion next, IndexMaintainer.Followed followed) {
+    publishedIndexes = followed.entries();
+    try {
+      VersionWriter.Attempt attempt =
+          writer.append(
+              head,
+              next.manifest(),
+              next.transaction(properties, followed.remapped()),
+              followed.entries());
+      if (attempt instanceof VersionWriter.Lost) {
+        publishedIndexes = List.of();
+      }
+      return attempt;
+    } catch (LaketenderException notCommitted) {
+      publishedIndexes = List.of();
+      throw notCommitted;
+    }
   }
 
   private CommitOutcome outcomeOfWon(long version, NextVersion next, List<String> warnings) {

@@ -40,8 +40,9 @@ final class AbsentMaintainer implements IndexMaintainer, IndexMaintainer.Remap {
   }
 
   @Override
-  public Followed follow(TableIndexes indexes, List<Transaction.Rewrite.Group> groups) {
-    return new Followed(indexes.entries(), List.of(), List.of());
+  public Followed follow(
+      TableIndexes indexes, List<Transaction.Rewrite.Group> groups, long spareId) {
+    return new Followed(indexes.entries(), List.of(), false, List.of());
   }
 
   @Override

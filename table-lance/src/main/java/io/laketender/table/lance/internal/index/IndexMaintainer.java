@@ -25,8 +25,12 @@ public interface IndexMaintainer {
 
   /** Follows the attempts at one commit, and keeps what it has written for as long as that fits. */
   interface Remap {
-    /** Writes what the indexes need if these groups are rewritten on top of their version. */
-    Followed follow(TableIndexes indexes, List<Transaction.Rewrite.Group> groups);
+    /**
+     * Writes what the indexes need if these groups are rewritten on top of their version.
+     *
+     * @param spareId a fragment id that the commit can use up without making a fragment of it
+     */
+    Followed follow(TableIndexes indexes, List<Transaction.Rewrite.Group> groups, long spareId);
 
     /** Removes all that it has written, but for what these entries name. */
     void discardAllBut(List<IndexSegment> entries);
@@ -41,5 +45,6 @@ public interface IndexMaintainer {
   record Followed(
       List<IndexSegment> entries,
       List<Transaction.Rewrite.RemappedIndex> remapped,
+      boolean usesSpareId,
       List<String> warnings) {}
 }

@@ -97,6 +97,13 @@ public final class TableConfig {
     return options;
   }
 
+  /** One of those options, whatever is wrong with the others. */
+  public <T> Optional<T> compactionOption(Option<T> option, Options call) {
+    String key = COMPACTION + option.name();
+    return call.get(option)
+        .or(() -> Optional.ofNullable(entries.get(key)).map(text -> option.parse(key, text)));
+  }
+
   /** Whether a commit of one of these versions sets off a cleanup. */
   public boolean isCleanupDue(Set<Long> versions) {
     long interval = get(INTERVAL).orElse(0L);

@@ -1,0 +1,153 @@
+package io.laketender.index.lance.internal.remap;
+
+import io.laketender.core.table.Environment;
+import io.laketender.table.lance.internal.index.IndexKind;
+import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.internal.proto.Transaction;
+import io.laketender.table.lance.internal.proto.Uuid;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Decides, for one attempt at a commit, how each segment follows the rewritten rows. */
+final class RemapPlan {
+  private static final String UNTIL_UPDATED = "queries scan them until the index is updated";
+
+  private final TableIndexes indexes;
+  private final Segments segments;
+  private final List<Remapper.Job> jobs = new ArrayList<>();
+  private final Map<Uuid, IndexSegment> withOtherCoverage = new HashMap<>();
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private final RoaringBitmap losingRows = new RoaringBitmap();
+  private final boolean defersAny;
+
+  RemapPlan(
+      Environment environment,
+      TableIndexes indexes,
+      List<Transaction.Rewrite.Group> groups,
+      boolean defer,
+      Supplier<List<MovedGroup>> moved) {
+    this.indexes = indexes;
+    this.segments = new Segments(environment, indexes);
+    groups.stream()
+        .flatMap(group -> group.getOldFragmentsList().stream())
+        .filter(DataFragment::hasDeletionFile)
+        .forEach(fragment -> losingRows.add((int) fragment.getId()));
+    List<Impact> impacts =
+        indexes.segments().stream().map(segment -> Impact.of(segment, indexes, groups)).toList();
+    impacts.forEach(this::warnOfLosses);
+    if (segments.hasStableRowIds()) {
+      impacts.stream().filter(impact -> !impact.isNone()).forEach(this::moveCoverage);
+      defersAny = false;
+      return;
+    }
+    // Readers would hand a segment the fragments that an overlay has outdated, with the old values.
+    boolean mayDefer = defer && impacts.stream().allMatch(impact -> impact.outdated().isEmpty());
+    List<Impact> waiting = mayDefer ? impacts.stream().filter(this::canWait).toList() : List.of();
+    defersAny =
+        waiting.stream()
+                .anyMatch(impact -> !impact.isNone() && Segments.canFollow(impact.segment()))
+            && moved.get().stream().allMatch(MovedGroup::isInAddressOrder);
+    for (Impact impact : impacts) {
+      decide(impact, waiting.contains(impact), defer);
+    }
+  }
+
+  List<Remapper.Job> jobs() {
+    return jobs;
+  }
+
+  /** The segments that keep their files, by their ids. */
+  Map<Uuid, IndexSegment> withOtherCoverage() {
+    return withOtherCoverage;
+  }
+
+  /** Whether the commit is to be recorded in the reuse index. */
+  boolean defersAny() {
+    return defersAny;
+  }
+
+  List<String> warnings() {
+    return List.copyOf(warnings);
+  }
+
+  private void decide(Impact impact, boolean canWait, boolean defer) {
+    IndexSegment segment = impact.segment();
+    if (defersAny ? canWait && Segments.canFollow(segment) : impact.isNone()) {
+      return;
+    }
+    RoaringBitmap coverage = impact.followedFrom(segments.liveCoverage(segment));
+    if (!Segments.canFollow(segment) || (coverage.isEmpty() && !defersAny)) {
+      loseCoverage(impact);
+      return;
+    }
+    if (defer) {
+      warnings.add(
+          impact.warning("was remapped at once, since not every Lance could use it meanwhile"));
+    }
+    jobs.add(new Remapper.Job(segment, coverage));
+  }
+
+  /**
+   * Readers carry a segment along the reuse index whether that suits it or not: they give it the
+   * new fragments, and drop the entries of deleted rows, even in fragments that it no longer
+   * covers.
+   */
+  private boolean canWait(Impact impact) {
+    IndexSegment segment = impact.segment();
+    if (!Segments.canFollow(segment)
+        || (impact.isNone() && segments.obstacleTo(segment).isPresent())) {
+      return true;
+    }
+    // Lance 7 fails every vector search until the remap is done.
+    if (!impact.isNone() && IndexKind.of(segment) == IndexKind.VECTOR) {
+      return false;
+    }
+    if (losingRows.isEmpty()) {
+      return true;
+    }
+    SegmentLayout layout = segments.layoutOf(segment);
+    return !(layout.keepsPlaces() && layout.mayNameAnyOf(losingRows));
+  }
+
+  /** Fragments that are gone may stay in the coverage, unless readers would translate them. */
+  private void loseCoverage(Impact impact) {
+    if (defersAny && !impact.isNone()) {
+      cover(impact, RoaringBitmap.andNot(indexes.coverage(impact.segment()), impact.rewritten()));
+    }
+  }
+
+  private void moveCoverage(Impact impact) {
+    if (!Segments.canFollow(impact.segment())) {
+      return;
+    }
+    RoaringBitmap coverage = impact.followedFrom(indexes.coverage(impact.segment()));
+    // Lance looks for entries of deleted rows only if a covered fragment has deletions or is gone.
+    RoaringBitmap witnesses = RoaringBitmap.and(impact.rewritten(), losingRows);
+    if (!witnesses.isEmpty()) {
+      coverage.add(witnesses.first());
+    }
+    cover(impact, coverage);
+  }
+
+  private void cover(Impact impact, RoaringBitmap coverage) {
+    withOtherCoverage.put(
+        impact.segment().getUuid(), Segments.covering(impact.segment(), coverage));
+  }
+
+  private void warnOfLosses(Impact impact) {
+    if (!impact.isNone() && !Segments.canFollow(impact.segment())) {
+      warnings.add(impact.warning("cannot follow rewritten rows; " + UNTIL_UPDATED));
+    } else if (!impact.outdated().isEmpty()) {
+      warnings.add(
+          impact.warning("no longer covers rows whose overlays were merged; " + UNTIL_UPDATED));
+    }
+  }
+}

@@ -1,0 +1,72 @@
+package io.laketender.index.lance.internal.remap;
+
+import io.laketender.core.table.Environment;
+import io.laketender.table.lance.IndexRemapMode;
+import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.internal.layout.Listings;
+import io.laketender.table.lance.internal.proto.IndexFile;
+import io.laketender.table.lance.internal.proto.IndexSegment;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Writes remapped segments, several at a time. */
+final class Remapper {
+  private final Environment environment;
+  private final IndexRemapMode mode;
+  private final NewFolders folders;
+
+  /**
+   * One segment's remap.
+   *
+   * @param coverage the fragments that it is to cover, all of which exist afterwards
+   */
+  record Job(IndexSegment segment, RoaringBitmap coverage) {}
+
+  Remapper(Environment environment, IndexRemapMode mode, NewFolders folders) {
+    this.environment = environment;
+    this.mode = mode;
+    this.folders = folders;
+  }
+
+  /**
+   * The new entry for each job.
+   *
+   * @param graveyard the id of a fragment that does not exist and never will
+   */
+  List<IndexSegment> run(
+      TableIndexes indexes, List<Job> jobs, List<MovedGroup> groups, long graveyard) {
+    int lanes = Math.max(1, Math.min(jobs.size(), Runtime.getRuntime().availableProcessors()));
+    // The next tasks may already be running, so a remap takes only a part of the memory.
+    long share = environment.memoryLimit() / 4;
+    RowMoves moves = new RowMoves(groups, mode, share);
+    Semaphore turns = new Semaphore(lanes);
+    return Listings.overlapped(
+        environment.io(),
+        jobs,
+        job -> {
+          turns.acquireUninterruptibly();
+          try {
+            return run(indexes, job, moves.into(job.coverage(), graveyard), share / lanes);
+          } finally {
+            turns.release();
+          }
+        });
+  }
+
+  private IndexSegment run(TableIndexes indexes, Job job, AddressMap map, long memory) {
+    Segments segments = new Segments(environment, indexes);
+    NewFolders.Folder folder = folders.start(indexes);
+    SegmentWriter writer = new SegmentWriter(environment.store(), folder.location(), memory);
+    segments.layoutOf(job.segment()).remap(map, writer);
+    List<IndexFile> files = writer.finish(segments.folderOf(job.segment()));
+    RoaringBitmap coverage = job.coverage().clone();
+    map.usedGraveyard().ifPresent(id -> coverage.add((int) id));
+    return Segments.covering(job.segment(), coverage).toBuilder()
+        .setUuid(folder.uuid())
+        .clearBaseId()
+        .clearFiles()
+        .addAllFiles(files)
+        .build();
+  }
+}
