@@ -36,6 +36,11 @@
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
+      <artifactId>laketender-index-lance</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
       <artifactId>laketender-table-ducklake</artifactId>
       <scope>runtime</scope>
     </dependency>

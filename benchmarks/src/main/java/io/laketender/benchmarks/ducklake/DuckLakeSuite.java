@@ -28,7 +28,7 @@ public final class DuckLakeSuite implements Suite {
 
   @Override
   public boolean has(Workload workload) {
-    return !workload.hasEmbeddings() && !workload.prunes();
+    return !workload.hasEmbeddings() && !workload.prunes() && !workload.hasIndex();
   }
 
   @Override

@@ -46,6 +46,10 @@ final class LanceInputs {
       if (workload.hasDeletes()) {
         dataset.delete(Workload.DELETED_ROWS);
       }
+      if (workload.hasIndex()) {
+        dataset.createIndex(
+            workload.hasEmbeddings() ? WorkloadIndexes.ivfPq() : WorkloadIndexes.btree());
+      }
     }
   }
 

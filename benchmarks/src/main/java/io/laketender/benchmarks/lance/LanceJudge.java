@@ -26,6 +26,7 @@ final class LanceJudge {
 
   Contents contents(Path table) throws IOException {
     try (Dataset dataset = open(table)) {
+      WorkloadIndexes.requireEveryRowIndexed(dataset);
       LongSummaryStatistics rows = new LongSummaryStatistics();
       scan(dataset, batch -> hashRows(batch, rows));
       List<Path> files = dataFiles(dataset, table);

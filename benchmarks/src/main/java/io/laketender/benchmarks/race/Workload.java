@@ -9,7 +9,9 @@ public enum Workload {
   DELETES(100, 100_000),
   VECTORS(100, 2_000),
   VECTOR_DELETES(100, 2_000),
-  HISTORY(2_000, 500);
+  HISTORY(2_000, 500),
+  INDEXED_BATCHES(100, 100_000),
+  INDEXED_VECTORS(100, 2_000);
 
   /** The rows that the two workloads with deletes have lost. */
   public static final String DELETED_ROWS = "id % 7 = 0";
@@ -36,7 +38,12 @@ public enum Workload {
   }
 
   public boolean hasEmbeddings() {
-    return this == VECTORS || this == VECTOR_DELETES;
+    return this == VECTORS || this == VECTOR_DELETES || this == INDEXED_VECTORS;
+  }
+
+  /** Whether an index has to follow the rows: IVF_PQ on embeddings, else a btree on the score. */
+  public boolean hasIndex() {
+    return this == INDEXED_BATCHES || this == INDEXED_VECTORS;
   }
 
   /** Whether the job is to prune all but the latest version, where the others compact. */
