@@ -157,7 +157,8 @@ class MatrixTest {
         .extracting(IndexHealth::name)
         .containsExactly("rq_idx");
     assertThat(Runs.unusedFolders(table)).isEmpty();
-    original.exam(Exam.Judge.LANCE_CORE).answersRightly(table);
+    // With stable row ids, Lance 7 misreads every zone map and bloom filter, its own included.
+    original.exam(stable ? Exam.Judge.LANCEDB : Exam.Judge.LANCE_CORE).answersRightly(table);
   }
 
   @Test
