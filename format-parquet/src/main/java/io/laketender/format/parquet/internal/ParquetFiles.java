@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.Consumer;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -146,11 +147,31 @@ public final class ParquetFiles {
             () -> Footer.read(store, location, sizeBytes).requireRows(rowCount).size()),
         footerSize);
     if (full && encrypted.isEmpty()) {
-      decode(location, sizeBytes);
+      decode(location, sizeBytes, workspace -> {});
     }
   }
 
-  private void decode(Location location, long sizeBytes) {
+  /** Verifies a data file in full, and that its values bear out the catalog's statistics. */
+  public void verify(
+      DataFile file,
+      @Nullable Long footerSize,
+      List<Column> columns,
+      List<ClaimedStatistics> claims) {
+    Location location = file.location();
+    verify(location, file.sizeBytes(), footerSize, file.rowCount(), false);
+    StatisticsCheck check = new StatisticsCheck(columns, claims);
+    decode(
+        location,
+        file.sizeBytes(),
+        workspace -> {
+          if (!check.isEmpty()) {
+            List<Source> sources = Source.open(context, List.of(file));
+            check.run(workspace, SourceScan.of(context, workspace, columns, sources), location);
+          }
+        });
+  }
+
+  private void decode(Location location, long sizeBytes, Consumer<Workspace> afterwards) {
     long largestGroup =
         Footer.read(context.store(), location, sizeBytes).metadata().getRow_groups().stream()
             .mapToLong(RowGroup::getTotal_byte_size)
@@ -167,6 +188,7 @@ public final class ParquetFiles {
             ? e
             : new DamagedFileException(location, "its values cannot be decoded", e);
       }
+      afterwards.accept(workspace);
     }
   }
 

@@ -53,7 +53,7 @@ final class Workspace implements AutoCloseable {
   private final Path folder;
   private final long memory;
   private final DuckDBConnection connection;
-  private final Map<Path, Location> staged = new ConcurrentSkipListMap<>();
+  private final Map<Location, Path> staged = new ConcurrentSkipListMap<>();
   private int names;
 
   /**
@@ -122,10 +122,13 @@ final class Workspace implements AutoCloseable {
     return "scratch" + names++;
   }
 
-  /** Copies an object into the folder. */
+  /** Copies an object into the folder, unless it is there already. */
   Path stage(ObjectStore store, Location source, long size) {
+    Path earlier = staged.get(source);
+    if (earlier != null) {
+      return earlier;
+    }
     Path path = newPath();
-    staged.put(path, source);
     ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(size, TRANSFER_BYTES));
     try (OutputStream file = Files.newOutputStream(path)) {
       for (long done = 0; done < size; done += buffer.limit()) {
@@ -136,6 +139,7 @@ final class Workspace implements AutoCloseable {
     } catch (IOException e) {
       throw scratchFailure(folder, e);
     }
+    staged.put(source, path);
     return path;
   }
 
@@ -230,10 +234,10 @@ final class Workspace implements AutoCloseable {
   private String suspects(String problem) {
     List<Location> named =
         staged.entrySet().stream()
-            .filter(copy -> problem.contains(copy.getKey().toString()))
-            .map(Map.Entry::getValue)
+            .filter(copy -> problem.contains(copy.getValue().toString()))
+            .map(Map.Entry::getKey)
             .toList();
-    List<Location> files = (named.isEmpty() ? staged.values() : named).stream().distinct().toList();
+    List<Location> files = named.isEmpty() ? List.copyOf(staged.keySet()) : named;
     return switch (files.size()) {
       case 0 -> "";
       case 1 -> " on " + files.get(0);

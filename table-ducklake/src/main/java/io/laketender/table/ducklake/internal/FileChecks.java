@@ -15,6 +15,7 @@ import io.laketender.table.ducklake.internal.catalog.Session;
 import io.laketender.table.ducklake.internal.catalog.Sql;
 import io.laketender.table.ducklake.internal.catalog.StoredPath;
 import io.laketender.table.ducklake.internal.catalog.TableChoice;
+import io.laketender.table.ducklake.internal.compaction.DescribedFiles;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,22 +37,15 @@ final class FileChecks {
     boolean full = options.isOn(CommonOptions.FULL);
     boolean encrypted = session.settings().isEncrypted();
     Map<Location, Verifiable.FileCheck> checks = new LinkedHashMap<>();
+    Optional<DescribedFiles> described =
+        full && !encrypted ? Optional.of(new DescribedFiles(sql)) : Optional.empty();
     for (DataFileRow file : DataFileRow.all(sql)) {
       locate(session, tables.get(file.tableId()), file.path())
           .ifPresent(
               location ->
                   checks.put(
                       location,
-                      check(
-                          location,
-                          file.sizeBytes(),
-                          files ->
-                              files.verify(
-                                  location,
-                                  file.sizeBytes(),
-                                  file.footerSize(),
-                                  file.rowCount(),
-                                  full))));
+                      check(location, file.sizeBytes(), dataCheck(file, location, described))));
     }
     for (DeleteFileRow file : DeleteFileRow.all(sql)) {
       locate(session, tables.get(file.tableId()), file.path())
@@ -65,6 +59,14 @@ final class FileChecks {
                           files -> verifyDeletes(files, location, file, full && !encrypted))));
     }
     return List.copyOf(checks.values());
+  }
+
+  private static Consumer<ParquetFiles> dataCheck(
+      DataFileRow file, Location location, Optional<DescribedFiles> described) {
+    return described.isPresent()
+        ? described.get().checkOf(file, location)
+        : files ->
+            files.verify(location, file.sizeBytes(), file.footerSize(), file.rowCount(), false);
   }
 
   private static void verifyDeletes(
