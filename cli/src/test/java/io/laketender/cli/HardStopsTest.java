@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +16,6 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,7 +33,6 @@ class HardStopsTest {
   private static final int FIRST_ROWS = 60 * FRAGMENT_ROWS;
   private static final int APPENDED_ROWS = 10;
 
-  private final List<Process> started = new ArrayList<>();
   private final AtomicBoolean writing = new AtomicBoolean(true);
 
   @TempDir Path folder;
@@ -52,9 +48,8 @@ class HardStopsTest {
   }
 
   @AfterEach
-  void stopWhatIsLeft() {
+  void stopTheWriter() {
     writing.set(false);
-    started.forEach(Process::destroyForcibly);
   }
 
   @Test
@@ -83,36 +78,39 @@ class HardStopsTest {
     Map<Path, Long> before = Disk.files(table);
 
     // The limit is 1.5 MiB: enough for a native library that is unpacked, but not for the output.
-    Process process = start("ulimit -f 3072", "optimize", table, "--cleanup-older-than", 0);
+    try (Child optimize =
+        Child.start(
+            "ulimit -f 3072; exec \"$@\"",
+            folder.resolve("log"),
+            "optimize",
+            table,
+            "--cleanup-older-than",
+            0)) {
+      assertThat(optimize.exitsWith(1))
+          .contains("error: ", table.toString(), "File too large")
+          .doesNotContain("Exception");
+    }
 
-    assertThat(process.waitFor()).isEqualTo(1);
-    assertThat(Files.readString(folder.resolve("log")))
-        .contains("error: ", table.toString(), "File too large")
-        .doesNotContain("Exception");
     assertThat(Disk.files(table)).isEqualTo(before);
   }
 
   /** Slow deletes keep the command alive until it is killed. */
   private void killOnce(BooleanSupplier moment) throws Exception {
-    Process process =
-        start(
-            ":",
-            "optimize",
-            table,
-            "--target-rows-per-fragment",
-            2 * FRAGMENT_ROWS,
-            "--commit-batch-bytes",
-            1,
-            "--retain-versions",
-            10,
-            "--delete-rate-limit",
-            50);
-    while (process.isAlive() && !moment.getAsBoolean()) {
-      Thread.sleep(10);
+    Object[] arguments = {
+      "optimize",
+      table,
+      "--target-rows-per-fragment=" + 2 * FRAGMENT_ROWS,
+      "--commit-batch-bytes=1",
+      "--retain-versions=10",
+      "--delete-rate-limit=50"
+    };
+    try (Child optimize = Child.start("exec \"$@\"", folder.resolve("log"), arguments)) {
+      while (optimize.process().isAlive() && !moment.getAsBoolean()) {
+        Thread.sleep(10);
+      }
+      optimize.process().destroyForcibly();
+      optimize.exitsWith(KILLED);
     }
-    assertThat(process.destroyForcibly().waitFor())
-        .as(Files.readString(folder.resolve("log")))
-        .isEqualTo(KILLED);
     for (long version : lance.versions()) {
       assertThat(
               lance
@@ -139,27 +137,5 @@ class HardStopsTest {
     assertThat(Arrays.mismatch(ids, LongStream.range(0, rows).toArray()))
         .as("the first id out of place")
         .isEqualTo(-1);
-  }
-
-  private Process start(String preparation, Object... arguments) throws IOException {
-    Stream<Object> java =
-        Stream.of(
-            "sh",
-            "-c",
-            preparation + "; exec \"$@\"",
-            "sh",
-            Path.of(System.getProperty("java.home"), "bin", "java"),
-            "-XX:TieredStopAtLevel=1",
-            "-XX:+UseSerialGC",
-            Main.class.getName());
-    ProcessBuilder builder =
-        new ProcessBuilder(
-            Stream.concat(java, Stream.of(arguments)).map(Object::toString).toList());
-    builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-    builder.environment().put("LC_ALL", "C.UTF-8");
-    Process process =
-        builder.redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile()).start();
-    started.add(process);
-    return process;
   }
 }

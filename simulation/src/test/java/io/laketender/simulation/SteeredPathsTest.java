@@ -145,6 +145,28 @@ class SteeredPathsTest {
     }
   }
 
+  @Test
+  void aLiveFileThatIsRegisteredUnderAnAliasOfTheStoreIsNoOrphan() {
+    try (Simulation simulation = new Simulation(Format.DUCKLAKE, new Dice(1), new Tally())) {
+      // As with s3a:// for s3://, no store can tell that both locations are one file.
+      copyElsewhere(simulation.store(), LakeFiles.DATA_PATH);
+      ((LakeWorld) simulation.world())
+          .catalog()
+          .execute(
+              "UPDATE ducklake_data_file SET path = '%s/main/t/' || path, path_is_relative = 0",
+              ELSEWHERE);
+      Set<Location> files = simulation.files();
+
+      Run run =
+          simulation.start(
+              Policy.EXPIRE_ALL, List.of(), opened -> opened.cleanup(RECKLESS).failures());
+      run.gate().allow(Integer.MAX_VALUE, false);
+
+      assertThat(run.failures()).isEmpty();
+      assertThat(simulation.files()).isEqualTo(files);
+    }
+  }
+
   /** A copy of the table, so that a steered path finds what it expects. */
   private static void copyElsewhere(InMemoryStore store, Location table) {
     for (ObjectInfo file : store.list(table).toList()) {
