@@ -31,7 +31,7 @@ public final class DataFileWriter implements AutoCloseable {
             ? new LegacyOutput(
                 store, location, this.schema, RewriteRequest.Batching.DEFAULT.rowsPerGroup())
             : new NewFile(
-                store, location, this.schema, version, Leaf::outerLayers, MEMORY, Long.MAX_VALUE);
+                store, location, this.schema, version, Leaf::uniformLayers, MEMORY, Long.MAX_VALUE);
   }
 
   /** Appends a batch of the schema that {@link ArrowSchemas#toArrow} gives. */

@@ -15,6 +15,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -209,6 +210,22 @@ class AwkwardColumnsTest {
         fragment.id(),
         fragment.rows(),
         new DataFile(file.location(), file.size(), file.version(), ids, file.columnIndices()));
+  }
+
+  @Test
+  void listsOfPackedStructsWithStringsAreLeftAlone() {
+    Field packed =
+        new Field(
+            "item",
+            new FieldType(true, ArrowType.Struct.INSTANCE, null, Map.of("packed", "true")),
+            List.of(Field.nullable("text", ArrowType.Utf8.INSTANCE)));
+    Schema schema =
+        new Schema(
+            List.of(
+                new Field("list", FieldType.nullable(ArrowType.List.INSTANCE), List.of(packed))));
+
+    assertThat(DataFiles.obstacle(ArrowSchemas.toLance(schema), FileVersion.V2_2).orElseThrow())
+        .contains("list.item has strings and lies in a list");
   }
 
   private static DataFile only(StoredFragment fragment, int column) {

@@ -72,8 +72,8 @@ public record StoredPage(OpenFile file, PageRecord record) {
     return file.reading(() -> Descriptions.layout(record));
   }
 
-  public BitSet nullableOuterLayers(Leaf leaf) {
-    return file.reading(() -> StructuralPages.nullableOuterLayers(leaf, layout()));
+  public BitSet nullableUniformLayers(Leaf leaf) {
+    return file.reading(() -> StructuralPages.nullableUniformLayers(leaf, layout()));
   }
 
   /** Whether Lance reads the page rightly after another page. */

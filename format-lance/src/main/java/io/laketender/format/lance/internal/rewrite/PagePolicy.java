@@ -56,8 +56,8 @@ final class PagePolicy {
         && fits(leaf, page.file())
         && page.canFollowAnother(leaf)
         && (!version.isStructural()
-            || leaf.outerLayers().isEmpty()
-            || page.nullableOuterLayers(leaf).equals(survey.nullableOuterLayers(leaf)));
+            || leaf.uniformLayers().isEmpty()
+            || page.nullableUniformLayers(leaf).equals(survey.nullableUniformLayers(leaf)));
   }
 
   /**

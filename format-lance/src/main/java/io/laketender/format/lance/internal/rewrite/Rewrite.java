@@ -120,7 +120,7 @@ public final class Rewrite {
             location,
             schema,
             request.version(),
-            survey::nullableOuterLayers,
+            survey::nullableUniformLayers,
             context.memoryLimit() / 4,
             request.batching().copiedBytes());
   }

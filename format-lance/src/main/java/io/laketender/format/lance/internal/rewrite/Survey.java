@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Survey {
   private final RewriteRequest request;
-  private final Map<Leaf, BitSet> nullableOuterLayers = new HashMap<>();
+  private final Map<Leaf, BitSet> nullableUniformLayers = new HashMap<>();
   private final Map<Leaf, Set<BitSet>> layerings = new HashMap<>();
   private final Map<Leaf, Long> dictionaryEntries = new HashMap<>();
   private @Nullable String copyObstacle;
@@ -34,7 +34,8 @@ final class Survey {
     boolean copyMode =
         request.mode() == RewriteMode.TRY_COPY || request.mode() == RewriteMode.FORCE_COPY;
     if (copyMode
-        || leaves.stream().anyMatch(leaf -> !leaf.outerLayers().isEmpty() || hasNarrowKeys(leaf))) {
+        || leaves.stream()
+            .anyMatch(leaf -> !leaf.uniformLayers().isEmpty() || hasNarrowKeys(leaf))) {
       for (ReadAhead sources = new ReadAhead(request.sources(), leaves, context);
           sources.hasNext();
           context.advance(0)) {
@@ -60,11 +61,11 @@ final class Survey {
   }
 
   /**
-   * The {@linkplain Leaf#outerLayers outer layers} that are null, or declared nullable, anywhere in
-   * the sources.
+   * The {@linkplain Leaf#uniformLayers uniform layers} that are null, or declared nullable,
+   * anywhere in the sources.
    */
-  BitSet nullableOuterLayers(Leaf leaf) {
-    return nullableOuterLayers.getOrDefault(leaf, new BitSet());
+  BitSet nullableUniformLayers(Leaf leaf) {
+    return nullableUniformLayers.getOrDefault(leaf, new BitSet());
   }
 
   /**
@@ -80,7 +81,7 @@ final class Survey {
     Optional<StoredLeaf> stored = source.stored(leaf);
     if (stored.isEmpty() || source.isOverlaid(leaf)) {
       obstruct(source, stored.isEmpty() ? "has no column for " + leaf : "has overlays");
-      nullableOuterLayers.computeIfAbsent(leaf, unused -> new BitSet()).or(leaf.outerLayers());
+      nullableUniformLayers.computeIfAbsent(leaf, unused -> new BitSet()).or(leaf.uniformLayers());
       dictionaryEntries.merge(
           leaf, source.isOverlaid(leaf) ? leaf.shape().keyCapacity() : 0, Long::sum);
     }
@@ -100,9 +101,9 @@ final class Survey {
 
   private void note(OpenFragment source, Leaf leaf, StoredPage page) {
     boolean structural = page.file().version().isStructural();
-    if (!leaf.outerLayers().isEmpty() && request.version().isStructural()) {
-      BitSet nullable = structural ? page.nullableOuterLayers(leaf) : leaf.outerLayers();
-      nullableOuterLayers.computeIfAbsent(leaf, unused -> new BitSet()).or(nullable);
+    if (!leaf.uniformLayers().isEmpty() && request.version().isStructural()) {
+      BitSet nullable = structural ? page.nullableUniformLayers(leaf) : leaf.uniformLayers();
+      nullableUniformLayers.computeIfAbsent(leaf, unused -> new BitSet()).or(nullable);
       Set<BitSet> seen = layerings.computeIfAbsent(leaf, unused -> new HashSet<>());
       if (seen.add(nullable) && seen.size() > 1) {
         obstruct(

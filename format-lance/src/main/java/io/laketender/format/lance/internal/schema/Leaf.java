@@ -108,7 +108,7 @@ public final class Leaf {
    * none: structs above a list, those from a fixed-size list of structs up, and those below a list
    * of wide values.
    */
-  public BitSet outerLayers() {
+  public BitSet uniformLayers() {
     boolean wideItems = hasLists() && shape.width() >= ValueShape.WIDE_BYTES;
     BitSet uniform = new BitSet();
     for (int layer = 0; layer < layers(); layer++) {

@@ -25,6 +25,14 @@ public record TableSchema(SchemaRecord record, List<FieldNode> roots, List<Leaf>
                 + leaf
                 + " in file version 2.2; use 2.1");
       }
+      // Lance 7 aborts when a read meets only empty lists in such a page, and merging moves the
+      // pages' boundaries.
+      if (leaf.hasLists() && leaf.field().isPacked() && leaf.shape().isVariable()) {
+        throw new UnsupportedTableException(
+            "the packed struct "
+                + leaf
+                + " has strings and lies in a list, which Lance does not read reliably");
+      }
       FileVersion oldest = oldestHolding(leaf);
       if (version.compareTo(oldest) < 0) {
         throw new UnsupportedTableException(

@@ -97,7 +97,7 @@ final class PageLevels {
     for (int layer = 0; layer < leaf.layers(); layer++) {
       layers.set(layer, leaf.hasLists() && leaf.listsFrom(layer) == 0);
     }
-    layers.andNot(leaf.outerLayers());
+    layers.andNot(leaf.uniformLayers());
     return layers;
   }
 

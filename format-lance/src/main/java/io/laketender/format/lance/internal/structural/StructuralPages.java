@@ -25,11 +25,11 @@ public final class StructuralPages {
     };
   }
 
-  /** The {@linkplain Leaf#outerLayers outer layers} that the page declares nullable. */
-  public static BitSet nullableOuterLayers(Leaf leaf, PageLayout layout) {
+  /** The {@linkplain Leaf#uniformLayers uniform layers} that the page declares nullable. */
+  public static BitSet nullableUniformLayers(Leaf leaf, PageLayout layout) {
     PageLevels levels = new PageLevels(leaf, layersOf(layout));
     BitSet nullable = new BitSet();
-    leaf.outerLayers().stream().filter(levels::isNullable).forEach(nullable::set);
+    leaf.uniformLayers().stream().filter(levels::isNullable).forEach(nullable::set);
     return nullable;
   }
 

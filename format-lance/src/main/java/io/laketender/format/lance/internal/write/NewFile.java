@@ -39,8 +39,8 @@ public final class NewFile implements OutputFile {
   /**
    * Starts the file.
    *
-   * @param nullableOuterLayers for each leaf, the {@linkplain Leaf#outerLayers outer layers} that
-   *     may be null
+   * @param nullableUniformLayers for each leaf, the {@linkplain Leaf#uniformLayers uniform layers}
+   *     that may be null
    * @param memory the bytes that unwritten rows may take
    * @param copiedBytes the most bytes copied in one call to the store
    */
@@ -49,7 +49,7 @@ public final class NewFile implements OutputFile {
       Location location,
       TableSchema schema,
       FileVersion version,
-      Function<Leaf, BitSet> nullableOuterLayers,
+      Function<Leaf, BitSet> nullableUniformLayers,
       long memory,
       long copiedBytes) {
     schema.requireFits(version);
@@ -79,7 +79,7 @@ public final class NewFile implements OutputFile {
                       file,
                       i,
                       leaf,
-                      new StructuralEncoder(leaf, version, nullableOuterLayers.apply(leaf)),
+                      new StructuralEncoder(leaf, version, nullableUniformLayers.apply(leaf)),
                       pageBytes))
               : new ArrayLeafWriter(
                   leaf,
