@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /**
  * Encodings of file version 2.0 that Lance still reads but no longer writes. Both readers get the
- * same hand-built page.
+ * same assembled page.
  */
 class RareEncodingsTest {
   private static final int ROWS = 1500;
