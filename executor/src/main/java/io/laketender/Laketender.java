@@ -26,8 +26,9 @@ import java.util.Map;
  * The entry point. It is thread-safe, and meant to be built once and kept.
  *
  * <pre>{@code
- * try (Laketender tender = Laketender.builder().build()) {
- *   tender.open("s3://bucket/events.lance").optimize(Options.none());
+ * try (Laketender tender = Laketender.builder().build();
+ *     Maintenance events = tender.open("s3://bucket/events.lance")) {
+ *   events.optimize().requireSuccess();
  * }
  * }</pre>
  */
@@ -42,11 +43,11 @@ public final class Laketender implements AutoCloseable {
     return new Builder();
   }
 
-  /**
-   * Opens a target: a path, a URI, or what follows ATTACH for a DuckLake.
-   *
-   * @throws LaketenderException if there is no table of a known format there
-   */
+/**
+ * Opens a target: a path, a URI, or what follows ATTACH for a DuckLake. Close it when done; closing this instance does so too.
+ *
+ * @throws LaketenderException if there is no table of a known format there
+ */
   public Maintenance open(String target) {
     return engine.open(target);
   }
@@ -54,7 +55,7 @@ public final class Laketender implements AutoCloseable {
   /**
    * A watcher of these targets, which does nothing until it is polled or run.
    *
-   * @param options those of {@link Maintenance#optimize} and {@link Watcher#OPTIONS}
+   * @param options those of {@link Maintenance#optimize(Options)} and {@link Watcher#OPTIONS}
    */
   public Watcher watcher(List<String> targets, Options options) {
     return new Watcher(engine, targets, options);
@@ -65,7 +66,9 @@ public final class Laketender implements AutoCloseable {
     return engine.formats();
   }
 
-  /** Storage of every scheme, with the retries and the limit on deletes that tables get. */
+/**
+ * Storage of every scheme, with the retries and the limit on deletes that tables get. It knows nothing of tables, so it will overwrite or delete their files if told to.
+ */
   public ObjectStore store() {
     return engine.newResources().store();
   }
@@ -125,20 +128,25 @@ public final class Laketender implements AutoCloseable {
       return this;
     }
 
+/**
+ * Sets several, as {@link #storageOption} does.
+ */
     public Builder storageOptions(Map<String, String> options) {
       storageOptions.putAll(options);
       return this;
     }
 
-    /** Whether writes to local disk must survive a power cut. Default: yes. */
+/**
+ * Whether writes to local disk and HDFS must survive a power cut. Default: yes. <b>Without it, a power cut can leave a commit that names incomplete files.</b>
+ */
     public Builder fsync(boolean fsync) {
       this.fsync = fsync;
       return this;
     }
 
-    /**
-     * The bytes that one call's buffers may take. Default: 64 MiB a processor, 256 MiB at least.
-     */
+/**
+ * The bytes that one call's buffers may take; calls that run at once each get as much. Default: 64 MiB a processor and 256 MiB at least, but half the heap at most.
+ */
     public Builder memoryLimit(long bytes) {
       memoryLimit = requirePositive("memory_limit", bytes);
       return this;
@@ -156,17 +164,25 @@ public final class Laketender implements AutoCloseable {
       return this;
     }
 
+/**
+ * Who hears of progress. Default: nobody.
+ */
     public Builder listener(ProgressListener listener) {
       this.listener = listener;
       return this;
     }
 
-    /** The clock that ages are measured by and that commits are stamped with. */
+/**
+ * The clock that ages are measured by and that commits are stamped with. Default: the system's. <b>One that runs ahead makes recent versions and files look old enough to delete.</b>
+ */
     public Builder clock(Clock clock) {
       this.clock = clock;
       return this;
     }
 
+/**
+ * A new instance. It opens no store until a target needs one.
+ */
     public Laketender build() {
       return Guice.createInjector(toModule()).getInstance(Laketender.class);
     }

@@ -1,5 +1,7 @@
 package io.laketender;
 
+import io.laketender.core.LaketenderException;
+
 import io.laketender.core.Maintenance;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
@@ -24,6 +26,9 @@ public final class PlanFiles {
     return Envelope.seal(StoredFile.newBuilder().setPlan(plan));
   }
 
+/**
+ * A result file.
+ */
   public static byte[] toBytes(RewriteResult result) {
     return Envelope.seal(StoredFile.newBuilder().setResult(Messages.encode(result)));
   }
@@ -32,6 +37,7 @@ public final class PlanFiles {
    * Reads a plan file.
    *
    * @param name what an error calls the file
+   * @throws LaketenderException if it is damaged, of another kind, or of a later format version
    */
   public static List<RewriteTask> readTasks(String name, byte[] bytes) {
     return Envelope.open(
@@ -45,6 +51,7 @@ public final class PlanFiles {
    * Reads a result file.
    *
    * @param name what an error calls the file
+   * @throws LaketenderException if it is damaged, of another kind, or of a later format version
    */
   public static RewriteResult readResult(String name, byte[] bytes) {
     return Envelope.open(

@@ -1,5 +1,9 @@
 package io.laketender.core;
 
+import io.laketender.core.option.CommonOptions;
+
+import io.laketender.core.report.Report;
+
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
@@ -17,16 +21,19 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 
 /**
- * An opened target: a Lance dataset, a folder of them, or a DuckLake.
+ * An opened target: a Lance dataset, a folder of them, or a DuckLake. Only Laketender implements this, and later releases may add calls.
  *
- * <p>A table that fails does not stop the others, so a failure is part of each report. Bad options
- * throw {@link InvalidOptionException} before anything changes. Interrupting the calling thread
- * cancels a run: it removes its uncommitted output and throws {@link CancellationException}.
+ * <p><b>Check every {@link Report}</b>: a table that fails does not stop the others, so its failure is reported and not thrown. Bad options throw {@link InvalidOptionException} before anything changes. Interrupting the calling thread cancels a run: it removes its uncommitted output and throws {@link CancellationException}.
+ *
+ * <p>Only {@link #cleanup(Options) cleanup} and {@link #optimize(Options) optimize} delete history, unless a Lance table's own config asks for a cleanup after commits. With {@link CommonOptions#DRY_RUN} a call reports what it would do and changes nothing.
  */
 public interface Maintenance extends AutoCloseable {
-  /** Reads each table's health from metadata alone, and what {@link #optimize} would do. */
+  /** Reads each table's health from metadata alone, and what {@link #optimize(Options) optimize} would do. */
   InspectionReport inspect(Options options);
 
+/**
+ * As {@link #inspect(Options)}, with no option set.
+ */
   default InspectionReport inspect() {
     return inspect(Options.none());
   }
@@ -34,20 +41,54 @@ public interface Maintenance extends AutoCloseable {
   /** Merges small files and drops deleted rows. Old versions keep the old files. */
   CompactionReport compact(Options options);
 
+  /** As {@link #compact(Options)}, with no option set. */
+  default CompactionReport compact() {
+    return compact(Options.none());
+  }
+
   /** Brings indexes up to date: catches up with deferred remaps, and indexes new rows. */
   IndexReport index(Options options);
 
-  /** Expires old versions and deletes the files that nothing retained reaches. */
+  /** As {@link #index(Options)}, with no option set. */
+  default IndexReport index() {
+    return index(Options.none());
+  }
+
+/**
+ * Expires old versions and deletes the files that nothing retained reaches. <b>This cannot be undone.</b> With no retention given or stored, Lance keeps 7 days of versions and a DuckLake keeps them all. Tags and branches hold their versions.
+ */
   CleanupReport cleanup(Options options);
 
-  /** Compacts, updates indexes, then cleans up. Takes the options of all three. */
+  /** As {@link #cleanup(Options)}, with no option set. */
+  default CleanupReport cleanup() {
+    return cleanup(Options.none());
+  }
+
+/**
+ * Compacts, updates indexes, then <b>deletes history</b> as {@link #cleanup(Options) cleanup} does. Takes the options of all three.
+ */
   OptimizationReport optimize(Options options);
+
+  /** As {@link #optimize(Options)}, with no option set. */
+  default OptimizationReport optimize() {
+    return optimize(Options.none());
+  }
 
   /** Checks that every file that a retained version reaches is there and sound. */
   VerificationReport verify(Options options);
 
+  /** As {@link #verify(Options)}, with no option set. */
+  default VerificationReport verify() {
+    return verify(Options.none());
+  }
+
   /** Reads the config that is stored with each table or lake. */
   ConfigReport config(Options options);
+
+  /** As {@link #config(Options)}, with no option set. */
+  default ConfigReport config() {
+    return config(Options.none());
+  }
 
   /**
    * Sets and removes keys of the stored config, and returns the config afterwards.
@@ -56,7 +97,7 @@ public interface Maintenance extends AutoCloseable {
    */
   ConfigReport updateConfig(Map<String, String> set, Set<String> unset, Options options);
 
-  /** The first of the three steps of {@link #compact}: chooses the tasks, and changes nothing. */
+  /** The first of the three steps of {@link #compact(Options) compact}: chooses the tasks, and changes nothing. */
   CompactionPlan plan(Options options);
 
   /**
@@ -66,7 +107,9 @@ public interface Maintenance extends AutoCloseable {
    */
   RewriteResult execute(RewriteTask task, Options options);
 
-  /** The third step: commits any of a plan's results, in any order. Repeating it is harmless. */
+/**
+ * The third step: commits any of a plan's results, in any order. Repeating it is harmless. A result that is old enough for a cleanup to have taken its files (7 days; 2 in a DuckLake) is refused.
+ */
   CompactionReport commit(List<RewriteResult> results, Options options);
 
   /**

@@ -5,6 +5,9 @@ package io.laketender.core;
  */
 @FunctionalInterface
 public interface ProgressListener {
+/**
+ * Ignores all progress. The default.
+ */
   ProgressListener NONE = progress -> {};
 
   void onProgress(Progress progress);

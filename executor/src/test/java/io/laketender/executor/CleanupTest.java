@@ -52,7 +52,7 @@ class CleanupTest {
   void sparesAFileThatNoVersionNamesForSevenDays() {
     strays(1);
     lake.clock.advance(Duration.ofDays(6));
-    assertThat(cleanup(AGE_ZERO).unverifiedKept()).isOne();
+    assertThat(cleanup(AGE_ZERO).unverifiedFilesKept()).isOne();
     assertThat(table.storedFiles()).hasSize(5);
 
     lake.clock.advance(Duration.ofDays(2));

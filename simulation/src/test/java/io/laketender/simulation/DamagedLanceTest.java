@@ -15,7 +15,7 @@ import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
 import io.laketender.executor.internal.storage.TaskStore;
-import io.laketender.planner.CompactionPlanner;
+import io.laketender.planner.internal.CompactionPlanner;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.LanceTableFormat;

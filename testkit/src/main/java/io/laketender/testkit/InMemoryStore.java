@@ -14,7 +14,9 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
-/** Keeps objects on the heap, under any scheme. */
+/**
+ * Keeps objects on the heap, under any scheme. Thread-safe. By default it uses the system clock.
+ */
 public final class InMemoryStore implements ObjectStore {
   private record Stored(ObjectInfo info, ByteBuffer content) {}
 

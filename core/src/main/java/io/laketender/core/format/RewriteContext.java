@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 
-/** What the executor lends to one task. */
+/**
+ * What the executor lends to one task. Only Laketender implements this, and later releases may add methods.
+ */
 public interface RewriteContext {
   /** The store to use. Files created through it are removed if the task fails or conflicts. */
   ObjectStore store();

@@ -9,7 +9,16 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable, validated set of option values. An option that is absent is unset. */
+/**
+ * An immutable, validated set of option values. An option that is unset lets the table's stored config, and then the default, show through.
+ *
+ * <pre>{@code
+ * Options options =
+ *     Options.none()
+ *         .with(CommonOptions.DRY_RUN, true)
+ *         .withText(CommonOptions.OLDER_THAN, "2 weeks");
+ * }</pre>
+ */
 public final class Options {
   private static final Options NONE = new Options(Map.of());
 
@@ -20,6 +29,9 @@ public final class Options {
     this.values = values;
   }
 
+/**
+ * No option set: every call does what the stored config and the defaults say.
+ */
   public static Options none() {
     return NONE;
   }
@@ -38,6 +50,13 @@ public final class Options {
     return new Options(Map.copyOf(changed));
   }
 
+  /** These options with one unset. */
+  public Options without(Option<?> option) {
+    Map<Option<?>, String> changed = new HashMap<>(values);
+    changed.remove(option);
+    return new Options(Map.copyOf(changed));
+  }
+
   /** These options, with {@code fallback} showing through wherever one is unset. */
   public Options over(Options fallback) {
     Map<Option<?>, String> merged = new HashMap<>(fallback.values);
@@ -45,6 +64,9 @@ public final class Options {
     return new Options(Map.copyOf(merged));
   }
 
+/**
+ * The value that was set here; stored config and defaults do not show.
+ */
   public <T> Optional<T> get(Option<T> option) {
     return Optional.ofNullable(values.get(option)).map(option.type()::parse);
   }

@@ -3,7 +3,7 @@ package io.laketender.core.plan;
 import java.util.Optional;
 
 /**
- * The smallest part of a table that can be rewritten.
+ * The smallest part of a table that can be rewritten: a Lance fragment, or a DuckLake data file.
  *
  * @param rows rows stored, deleted ones included
  * @param bytes the size of its data files

@@ -1,4 +1,4 @@
-/** The language of planning, shared by every table format. */
+/** Fragments, tasks, results and versions: the words that plans and reports use for every table format. */
 @NullMarked
 package io.laketender.core.plan;
 

@@ -4,11 +4,23 @@ import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import java.util.List;
 
-/** The outcome of a cleanup. */
-public record CleanupReport(boolean dryRun, List<Pruned> histories, List<Failure> failures) {
+/**
+ * The outcome of a cleanup. A history is one line of versions: a Lance dataset, or a whole DuckLake.
+ */
+public record CleanupReport(boolean dryRun, List<Pruned> histories, List<Failure> failures) implements Report {
   public CleanupReport {
     histories = List.copyOf(histories);
     failures = List.copyOf(failures);
+  }
+
+  /** The versions or snapshots that expired, over all histories. */
+  public long oldVersions() {
+    return histories.stream().mapToLong(history -> history.expired().size()).sum();
+  }
+
+  /** The space that was freed, over all histories. */
+  public long bytesRemoved() {
+    return histories.stream().mapToLong(Pruned::bytesRemoved).sum();
   }
 
   /**
@@ -16,7 +28,7 @@ public record CleanupReport(boolean dryRun, List<Pruned> histories, List<Failure
    *
    * @param held versions that are old enough to expire, but that a ref holds
    * @param bytesRemoved of the deleted files and of the expired versions' own metadata
-   * @param unverifiedKept files that no version names, but that are too recent to delete
+   * @param unverifiedFilesKept files that no version names, but that are too recent to delete
    */
   public record Pruned(
       String name,
@@ -24,7 +36,7 @@ public record CleanupReport(boolean dryRun, List<Pruned> histories, List<Failure
       List<Version> held,
       List<UnreachedFile> deleted,
       long bytesRemoved,
-      int unverifiedKept,
+      int unverifiedFilesKept,
       List<String> warnings) {
     public Pruned {
       expired = List.copyOf(expired);

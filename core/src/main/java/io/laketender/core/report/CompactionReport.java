@@ -1,5 +1,7 @@
 package io.laketender.core.report;
 
+import java.util.function.ToLongFunction;
+
 import io.laketender.core.plan.Fragment;
 import java.util.List;
 
@@ -12,11 +14,40 @@ public record CompactionReport(
     boolean dryRun,
     List<Table> tables,
     List<CleanupReport.Pruned> autoCleanups,
-    List<Failure> failures) {
+    List<Failure> failures) implements Report {
   public CompactionReport {
     tables = List.copyOf(tables);
     autoCleanups = List.copyOf(autoCleanups);
     failures = List.copyOf(failures);
+  }
+
+  /** Over all tables, as are the other totals. A DuckLake's fragment is one data file. */
+  public long fragmentsRemoved() {
+    return total(rewrite -> rewrite.sources().size());
+  }
+
+  /** The fragments that took their place. */
+  public long fragmentsAdded() {
+    return total(Rewrite::fragmentsAdded);
+  }
+
+  /** The data and deletion files that left the latest version. They stay until a cleanup. */
+  public long filesRemoved() {
+    return total(rewrite -> rewrite.sources().stream().mapToLong(Fragment::files).sum());
+  }
+
+  /** The files that were written. */
+  public long filesAdded() {
+    return total(Rewrite::filesAdded);
+  }
+
+  /** The size of the files that were written. */
+  public long bytesAdded() {
+    return total(Rewrite::bytesAdded);
+  }
+
+  private long total(ToLongFunction<Rewrite> figure) {
+    return tables.stream().flatMap(table -> table.rewrites().stream()).mapToLong(figure).sum();
   }
 
   /** One table's part, which ends at {@code version}. With no rewrites, the skips say why. */

@@ -1,5 +1,15 @@
 package io.laketender.core.report;
 
+import java.util.stream.Stream;
+
+import java.util.List;
+
 /** The outcome of a compaction, and of the index update and the cleanup after it. */
 public record OptimizationReport(
-    CompactionReport compaction, IndexReport index, CleanupReport cleanup) {}
+    CompactionReport compaction, IndexReport index, CleanupReport cleanup) implements Report {
+  /** Those of all three steps. One damaged table may fail each of them. */
+  @Override
+  public List<Failure> failures() {
+    return Stream.of(compaction, index, cleanup).flatMap(step -> step.failures().stream()).toList();
+  }
+}

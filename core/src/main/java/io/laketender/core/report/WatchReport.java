@@ -9,7 +9,7 @@ import java.util.List;
  * @param failures all of this poll's, those of its runs included
  */
 public record WatchReport(
-    List<Table> tables, List<OptimizationReport> runs, List<Failure> failures) {
+    List<Table> tables, List<OptimizationReport> runs, List<Failure> failures) implements Report {
   public WatchReport {
     tables = List.copyOf(tables);
     runs = List.copyOf(runs);

@@ -3,7 +3,9 @@ package io.laketender.core.table;
 import io.laketender.core.LaketenderException;
 import java.util.List;
 
-/** How the commit of one result ended. */
+/**
+ * How the commit of one result ended. An adapter that is in any doubt must answer {@link Unknown}: {@link Conflicted} has the files deleted.
+ */
 public sealed interface CommitOutcome {
   /**
    * The result is part of {@code version}; {@code earlier} if a past call put it there.

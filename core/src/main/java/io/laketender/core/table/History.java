@@ -1,7 +1,6 @@
 package io.laketender.core.table;
 
 import io.laketender.core.LaketenderException;
-import io.laketender.core.plan.Retention;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
@@ -27,12 +26,11 @@ public interface History {
   /** What the user should know, such as files that are left alone. */
   List<String> warnings();
 
-  /**
-   * Lists the files that nothing would reach without the {@code expired} versions. Changes nothing,
-   * and may be asked several times.
-   *
-   * @throws LaketenderException if a file that is reached does not exist
-   */
+/**
+ * Lists the files that nothing would reach without the {@code expired} versions. Changes nothing, and may be asked several times. <b>What it returns may be deleted.</b>
+ *
+ * @throws LaketenderException if a file that is reached does not exist
+ */
   List<UnreachedFile> unreachedWithout(Set<Long> expired);
 
   /**

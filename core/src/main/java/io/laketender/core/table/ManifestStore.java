@@ -11,7 +11,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** One history of versions, which spans one or more tables. Every call sees the newest version. */
+/**
+ * One history of versions, which spans one or more tables. Every call sees the newest version.
+ *
+ * <p>A store that also has config, indexes or checkable files implements {@link Configurable}, {@link Indexable} or {@link Verifiable} beside this.
+ */
 public interface ManifestStore extends AutoCloseable {
   /** The name for messages and reports. It shows no credential. */
   String name();

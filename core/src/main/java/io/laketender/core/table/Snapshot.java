@@ -1,7 +1,6 @@
 package io.laketender.core.table;
 
 import io.laketender.core.format.FileFormat;
-import io.laketender.core.plan.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
 import io.laketender.core.report.IndexHealth;
@@ -16,6 +15,9 @@ public interface Snapshot {
   /** In the table's own order. */
   List<Fragment> fragments();
 
+/**
+ * What the options and the stored config ask of a compaction.
+ */
   CompactionPolicy policy();
 
   /** Whether the table's config asks a watcher to leave it alone for now. */

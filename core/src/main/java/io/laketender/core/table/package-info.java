@@ -1,4 +1,4 @@
-/** The port to a table format's metadata: its versions, snapshots and commits. */
+/** The port to a table format's metadata: its versions, snapshots and commits. Only the author of a table format needs it. */
 @NullMarked
 package io.laketender.core.table;
 

@@ -8,7 +8,7 @@ import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.cleanup.Cleanup;
 import io.laketender.executor.internal.cleanup.CleanupPlan;
 import io.laketender.executor.internal.compaction.Compacted;
-import io.laketender.planner.RetentionPlanner;
+import io.laketender.planner.internal.RetentionPlanner;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -73,7 +73,9 @@ public final class Engine implements AutoCloseable {
         .orElseThrow(
             () ->
                 new InvalidOptionException(
-                    "the target is of none of the formats %s; check its spelling, or add its format's module"
+                    ("the target is of none of the formats %s; check its spelling, or add"
+ + " io.laketender:laketender-table-lance or io.laketender:laketender-table-ducklake"
+ + " to the class path")
                         .formatted(formats.stream().map(TableFormat::name).toList())));
   }
 

@@ -4,7 +4,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
-import io.laketender.core.plan.Retention;
+import io.laketender.core.table.Retention;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;

@@ -1,6 +1,6 @@
 package io.laketender.executor.fake;
 
-import io.laketender.core.plan.CompactionPolicy;
+import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
 import io.laketender.core.table.Snapshot;

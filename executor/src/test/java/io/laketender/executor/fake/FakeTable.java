@@ -7,7 +7,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.option.ValueType;
-import io.laketender.core.plan.CompactionPolicy;
+import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.storage.Location;

@@ -1,5 +1,7 @@
 package io.laketender.format.lance;
 
+import io.laketender.format.lance.internal.FileVersion;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,9 @@
 package io.laketender.format.lance;
 
+import io.laketender.format.lance.internal.DataFile;
+import io.laketender.format.lance.internal.WrittenFile;
+import io.laketender.format.lance.internal.FileVersion;
+
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.bytes.Slice;

@@ -33,7 +33,9 @@ import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Google Cloud Storage, through its JSON API. */
+/**
+ * Google Cloud Storage, through its JSON API. Construct one only to bring a client of your own: {@link GcsStorageModule} otherwise builds it from the storage options.
+ */
 public final class GcsStore implements ObjectStore {
   private static final int PRECONDITION_FAILED = 412;
 
@@ -55,7 +57,7 @@ public final class GcsStore implements ObjectStore {
   }
 
   /** Builds a client from Lance's storage options, or else application default credentials. */
-  public static ObjectStore open(Map<String, String> storageOptions) {
+  static ObjectStore open(Map<String, String> storageOptions) {
     return open(storageOptions, System.getenv());
   }
 

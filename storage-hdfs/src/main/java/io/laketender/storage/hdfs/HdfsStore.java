@@ -25,7 +25,9 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
 
-/** HDFS. Other Hadoop file systems are refused, because their rename is not atomic. */
+/**
+ * HDFS. Other Hadoop file systems are refused, because their rename is not atomic. Construct one only to bring a configuration of your own: {@link HdfsStorageModule} otherwise reads the site files.
+ */
 public final class HdfsStore implements ObjectStore {
   private static final String DEFAULT_PORT = ":8020";
   private static final int CHUNK_BYTES = 4 << 20;
@@ -38,6 +40,9 @@ public final class HdfsStore implements ObjectStore {
     this(configuration, currentUser());
   }
 
+/**
+ * Acts as {@code user}, whose login the caller keeps fresh.
+ */
   public HdfsStore(Configuration configuration, UserGroupInformation user) {
     this(configuration, user, true);
   }
@@ -48,7 +53,7 @@ public final class HdfsStore implements ObjectStore {
   }
 
   /** Reads the site files in {@code HADOOP_CONF_DIR}; storage options with Hadoop's keys win. */
-  public static ObjectStore open(Settings settings) {
+  static ObjectStore open(Settings settings) {
     Configuration configuration =
         SiteConfiguration.load(settings.storageOptions(), System.getenv());
     SiteConfiguration.prepareLogin(configuration);

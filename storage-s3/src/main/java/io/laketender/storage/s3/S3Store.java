@@ -25,7 +25,9 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Error;
 
-/** Amazon S3, or a compatible server that has conditional writes. */
+/**
+ * Amazon S3, or a compatible server that has conditional writes; one that ignores them is refused before the first commit. Construct one only to bring a client of your own: {@link S3StorageModule} otherwise builds it from the storage options.
+ */
 public final class S3Store implements ObjectStore {
   private static final int READ_PIECE = 8 << 20;
 
@@ -60,7 +62,7 @@ public final class S3Store implements ObjectStore {
   }
 
   /** Builds a client from Lance's storage options, the environment and the AWS credential chain. */
-  public static ObjectStore open(Map<String, String> storageOptions) {
+  static ObjectStore open(Map<String, String> storageOptions) {
     return open(storageOptions, System.getenv());
   }
 

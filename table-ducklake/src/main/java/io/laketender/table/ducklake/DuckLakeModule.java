@@ -10,6 +10,6 @@ public final class DuckLakeModule extends AbstractModule {
   protected void configure() {
     Multibinder.newSetBinder(binder(), TableFormat.class)
         .addBinding()
-        .toInstance(new DuckLakeFormat());
+        .toInstance(new DuckLakeTableFormat());
   }
 }

@@ -14,7 +14,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The options of a DuckLake, besides {@link CommonOptions}. */
+/**
+ * The options that only DuckLakes take, under DuckLake's own names where it has them. One that is unset comes from the lake's stored options if they have it, and otherwise has the default that its description gives.
+ */
 public final class DuckLakeOptions {
   /** The kinds of work that write new files. */
   public enum Compaction {
@@ -33,6 +35,9 @@ public final class DuckLakeOptions {
   private static final ValueType<Long> POSITIVE_SIZE =
       ValueType.SIZE.where(bytes -> bytes > 0, "it must be at least 1");
 
+/**
+ * Where the lake's files are, in place of the path that the catalog stores. <b>If it is another lake's folder, that lake's files look like orphans.</b>
+ */
   public static final Option<String> DATA_PATH =
       Option.of(
           "data_path",
@@ -123,6 +128,9 @@ public final class DuckLakeOptions {
           "Remove only snapshots, old-files or orphans. Default: all three.",
           CLEANUP);
 
+/**
+ * Expires just these snapshots, whatever their age. The latest always stays.
+ */
   public static final Option<Set<Long>> VERSIONS =
       Option.of(
           "versions",
@@ -138,6 +146,9 @@ public final class DuckLakeOptions {
               + " else 2 days.",
           CLEANUP);
 
+/**
+ * Deletes files that have left the lake however recently; by default they stay for 2 days. <b>Running queries may still need them</b>, and in {@link DuckLake#deleteOrphanedFiles} it takes the files of running transactions.
+ */
   public static final Option<Boolean> CLEANUP_ALL =
       Option.of(
           "cleanup_all",
@@ -146,6 +157,9 @@ public final class DuckLakeOptions {
               + " them.",
           CLEANUP);
 
+/**
+ * Also deletes Parquet files that DuckLake did not write, or that lie outside the data path; by default they are only reported. <b>Others may be using them.</b>
+ */
   public static final Option<Boolean> DELETE_FOREIGN =
       Option.of(
           "delete_foreign",
@@ -166,8 +180,10 @@ public final class DuckLakeOptions {
       Option.of(
           "snapshot_time", ValueType.CUTOFF, "List the files as of this date, or this long ago.");
 
-  /** Those that a step of {@link Maintenance} reads. */
-  static final List<Option<?>> OF_STEPS =
+/**
+ * Every option of this class that a call of {@link Maintenance} takes: all but the two of {@link DuckLake#listFiles}.
+ */
+  public static final List<Option<?>> ALL =
       List.of(
           DATA_PATH,
           METADATA_SCHEMA,

@@ -1,5 +1,7 @@
 package io.laketender.table.ducklake;
 
+import io.laketender.core.report.Report;
+
 import io.laketender.core.report.Failure;
 import java.util.List;
 
@@ -11,7 +13,7 @@ import java.util.List;
  * @param failures the tables or files on which the call failed; it went on with the others
  */
 public record DuckLakeResult<R>(
-    boolean dryRun, List<R> rows, List<String> notes, List<Failure> failures) {
+    boolean dryRun, List<R> rows, List<String> notes, List<Failure> failures) implements Report {
   public DuckLakeResult {
     rows = List.copyOf(rows);
     notes = List.copyOf(notes);

@@ -31,7 +31,7 @@ final class Interposed {
   Laketender.Builder builder() {
     return Tender.builder()
         .format(
-            DuckLakeFormat.over(
+            DuckLakeTableFormat.over(
                 "interposed", proxy(DataSource.class, (source, method, arguments) -> connect())));
   }
 

@@ -67,7 +67,7 @@ final class Tender implements AutoCloseable {
     for (String pair : typed) {
       String[] parts = pair.split("=", 2);
       Option<?> option =
-          Stream.of(CommonOptions.ALL, DuckLakeOptions.OF_STEPS, DuckLakeCall.LIST_FILES.options())
+          Stream.of(CommonOptions.ALL, DuckLakeOptions.ALL, DuckLakeCall.LIST_FILES.options())
               .flatMap(List::stream)
               .filter(known -> known.name().equals(parts[0]))
               .findFirst()

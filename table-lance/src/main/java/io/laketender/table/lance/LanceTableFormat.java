@@ -10,7 +10,9 @@ import io.laketender.table.lance.internal.index.IndexMaintainer;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Lance datasets and LanceDB folders, at a path or a URI. */
+/**
+ * Lance datasets and LanceDB folders, at a path or a URI. {@link LanceModule} registers it, so it need not be named.
+ */
 public final class LanceTableFormat implements TableFormat {
   /** Other formats mark their targets with a word and a colon, as in {@code ducklake:lake.db}. */
   private static final Pattern OTHER_FORMAT =

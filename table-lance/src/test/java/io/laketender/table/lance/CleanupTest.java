@@ -105,7 +105,7 @@ class CleanupTest {
   void aFileThatNoVersionNamesIsSafeForSevenDays() {
     Tables.put(table.resolve(ORPHAN), "being written");
 
-    assertThat(Runs.LOCAL.cleanup(table, "older_than=0").unverifiedKept()).isOne();
+    assertThat(Runs.LOCAL.cleanup(table, "older_than=0").unverifiedFilesKept()).isOne();
     assertThat(table.resolve(ORPHAN)).exists();
 
     NEXT_WEEK.cleanup(table);

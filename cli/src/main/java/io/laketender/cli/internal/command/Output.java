@@ -96,7 +96,7 @@ final class Output {
     } else if (!quiet) {
       view.print(console.page(), verbose);
     }
-    failures.forEach(failure -> error(naming(failure), failure.cause()));
+    failures.forEach(failure -> error(failure.message(), failure.cause()));
   }
 
   private static ObjectNode document(View view, List<Failure> failures) {
@@ -127,15 +127,9 @@ final class Output {
     return "unexpected " + failure + "; please report it with the output of --verbose";
   }
 
-  /** The message of a failure, with the name of its table unless it has that already. */
-  private static String naming(Failure failure) {
-    String message = String.valueOf(failure.cause().getMessage());
-    return message.contains(failure.table()) ? message : failure.table() + ": " + message;
-  }
-
   /** One damaged table fails each step of a run for the same reason. */
   private static List<Failure> withoutRepeats(List<Failure> failures) {
     Set<String> seen = new HashSet<>();
-    return failures.stream().filter(failure -> seen.add(naming(failure))).toList();
+    return failures.stream().filter(failure -> seen.add(failure.message())).toList();
   }
 }

@@ -37,7 +37,7 @@ public record CleanupView(CleanupReport report) implements View {
 
   private void printWhyNot(Page page, Pruned history) {
     boolean failed = report.failures().stream().anyMatch(it -> it.table().equals(history.name()));
-    if (!failed && history.held().isEmpty() && history.unverifiedKept() == 0) {
+    if (!failed && history.held().isEmpty() && history.unverifiedFilesKept() == 0) {
       page.line("No earlier version is past the retention, and no file is due for deletion.");
     }
   }
@@ -70,10 +70,10 @@ public record CleanupView(CleanupReport report) implements View {
     for (Version held : history.held()) {
       page.line("Kept version " + held.number() + ": held by " + String.join(", ", held.heldBy()));
     }
-    if (history.unverifiedKept() > 0) {
+    if (history.unverifiedFilesKept() > 0) {
       page.line(
           "Kept %s that no version names: a running writer may be about to commit"
-              .formatted(count(history.unverifiedKept(), "recent file")));
+              .formatted(count(history.unverifiedFilesKept(), "recent file")));
     }
     history.warnings().forEach(page::warning);
   }
@@ -89,7 +89,7 @@ public record CleanupView(CleanupReport report) implements View {
   private static void write(Pruned history, ObjectNode json) {
     json.put("name", history.name());
     writeTotals(List.of(history), json);
-    json.put("unverified_files_kept", history.unverifiedKept());
+    json.put("unverified_files_kept", history.unverifiedFilesKept());
     history.expired().stream().map(Version::number).forEach(json.putArray("expired")::add);
     writeVersions(history.held(), json.putArray("held"));
     ArrayNode deleted = json.putArray("deleted");

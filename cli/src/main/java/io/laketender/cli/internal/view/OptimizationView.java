@@ -25,9 +25,6 @@ public record OptimizationView(OptimizationReport report) implements View {
 
   @Override
   public List<Failure> failures() {
-    return Stream.of(
-            report.compaction().failures(), report.index().failures(), report.cleanup().failures())
-        .flatMap(List::stream)
-        .toList();
+    return report.failures();
   }
 }

@@ -20,7 +20,7 @@ public record VerificationView(VerificationReport report) implements View {
       String files = count(history.files(), "file");
       if (history.damagedFiles() == 0) {
         page.heading(history.name() + " is sound");
-        page.line("Checked " + files + ", " + bytes(history.bytes()) + ".");
+        page.line("Checked " + files + ", " + bytes(history.soundBytes()) + ".");
       } else {
         page.heading(history.name() + " is damaged");
         page.line(number(history.damagedFiles()) + " of " + files + " failed the check.");
@@ -37,7 +37,7 @@ public record VerificationView(VerificationReport report) implements View {
           .put("name", history.name())
           .put("files", history.files())
           .put("damaged_files", history.damagedFiles())
-          .put("sound_bytes", history.bytes());
+          .put("sound_bytes", history.soundBytes());
     }
   }
 

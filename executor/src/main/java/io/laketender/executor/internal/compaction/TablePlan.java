@@ -2,15 +2,15 @@ package io.laketender.executor.internal.compaction;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
-import io.laketender.core.plan.CompactionPolicy;
+import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.Strategy;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
-import io.laketender.planner.CompactionPlanner;
-import io.laketender.planner.PlannedWork;
+import io.laketender.planner.internal.CompactionPlanner;
+import io.laketender.planner.internal.PlannedWork;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

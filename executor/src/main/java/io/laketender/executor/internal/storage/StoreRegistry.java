@@ -1,5 +1,7 @@
 package io.laketender.executor.internal.storage;
 
+import io.laketender.core.storage.Location;
+
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StoreFactory;
@@ -40,10 +42,21 @@ public final class StoreRegistry implements AutoCloseable {
       Set<String> known = new TreeSet<>(factories.keySet());
       known.addAll(borrowed.keySet());
       throw new InvalidOptionException(
-          "no store serves %s://; use one of the schemes %s, or add a store for it"
-              .formatted(scheme, known));
+          "no store serves %s://; use one of the schemes %s, or add %s"
+              .formatted(scheme, known, remedy(scheme)));
     }
     return factory.open(settings);
+  }
+
+  private static String remedy(String scheme) {
+    String artifact = "io.laketender:laketender-storage-%s to the class path";
+    return switch (scheme) {
+      case Location.LOCAL_SCHEME -> artifact.formatted("local");
+      case "s3", "s3a", "s3n" -> artifact.formatted("s3");
+      case "gs", "gcs" -> artifact.formatted("gcs");
+      case "hdfs" -> artifact.formatted("hdfs");
+      default -> "a store for it";
+    };
   }
 
   @Override

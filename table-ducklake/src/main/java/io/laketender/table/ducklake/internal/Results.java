@@ -112,10 +112,10 @@ final class Results {
       history
           .deleted()
           .forEach(file -> rows.add(new DeletedFile(file.file().location(), file.file().size())));
-      if (history.unverifiedKept() > 0) {
+      if (history.unverifiedFilesKept() > 0) {
         notes.add(
             "kept "
-                + count(history.unverifiedKept(), "unknown file")
+                + count(history.unverifiedFilesKept(), "unknown file")
                 + " that a running writer may be about to commit");
       }
     }

@@ -3,8 +3,8 @@ package io.laketender.format.lance.internal.blob;
 import com.google.protobuf.ByteString;
 import io.laketender.format.lance.internal.schema.FieldNode;
 import io.laketender.format.lance.internal.schema.TableSchema;
-import io.laketender.format.lance.proto.FieldRecord;
-import io.laketender.format.lance.proto.SchemaRecord;
+import io.laketender.format.lance.internal.proto.FieldRecord;
+import io.laketender.format.lance.internal.proto.SchemaRecord;
 import java.util.List;
 
 /**

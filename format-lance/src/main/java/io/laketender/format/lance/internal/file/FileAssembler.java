@@ -1,7 +1,7 @@
 package io.laketender.format.lance.internal.file;
 
 import io.laketender.core.storage.ObjectWriter;
-import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
@@ -13,7 +13,7 @@ import io.laketender.format.lance.internal.proto.EncodingSlot;
 import io.laketender.format.lance.internal.proto.FileSummary;
 import io.laketender.format.lance.internal.proto.Nothing;
 import io.laketender.format.lance.internal.proto.PageRecord;
-import io.laketender.format.lance.proto.SchemaRecord;
+import io.laketender.format.lance.internal.proto.SchemaRecord;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;

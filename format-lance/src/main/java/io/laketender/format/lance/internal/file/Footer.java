@@ -1,7 +1,7 @@
 package io.laketender.format.lance.internal.file;
 
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;

@@ -6,7 +6,7 @@ import io.laketender.core.DamagedFileException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.proto.ColumnRecord;

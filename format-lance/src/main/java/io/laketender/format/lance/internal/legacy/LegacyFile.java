@@ -3,7 +3,7 @@ package io.laketender.format.lance.internal.legacy;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.DataFile;
+import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.bytes.Bitmaps;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;

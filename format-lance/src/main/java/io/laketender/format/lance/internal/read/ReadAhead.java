@@ -1,7 +1,7 @@
 package io.laketender.format.lance.internal.read;
 
 import io.laketender.core.format.RewriteContext;
-import io.laketender.format.lance.StoredFragment;
+import io.laketender.format.lance.internal.StoredFragment;
 import io.laketender.format.lance.internal.file.FileBytes;
 import io.laketender.format.lance.internal.schema.Leaf;
 import java.util.ArrayDeque;

@@ -2,10 +2,10 @@ package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
-import io.laketender.format.lance.FileVersion;
-import io.laketender.format.lance.RewriteRequest;
-import io.laketender.format.lance.StoredFragment;
-import io.laketender.format.lance.WrittenFile;
+import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.RewriteRequest;
+import io.laketender.format.lance.internal.StoredFragment;
+import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.legacy.LegacyOutput;
 import io.laketender.format.lance.internal.read.OpenFragment;

@@ -1,9 +1,9 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
-import io.laketender.format.lance.FileVersion;
-import io.laketender.format.lance.RewriteMode;
-import io.laketender.format.lance.RewriteRequest;
+import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.RewriteMode;
+import io.laketender.format.lance.internal.RewriteRequest;
 import io.laketender.format.lance.internal.file.StoredPage;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.read.ReadAhead;

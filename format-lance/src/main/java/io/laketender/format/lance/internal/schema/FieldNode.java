@@ -2,8 +2,8 @@ package io.laketender.format.lance.internal.schema;
 
 import com.google.protobuf.ByteString;
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.format.lance.proto.FieldRecord;
-import io.laketender.format.lance.proto.SchemaRecord;
+import io.laketender.format.lance.internal.proto.FieldRecord;
+import io.laketender.format.lance.internal.proto.SchemaRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

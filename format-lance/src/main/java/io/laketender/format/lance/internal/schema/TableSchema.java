@@ -1,8 +1,8 @@
 package io.laketender.format.lance.internal.schema;
 
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.format.lance.FileVersion;
-import io.laketender.format.lance.proto.SchemaRecord;
+import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.proto.SchemaRecord;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,6 +1,6 @@
 package io.laketender.format.lance.internal.structural;
 
-import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;

@@ -1,7 +1,7 @@
 package io.laketender.format.lance.internal.structural;
 
 import com.google.protobuf.ByteString;
-import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;

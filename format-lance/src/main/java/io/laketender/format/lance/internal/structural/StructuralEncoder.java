@@ -1,7 +1,7 @@
 package io.laketender.format.lance.internal.structural;
 
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.codec.Dictionary;
 import io.laketender.format.lance.internal.codec.EncodingHints;
 import io.laketender.format.lance.internal.codec.SymbolCoder;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.DataFile;
-import io.laketender.format.lance.FileVersion;
-import io.laketender.format.lance.WrittenFile;
+import io.laketender.format.lance.internal.DataFile;
+import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.blob.BlobRef;
 import io.laketender.format.lance.internal.blob.BlobSchemas;
 import io.laketender.format.lance.internal.blob.Sidecars;

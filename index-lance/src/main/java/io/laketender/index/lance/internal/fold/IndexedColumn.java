@@ -1,7 +1,7 @@
 package io.laketender.index.lance.internal.fold;
 
-import io.laketender.format.lance.proto.FieldRecord;
-import io.laketender.format.lance.proto.SchemaRecord;
+import io.laketender.format.lance.internal.proto.FieldRecord;
+import io.laketender.format.lance.internal.proto.SchemaRecord;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

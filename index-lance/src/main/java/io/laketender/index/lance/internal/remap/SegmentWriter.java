@@ -4,7 +4,7 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
-import io.laketender.format.lance.FileVersion;
+import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.write.NewFile;

@@ -108,7 +108,7 @@ record DuckDbFile(Path path) implements Connector {
         throw new LaketenderException(
             name()
                 + " is open in this process with settings of its own; pass that database to"
-                + " DuckLakeFormat.over",
+                + " DuckLakeTableFormat.over",
             e);
       }
       throw e;

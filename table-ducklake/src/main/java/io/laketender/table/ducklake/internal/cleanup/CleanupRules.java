@@ -7,7 +7,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
-import io.laketender.core.plan.Retention;
+import io.laketender.core.table.Retention;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.internal.catalog.Settings;

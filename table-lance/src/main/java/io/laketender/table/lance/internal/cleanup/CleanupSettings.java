@@ -3,7 +3,7 @@ package io.laketender.table.lance.internal.cleanup;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.option.Options;
-import io.laketender.core.plan.Retention;
+import io.laketender.core.table.Retention;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import java.time.Duration;

@@ -3,7 +3,7 @@ package io.laketender.table.lance.internal.cleanup;
 import static java.util.Objects.requireNonNull;
 
 import io.laketender.core.LaketenderException;
-import io.laketender.core.plan.Retention;
+import io.laketender.core.table.Retention;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;

@@ -2,7 +2,7 @@ package io.laketender.table.lance.internal.compaction;
 
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
-import io.laketender.core.plan.CompactionPolicy;
+import io.laketender.core.table.CompactionPolicy;
 import io.laketender.table.lance.CompactionMode;
 import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.LanceOptions;

@@ -6,8 +6,8 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.storage.Location;
-import io.laketender.format.lance.proto.FieldRecord;
-import io.laketender.format.lance.proto.SchemaRecord;
+import io.laketender.format.lance.internal.proto.FieldRecord;
+import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.table.lance.internal.proto.Manifest;
 import java.util.Set;
 

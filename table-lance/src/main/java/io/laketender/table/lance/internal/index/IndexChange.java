@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.proto.FieldRecord;
+import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.table.lance.internal.compaction.TableSchema;
 import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.layout.DeletionFiles;

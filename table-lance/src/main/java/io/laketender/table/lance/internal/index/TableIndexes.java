@@ -7,7 +7,7 @@ import io.laketender.core.plan.Fragment;
 import io.laketender.core.report.IndexHealth;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.proto.FieldRecord;
+import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.table.lance.internal.compaction.TableSchema;
 import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.layout.FilePaths;

@@ -1,0 +1,81 @@
+package io.laketender.planner.internal;
+
+import io.laketender.core.table.CompactionPolicy;
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.plan.Strategy;
+import io.laketender.core.report.CompactionReport;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Chooses the fragments to rewrite together. Pure, and linear in the number of fragments. */
+public final class CompactionPlanner {
+  private final CompactionPolicy policy;
+  private final Strategy strategy;
+  private final Packing packing;
+
+  public CompactionPlanner(CompactionPolicy policy, Strategy strategy) {
+    this.policy = policy;
+    this.strategy = strategy;
+    this.packing = Packing.of(policy.binning());
+  }
+
+  /** Plans for {@code fragments}, which are in the table's own order. */
+  public PlannedWork plan(List<Fragment> fragments) {
+    Skips skips = new Skips();
+    for (Fragment fragment : fragments) {
+      objection(fragment).ifPresent(reason -> skips.add(reason, fragment));
+    }
+    List<List<Fragment>> bins = new ArrayList<>();
+    for (List<Fragment> run : packing.runs(fragments, fragment -> objection(fragment).isEmpty())) {
+      for (List<Fragment> bin : cut(run, skips)) {
+        if (gainsSomething(bin)) {
+          bins.add(bin);
+        } else {
+          skips.addAll("nothing to merge with", bin);
+        }
+      }
+    }
+    return new BudgetCut(policy.budget(), this::gainsSomething).apply(bins, skips);
+  }
+
+  /** What rewriting a bin is expected to give, if its rows stay as large as they are. */
+  public CompactionReport.Rewrite forecast(List<Fragment> bin) {
+    long rows = bin.stream().mapToLong(Fragment::liveRows).sum();
+    long bytes = bin.stream().mapToLong(CompactionPlanner::liveBytes).sum();
+    int outputs = rows == 0 ? 0 : Math.toIntExact(packing.outputs(rows, bytes));
+    return new CompactionReport.Rewrite(bin, outputs, outputs, bytes);
+  }
+
+  private List<List<Fragment>> cut(List<Fragment> run, Skips skips) {
+    if (strategy == Strategy.FULL || run.size() == 1) {
+      return packing.cut(run);
+    }
+    return new Tiers(packing, this::needsRewriteAlone)
+        .worthMerging(run, skips).stream().flatMap(tier -> packing.cut(tier).stream()).toList();
+  }
+
+  private Optional<String> objection(Fragment fragment) {
+    if (fragment.heldBecause().isPresent()) {
+      return fragment.heldBecause();
+    }
+    return needsRewriteAlone(fragment) ? Optional.empty() : packing.sizeObjection(fragment);
+  }
+
+  private boolean gainsSomething(List<Fragment> bin) {
+    return bin.size() > 1 || (bin.size() == 1 && needsRewriteAlone(bin.get(0)));
+  }
+
+  /** Whether a fragment is worth rewriting even if there is nothing to merge it with. */
+  public boolean needsRewriteAlone(Fragment fragment) {
+    return fragment.mustRewrite()
+        || (fragment.deletedRows() > 0
+            && (double) fragment.deletedRows() / fragment.rows() > policy.deletedFraction());
+  }
+
+  private static long liveBytes(Fragment fragment) {
+    return fragment.rows() == 0
+        ? 0
+        : Math.round((double) fragment.liveRows() / fragment.rows() * fragment.bytes());
+  }
+}

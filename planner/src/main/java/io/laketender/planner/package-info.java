@@ -1,4 +1,0 @@
-@NullMarked
-package io.laketender.planner;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,61 @@
+package io.laketender.table.ducklake;
+
+import io.laketender.core.option.Option;
+import io.laketender.core.table.Environment;
+import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.TableFormat;
+import io.laketender.table.ducklake.internal.LakeStore;
+import io.laketender.table.ducklake.internal.catalog.CatalogAddress;
+import io.laketender.table.ducklake.internal.catalog.Connector;
+import io.laketender.table.ducklake.internal.catalog.Lake;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import javax.sql.DataSource;
+
+/**
+ * DuckLakes, at the targets that begin with {@code ducklake:}. {@link DuckLakeModule} registers it, so it is named only for {@link #over}.
+ */
+public final class DuckLakeTableFormat implements TableFormat {
+  private final Predicate<String> accepted;
+  private final Function<String, Connector> connectors;
+
+  /** For targets as typed after DuckDB's {@code ATTACH}. */
+  public DuckLakeTableFormat() {
+    this(CatalogAddress::isLake, target -> CatalogAddress.connector(target, System.getenv()));
+  }
+
+  private DuckLakeTableFormat(Predicate<String> accepted, Function<String, Connector> connectors) {
+    this.accepted = accepted;
+    this.connectors = connectors;
+  }
+
+  /**
+   * The format of the one target {@code ducklake:NAME}, whose catalog is reached through {@code
+   * catalog}. A connection is borrowed for one short transaction at a time.
+   */
+  public static DuckLakeTableFormat over(String name, DataSource catalog) {
+    String target = CatalogAddress.PREFIX + name;
+    return new DuckLakeTableFormat(target::equals, same -> new Connector.Borrowed(target, catalog));
+  }
+
+  @Override
+  public String name() {
+    return "ducklake";
+  }
+
+  @Override
+  public boolean accepts(String target) {
+    return accepted.test(target);
+  }
+
+  @Override
+  public List<Option<?>> options() {
+    return DuckLakeOptions.ALL;
+  }
+
+  @Override
+  public List<ManifestStore> open(String target, Environment environment) {
+    return List.of(new LakeStore(new Lake(connectors.apply(target), environment)));
+  }
+}
