@@ -43,11 +43,12 @@ public final class Laketender implements AutoCloseable {
     return new Builder();
   }
 
-/**
- * Opens a target: a path, a URI, or what follows ATTACH for a DuckLake. Close it when done; closing this instance does so too.
- *
- * @throws LaketenderException if there is no table of a known format there
- */
+  /**
+   * Opens a target: a path, a URI, or what follows ATTACH for a DuckLake. Close it when done;
+   * closing this instance does so too.
+   *
+   * @throws LaketenderException if there is no table of a known format there
+   */
   public Maintenance open(String target) {
     return engine.open(target);
   }
@@ -66,9 +67,10 @@ public final class Laketender implements AutoCloseable {
     return engine.formats();
   }
 
-/**
- * Storage of every scheme, with the retries and the limit on deletes that tables get. It knows nothing of tables, so it will overwrite or delete their files if told to.
- */
+  /**
+   * Storage of every scheme, with the retries and the limit on deletes that tables get. It knows
+   * nothing of tables, so it will overwrite or delete their files if told to.
+   */
   public ObjectStore store() {
     return engine.newResources().store();
   }
@@ -128,25 +130,25 @@ public final class Laketender implements AutoCloseable {
       return this;
     }
 
-/**
- * Sets several, as {@link #storageOption} does.
- */
+    /** Sets several, as {@link #storageOption} does. */
     public Builder storageOptions(Map<String, String> options) {
       storageOptions.putAll(options);
       return this;
     }
 
-/**
- * Whether writes to local disk and HDFS must survive a power cut. Default: yes. <b>Without it, a power cut can leave a commit that names incomplete files.</b>
- */
+    /**
+     * Whether writes to local disk and HDFS must survive a power cut. Default: yes. <b>Without it,
+     * a power cut can leave a commit that names incomplete files.</b>
+     */
     public Builder fsync(boolean fsync) {
       this.fsync = fsync;
       return this;
     }
 
-/**
- * The bytes that one call's buffers may take; calls that run at once each get as much. Default: 64 MiB a processor and 256 MiB at least, but half the heap at most.
- */
+    /**
+     * The bytes that one call's buffers may take; calls that run at once each get as much. Default:
+     * 64 MiB a processor and 256 MiB at least, but half the heap at most.
+     */
     public Builder memoryLimit(long bytes) {
       memoryLimit = requirePositive("memory_limit", bytes);
       return this;
@@ -164,25 +166,22 @@ public final class Laketender implements AutoCloseable {
       return this;
     }
 
-/**
- * Who hears of progress. Default: nobody.
- */
+    /** Who hears of progress. Default: nobody. */
     public Builder listener(ProgressListener listener) {
       this.listener = listener;
       return this;
     }
 
-/**
- * The clock that ages are measured by and that commits are stamped with. Default: the system's. <b>One that runs ahead makes recent versions and files look old enough to delete.</b>
- */
+    /**
+     * The clock that ages are measured by and that commits are stamped with. Default: the system's.
+     * <b>One that runs ahead makes recent versions and files look old enough to delete.</b>
+     */
     public Builder clock(Clock clock) {
       this.clock = clock;
       return this;
     }
 
-/**
- * A new instance. It opens no store until a target needs one.
- */
+    /** A new instance. It opens no store until a target needs one. */
     public Laketender build() {
       return Guice.createInjector(toModule()).getInstance(Laketender.class);
     }

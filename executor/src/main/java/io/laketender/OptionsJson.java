@@ -46,7 +46,8 @@ public final class OptionsJson {
    * Reads options. A value is text as a person would type it, a number, a boolean, or null for
    * unset.
    *
-   * @param formatOptions those allowed besides {@link CommonOptions}: {@code LanceOptions.ALL}, {@code DuckLakeOptions.ALL}, or any {@link TableFormat#options}
+   * @param formatOptions those allowed besides {@link CommonOptions}: {@code LanceOptions.ALL},
+   *     {@code DuckLakeOptions.ALL}, or any {@link TableFormat#options}
    * @throws InvalidOptionException for malformed JSON, an unknown name or a bad value
    */
   public static Options read(String json, Collection<Option<?>> formatOptions) {

@@ -1,7 +1,6 @@
 package io.laketender;
 
 import io.laketender.core.LaketenderException;
-
 import io.laketender.core.Maintenance;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
@@ -26,9 +25,7 @@ public final class PlanFiles {
     return Envelope.seal(StoredFile.newBuilder().setPlan(plan));
   }
 
-/**
- * A result file.
- */
+  /** A result file. */
   public static byte[] toBytes(RewriteResult result) {
     return Envelope.seal(StoredFile.newBuilder().setResult(Messages.encode(result)));
   }

@@ -13,19 +13,19 @@ import io.laketender.executor.internal.concurrent.Ticker;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 
 /**
- * Keeps targets healthy in the background. Each poll reads every table's latest version, finds new tables, and optimizes those that are past a threshold, by default with the tiered strategy. A table that fails waits longer each time, and does not hold up the others. Not thread-safe.
+ * Keeps targets healthy in the background. Each poll reads every table's latest version, finds new
+ * tables, and optimizes those that are past a threshold, by default with the tiered strategy. A
+ * table that fails waits longer each time, and does not hold up the others. Not thread-safe.
  *
- * <p>It <b>deletes history</b> as {@link Maintenance#cleanup(Options)} does, from the first poll on.
+ * <p>It <b>deletes history</b> as {@link Maintenance#cleanup(Options)} does, from the first poll
+ * on.
  */
 public final class Watcher {
-/**
- * The pause between two polls. Default: 5 minutes.
- */
+  /** The pause between two polls. Default: 5 minutes. */
   public static final Option<Duration> INTERVAL =
       Option.of(
           "interval",
@@ -33,25 +33,26 @@ public final class Watcher {
               .where(interval -> !interval.isZero(), "it must be more than 0")
               .where(interval -> interval.toDays() <= 365, "it must be at most a year"),
           "The pause between two polls. Default: 5 minutes.");
-/**
- * The gain from which a table is optimized. Default: 8 fragments.
- */
+
+  /** The gain from which a table is optimized. Default: 8 fragments. */
   public static final Option<Long> MIN_FRAGMENTS_SAVED =
       Option.of(
           "min_fragments_saved",
           ValueType.count(1, Long.MAX_VALUE),
           "Optimize a table once that leaves it this many fragments fewer, or drops deleted rows."
               + " Default: 8.");
-/**
- * How often a table with nothing to compact is cleaned up. Default: once a day.
- */
+
+  /** How often a table with nothing to compact is cleaned up. Default: once a day. */
   public static final Option<Duration> CLEANUP_INTERVAL =
       Option.of(
           "cleanup_interval",
           ValueType.DURATION,
           "Clean up this often even where there is nothing to compact. Default: 1 day.");
 
-  /** The options of the schedule, which may stand beside those of {@link Maintenance#optimize(Options)}. */
+  /**
+   * The options of the schedule, which may stand beside those of {@link
+   * Maintenance#optimize(Options)}.
+   */
   public static final List<Option<?>> OPTIONS =
       List.of(INTERVAL, MIN_FRAGMENTS_SAVED, CLEANUP_INTERVAL);
 

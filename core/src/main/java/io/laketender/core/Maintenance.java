@@ -1,9 +1,6 @@
 package io.laketender.core;
 
 import io.laketender.core.option.CommonOptions;
-
-import io.laketender.core.report.Report;
-
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
@@ -14,6 +11,7 @@ import io.laketender.core.report.ConfigReport;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.report.Report;
 import io.laketender.core.report.VerificationReport;
 import java.util.List;
 import java.util.Map;
@@ -21,19 +19,26 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 
 /**
- * An opened target: a Lance dataset, a folder of them, or a DuckLake. Only Laketender implements this, and later releases may add calls.
+ * An opened target: a Lance dataset, a folder of them, or a DuckLake. Only Laketender implements
+ * this, and later releases may add calls.
  *
- * <p><b>Check every {@link Report}</b>: a table that fails does not stop the others, so its failure is reported and not thrown. Bad options throw {@link InvalidOptionException} before anything changes. Interrupting the calling thread cancels a run: it removes its uncommitted output and throws {@link CancellationException}.
+ * <p><b>Check every {@link Report}</b>: a table that fails does not stop the others, so its failure
+ * is reported and not thrown. Bad options throw {@link InvalidOptionException} before anything
+ * changes. Interrupting the calling thread cancels a run: it removes its uncommitted output and
+ * throws {@link CancellationException}.
  *
- * <p>Only {@link #cleanup(Options) cleanup} and {@link #optimize(Options) optimize} delete history, unless a Lance table's own config asks for a cleanup after commits. With {@link CommonOptions#DRY_RUN} a call reports what it would do and changes nothing.
+ * <p>Only {@link #cleanup(Options) cleanup} and {@link #optimize(Options) optimize} delete history,
+ * unless a Lance table's own config asks for a cleanup after commits. With {@link
+ * CommonOptions#DRY_RUN} a call reports what it would do and changes nothing.
  */
 public interface Maintenance extends AutoCloseable {
-  /** Reads each table's health from metadata alone, and what {@link #optimize(Options) optimize} would do. */
+  /**
+   * Reads each table's health from metadata alone, and what {@link #optimize(Options) optimize}
+   * would do.
+   */
   InspectionReport inspect(Options options);
 
-/**
- * As {@link #inspect(Options)}, with no option set.
- */
+  /** As {@link #inspect(Options)}, with no option set. */
   default InspectionReport inspect() {
     return inspect(Options.none());
   }
@@ -54,9 +59,11 @@ public interface Maintenance extends AutoCloseable {
     return index(Options.none());
   }
 
-/**
- * Expires old versions and deletes the files that nothing retained reaches. <b>This cannot be undone.</b> With no retention given or stored, Lance keeps 7 days of versions and a DuckLake keeps them all. Tags and branches hold their versions.
- */
+  /**
+   * Expires old versions and deletes the files that nothing retained reaches. <b>This cannot be
+   * undone.</b> With no retention given or stored, Lance keeps 7 days of versions and a DuckLake
+   * keeps them all. Tags and branches hold their versions.
+   */
   CleanupReport cleanup(Options options);
 
   /** As {@link #cleanup(Options)}, with no option set. */
@@ -64,9 +71,10 @@ public interface Maintenance extends AutoCloseable {
     return cleanup(Options.none());
   }
 
-/**
- * Compacts, updates indexes, then <b>deletes history</b> as {@link #cleanup(Options) cleanup} does. Takes the options of all three.
- */
+  /**
+   * Compacts, updates indexes, then <b>deletes history</b> as {@link #cleanup(Options) cleanup}
+   * does. Takes the options of all three.
+   */
   OptimizationReport optimize(Options options);
 
   /** As {@link #optimize(Options)}, with no option set. */
@@ -97,7 +105,10 @@ public interface Maintenance extends AutoCloseable {
    */
   ConfigReport updateConfig(Map<String, String> set, Set<String> unset, Options options);
 
-  /** The first of the three steps of {@link #compact(Options) compact}: chooses the tasks, and changes nothing. */
+  /**
+   * The first of the three steps of {@link #compact(Options) compact}: chooses the tasks, and
+   * changes nothing.
+   */
   CompactionPlan plan(Options options);
 
   /**
@@ -107,9 +118,11 @@ public interface Maintenance extends AutoCloseable {
    */
   RewriteResult execute(RewriteTask task, Options options);
 
-/**
- * The third step: commits any of a plan's results, in any order. Repeating it is harmless. A result that is old enough for a cleanup to have taken its files (7 days; 2 in a DuckLake) is refused.
- */
+  /**
+   * The third step: commits any of a plan's results, in any order. Repeating it is harmless. A
+   * result that is old enough for a cleanup to have taken its files (7 days; 2 in a DuckLake) is
+   * refused.
+   */
   CompactionReport commit(List<RewriteResult> results, Options options);
 
   /**

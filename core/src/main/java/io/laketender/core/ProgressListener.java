@@ -5,9 +5,7 @@ package io.laketender.core;
  */
 @FunctionalInterface
 public interface ProgressListener {
-/**
- * Ignores all progress. The default.
- */
+  /** Ignores all progress. The default. */
   ProgressListener NONE = progress -> {};
 
   void onProgress(Progress progress);

@@ -7,8 +7,8 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.TableFormat;
-import io.laketender.table.ducklake.DuckLakeTableFormat;
 import io.laketender.table.ducklake.DuckLakeOptions;
+import io.laketender.table.ducklake.DuckLakeTableFormat;
 import io.laketender.testkit.InMemoryStore;
 import io.laketender.testsupport.ducklake.CatalogKind;
 import io.laketender.testsupport.ducklake.History;
@@ -80,7 +80,8 @@ final class LakeWorld implements World {
 
   @Override
   public TableFormat format(Run run) {
-    return DuckLakeTableFormat.over("simulated", run.through(() -> Database.open(url).connection()));
+    return DuckLakeTableFormat.over(
+        "simulated", run.through(() -> Database.open(url).connection()));
   }
 
   @Override

@@ -7,7 +7,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 
 /**
- * What the executor lends to one task. Only Laketender implements this, and later releases may add methods.
+ * What the executor lends to one task. Only Laketender implements this, and later releases may add
+ * methods.
  */
 public interface RewriteContext {
   /** The store to use. Files created through it are removed if the task fails or conflicts. */

@@ -13,7 +13,8 @@ import java.util.Locale;
 /**
  * The options that every table format takes. Each adapter declares its own beside these.
  *
- * <p>A switch is off unless it is set. Every other default is in the option's {@link Option#description}.
+ * <p>A switch is off unless it is set. Every other default is in the option's {@link
+ * Option#description}.
  */
 public final class CommonOptions {
   public static final Option<Boolean> DRY_RUN =
@@ -46,7 +47,9 @@ public final class CommonOptions {
       Option.of(
           "strategy",
           ValueType.of(
-              "STRATEGY", CommonOptions::strategy, strategy -> strategy.name().toLowerCase(Locale.ROOT)),
+              "STRATEGY",
+              CommonOptions::strategy,
+              strategy -> strategy.name().toLowerCase(Locale.ROOT)),
           "full merges all that is below the target; tiered leaves a large fragment alone until"
               + " merging into it pays. Default: full.",
           COMPACT);
@@ -57,20 +60,25 @@ public final class CommonOptions {
           "Commit whenever this much input is rewritten, so that a killed run keeps it. Default: 4"
               + " GiB.",
           COMPACT);
-/**
- * Decodes each task's input and output, and compares them before the commit. A run that will delete its own inputs does so unasked.
- */
+
+  /**
+   * Decodes each task's input and output, and compares them before the commit. A run that will
+   * delete its own inputs does so unasked.
+   */
   public static final Option<Boolean> CHECK_ROWS =
       Option.of(
           "check_rows",
           ValueType.BOOLEAN,
           "Compare a fingerprint of the live input rows with the output's before each commit.",
           COMPACT);
-/**
- * Versions older than this expire. Default: the stored retention, else 7 days in Lance and never in a DuckLake.
- *
- * <p><b>An expired version cannot be read again.</b> Beside running readers or writers, keep an age that is longer than their longest query or commit.
- */
+
+  /**
+   * Versions older than this expire. Default: the stored retention, else 7 days in Lance and never
+   * in a DuckLake.
+   *
+   * <p><b>An expired version cannot be read again.</b> Beside running readers or writers, keep an
+   * age that is longer than their longest query or commit.
+   */
   public static final Option<Cutoff> OLDER_THAN =
       Option.of(
           "older_than",
@@ -78,26 +86,31 @@ public final class CommonOptions {
           "Expire versions older than this age or date. Default: the table's retention, else the"
               + " format's.",
           CLEANUP);
-/**
- * This many of the newest versions stay. With {@link #OLDER_THAN}, a version must pass both limits to expire. Alone, it may expire a version that is seconds old and still being read.
- */
+
+  /**
+   * This many of the newest versions stay. With {@link #OLDER_THAN}, a version must pass both
+   * limits to expire. Alone, it may expire a version that is seconds old and still being read.
+   */
   public static final Option<Long> RETAIN_VERSIONS =
       Option.of(
           "retain_versions",
           ValueType.count(0, Long.MAX_VALUE),
           "Keep this many of the newest versions. The latest always stays.",
           CLEANUP);
-/**
- * Files that no version names are deleted however recent they are; by default they are safe for 7 days, or 2 in a DuckLake.
- *
- * <p><b>This destroys the files of a write that is under way</b>, uncommitted results included.
- */
+
+  /**
+   * Files that no version names are deleted however recent they are; by default they are safe for 7
+   * days, or 2 in a DuckLake.
+   *
+   * <p><b>This destroys the files of a write that is under way</b>, uncommitted results included.
+   */
   public static final Option<Boolean> DELETE_UNVERIFIED =
       Option.of(
           "delete_unverified",
           ValueType.BOOLEAN,
           "Also delete recent files that no version names. Unsafe beside a running writer.",
           CLEANUP);
+
   public static final Option<Boolean> FULL =
       Option.of(
           "full",
@@ -105,9 +118,7 @@ public final class CommonOptions {
           "Decode every file, instead of reading its footer only.",
           VERIFY);
 
-/**
- * Every option of this class.
- */
+  /** Every option of this class. */
   public static final List<Option<?>> ALL =
       List.of(
           DRY_RUN,

@@ -4,19 +4,19 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * The line between old and recent: an age, or a fixed moment. Later releases may add other kinds, so use {@link #resolve} and do not switch over them.
+ * The line between old and recent: an age, or a fixed moment. Later releases may add other kinds,
+ * so use {@link #resolve} and do not switch over them.
  */
 public sealed interface Cutoff {
-/**
- * Old is whatever is older than {@code age} when the run begins. With an age of zero, even the version that the run began on can expire.
- */
+  /**
+   * Old is whatever is older than {@code age} when the run begins. With an age of zero, even the
+   * version that the run began on can expire.
+   */
   static Cutoff age(Duration age) {
     return new Age(age);
   }
 
-/**
- * Old is whatever happened before {@code moment}.
- */
+  /** Old is whatever happened before {@code moment}. */
   static Cutoff at(Instant moment) {
     return new Moment(moment);
   }

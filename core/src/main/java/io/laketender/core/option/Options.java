@@ -10,7 +10,8 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable, validated set of option values. An option that is unset lets the table's stored config, and then the default, show through.
+ * An immutable, validated set of option values. An option that is unset lets the table's stored
+ * config, and then the default, show through.
  *
  * <pre>{@code
  * Options options =
@@ -29,9 +30,7 @@ public final class Options {
     this.values = values;
   }
 
-/**
- * No option set: every call does what the stored config and the defaults say.
- */
+  /** No option set: every call does what the stored config and the defaults say. */
   public static Options none() {
     return NONE;
   }
@@ -64,9 +63,7 @@ public final class Options {
     return new Options(Map.copyOf(merged));
   }
 
-/**
- * The value that was set here; stored config and defaults do not show.
- */
+  /** The value that was set here; stored config and defaults do not show. */
   public <T> Optional<T> get(Option<T> option) {
     return Optional.ofNullable(values.get(option)).map(option.type()::parse);
   }

@@ -71,16 +71,12 @@ public final class ValueType<T> {
     return label;
   }
 
-/**
- * Reads a value, or throws {@link IllegalArgumentException} saying what it expects.
- */
+  /** Reads a value, or throws {@link IllegalArgumentException} saying what it expects. */
   public T parse(String text) {
     return parser.apply(text);
   }
 
-/**
- * The one spelling of a value, which {@link #parse} reads back.
- */
+  /** The one spelling of a value, which {@link #parse} reads back. */
   public String format(T value) {
     return formatter.apply(value);
   }

@@ -4,7 +4,8 @@ import io.laketender.core.storage.Location;
 import java.util.List;
 
 /**
- * The finished, uncommitted output of a task. No version names its files yet, so only their age protects them from a cleanup: commit it soon.
+ * The finished, uncommitted output of a task. No version names its files yet, so only their age
+ * protects them from a cleanup: commit it soon.
  */
 public record RewriteResult(RewriteTask task, List<NewFragment> fragments, Payload payload) {
   public RewriteResult {

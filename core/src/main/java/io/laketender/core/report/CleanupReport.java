@@ -5,9 +5,11 @@ import io.laketender.core.plan.Version;
 import java.util.List;
 
 /**
- * The outcome of a cleanup. A history is one line of versions: a Lance dataset, or a whole DuckLake.
+ * The outcome of a cleanup. A history is one line of versions: a Lance dataset, or a whole
+ * DuckLake.
  */
-public record CleanupReport(boolean dryRun, List<Pruned> histories, List<Failure> failures) implements Report {
+public record CleanupReport(boolean dryRun, List<Pruned> histories, List<Failure> failures)
+    implements Report {
   public CleanupReport {
     histories = List.copyOf(histories);
     failures = List.copyOf(failures);

@@ -1,9 +1,8 @@
 package io.laketender.core.report;
 
-import java.util.function.ToLongFunction;
-
 import io.laketender.core.plan.Fragment;
 import java.util.List;
+import java.util.function.ToLongFunction;
 
 /**
  * The outcome of a compaction.
@@ -14,7 +13,8 @@ public record CompactionReport(
     boolean dryRun,
     List<Table> tables,
     List<CleanupReport.Pruned> autoCleanups,
-    List<Failure> failures) implements Report {
+    List<Failure> failures)
+    implements Report {
   public CompactionReport {
     tables = List.copyOf(tables);
     autoCleanups = List.copyOf(autoCleanups);

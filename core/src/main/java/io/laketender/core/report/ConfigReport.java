@@ -3,7 +3,8 @@ package io.laketender.core.report;
 import java.util.List;
 
 /** The config that is stored with a target's tables. */
-public record ConfigReport(List<Entry> entries, List<String> warnings, List<Failure> failures) implements Report {
+public record ConfigReport(List<Entry> entries, List<String> warnings, List<Failure> failures)
+    implements Report {
   public ConfigReport {
     entries = List.copyOf(entries);
     warnings = List.copyOf(warnings);

@@ -12,7 +12,8 @@ public record IndexReport(
     boolean dryRun,
     List<Table> tables,
     List<CleanupReport.Pruned> autoCleanups,
-    List<Failure> failures) implements Report {
+    List<Failure> failures)
+    implements Report {
   public IndexReport {
     tables = List.copyOf(tables);
     autoCleanups = List.copyOf(autoCleanups);

@@ -16,7 +16,8 @@ public record InspectionReport(
     List<Table> tables,
     List<Storage> histories,
     OptimizationReport forecast,
-    List<Failure> failures) implements Report {
+    List<Failure> failures)
+    implements Report {
   public InspectionReport {
     tables = List.copyOf(tables);
     histories = List.copyOf(histories);
@@ -33,15 +34,15 @@ public record InspectionReport(
 
   /** The bytes that {@code optimize} would write, and so need until the old files are deleted. */
   public long extraBytes() {
-return forecast.compaction().bytesAdded();
+    return forecast.compaction().bytesAdded();
   }
 
-/**
- * One table at its latest version.
- *
- * @param versions the number of versions in its whole history
- * @param details facts of the format's own, for display; their names and values may change
- */
+  /**
+   * One table at its latest version.
+   *
+   * @param versions the number of versions in its whole history
+   * @param details facts of the format's own, for display; their names and values may change
+   */
   public record Table(
       String name,
       String format,

@@ -1,8 +1,7 @@
 package io.laketender.core.report;
 
-import java.util.stream.Stream;
-
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The outcome of a compaction, and of the index update and the cleanup after it. */
 public record OptimizationReport(

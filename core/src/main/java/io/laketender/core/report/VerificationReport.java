@@ -3,7 +3,8 @@ package io.laketender.core.report;
 import java.util.List;
 
 /** The outcome of checking stored files. Each file that is missing or damaged is a failure. */
-public record VerificationReport(List<Checked> histories, List<Failure> failures) implements Report {
+public record VerificationReport(List<Checked> histories, List<Failure> failures)
+    implements Report {
   public VerificationReport {
     histories = List.copyOf(histories);
     failures = List.copyOf(failures);

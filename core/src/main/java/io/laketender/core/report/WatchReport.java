@@ -8,8 +8,8 @@ import java.util.List;
  * @param runs one for each history that was optimized or cleaned up
  * @param failures all of this poll's, those of its runs included
  */
-public record WatchReport(
-    List<Table> tables, List<OptimizationReport> runs, List<Failure> failures) implements Report {
+public record WatchReport(List<Table> tables, List<OptimizationReport> runs, List<Failure> failures)
+    implements Report {
   public WatchReport {
     tables = List.copyOf(tables);
     runs = List.copyOf(runs);

@@ -11,7 +11,10 @@ import java.util.stream.Stream;
 /**
  * Immutable objects under slash-separated names. Folders exist only as prefixes.
  *
- * <p>Implementations are thread-safe, report every failure as a {@link StorageException}, and leave retrying to the caller. Lance commits rest on {@link #putIfAbsent}: <b>if it is not atomic, racing commits overwrite each other</b>. {@code ObjectStoreContract} in {@code laketender-testkit} tests all of this.
+ * <p>Implementations are thread-safe, report every failure as a {@link StorageException}, and leave
+ * retrying to the caller. Lance commits rest on {@link #putIfAbsent}: <b>if it is not atomic,
+ * racing commits overwrite each other</b>. {@code ObjectStoreContract} in {@code
+ * laketender-testkit} tests all of this.
  */
 public interface ObjectStore extends AutoCloseable {
   /**

@@ -5,9 +5,7 @@ import java.util.Map;
 /** Opens the store for one URI scheme, the first time that a location needs it. */
 @FunctionalInterface
 public interface StoreFactory {
-/**
- * A new store, which the {@code Laketender} closes.
- */
+  /** A new store, which the {@code Laketender} closes. */
   ObjectStore open(Settings settings);
 
   /**

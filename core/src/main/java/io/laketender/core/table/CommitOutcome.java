@@ -4,7 +4,8 @@ import io.laketender.core.LaketenderException;
 import java.util.List;
 
 /**
- * How the commit of one result ended. An adapter that is in any doubt must answer {@link Unknown}: {@link Conflicted} has the files deleted.
+ * How the commit of one result ended. An adapter that is in any doubt must answer {@link Unknown}:
+ * {@link Conflicted} has the files deleted.
  */
 public sealed interface CommitOutcome {
   /**

@@ -9,9 +9,7 @@ import java.util.Set;
 
 /** A {@link ManifestStore} that stores config. The options choose the scope, such as a table. */
 public interface Configurable {
-/**
- * The stored values of the scope that the options choose.
- */
+  /** The stored values of the scope that the options choose. */
   List<ConfigReport.Entry> config(Options options);
 
   /**

@@ -26,11 +26,12 @@ public interface History {
   /** What the user should know, such as files that are left alone. */
   List<String> warnings();
 
-/**
- * Lists the files that nothing would reach without the {@code expired} versions. Changes nothing, and may be asked several times. <b>What it returns may be deleted.</b>
- *
- * @throws LaketenderException if a file that is reached does not exist
- */
+  /**
+   * Lists the files that nothing would reach without the {@code expired} versions. Changes nothing,
+   * and may be asked several times. <b>What it returns may be deleted.</b>
+   *
+   * @throws LaketenderException if a file that is reached does not exist
+   */
   List<UnreachedFile> unreachedWithout(Set<Long> expired);
 
   /**

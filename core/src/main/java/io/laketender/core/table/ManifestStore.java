@@ -14,7 +14,8 @@ import java.util.Set;
 /**
  * One history of versions, which spans one or more tables. Every call sees the newest version.
  *
- * <p>A store that also has config, indexes or checkable files implements {@link Configurable}, {@link Indexable} or {@link Verifiable} beside this.
+ * <p>A store that also has config, indexes or checkable files implements {@link Configurable},
+ * {@link Indexable} or {@link Verifiable} beside this.
  */
 public interface ManifestStore extends AutoCloseable {
   /** The name for messages and reports. It shows no credential. */

@@ -15,9 +15,7 @@ public interface Snapshot {
   /** In the table's own order. */
   List<Fragment> fragments();
 
-/**
- * What the options and the stored config ask of a compaction.
- */
+  /** What the options and the stored config ask of a compaction. */
   CompactionPolicy policy();
 
   /** Whether the table's config asks a watcher to leave it alone for now. */

@@ -1,4 +1,7 @@
-/** The port to a table format's metadata: its versions, snapshots and commits. Only the author of a table format needs it. */
+/**
+ * The port to a table format's metadata: its versions, snapshots and commits. Only the author of a
+ * table format needs it.
+ */
 @NullMarked
 package io.laketender.core.table;
 

@@ -74,8 +74,8 @@ public final class Engine implements AutoCloseable {
             () ->
                 new InvalidOptionException(
                     ("the target is of none of the formats %s; check its spelling, or add"
- + " io.laketender:laketender-table-lance or io.laketender:laketender-table-ducklake"
- + " to the class path")
+                            + " io.laketender:laketender-table-lance or"
+                            + " io.laketender:laketender-table-ducklake to the class path")
                         .formatted(formats.stream().map(TableFormat::name).toList())));
   }
 

@@ -1,8 +1,8 @@
 package io.laketender.executor.fake;
 
-import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
+import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Snapshot;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

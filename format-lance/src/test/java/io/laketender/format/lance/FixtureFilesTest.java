@@ -1,14 +1,13 @@
 package io.laketender.format.lance;
 
-import io.laketender.format.lance.internal.WrittenFile;
-import io.laketender.format.lance.internal.RewriteRequest;
-import io.laketender.format.lance.internal.StoredFragment;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.DataFiles;
-
 import static io.laketender.format.lance.JudgedTable.assertSameRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.format.lance.internal.DataFiles;
+import io.laketender.format.lance.internal.RewriteMode;
+import io.laketender.format.lance.internal.RewriteRequest;
+import io.laketender.format.lance.internal.StoredFragment;
+import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.testsupport.lance.LanceFixtures;
 import java.nio.file.Path;
 import java.util.List;

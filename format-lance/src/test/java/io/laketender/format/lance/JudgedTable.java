@@ -1,18 +1,17 @@
 package io.laketender.format.lance;
 
-import io.laketender.format.lance.internal.DataFile;
-import io.laketender.format.lance.internal.WrittenFile;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.FragmentReader;
-import io.laketender.format.lance.internal.RewriteRequest;
-import io.laketender.format.lance.internal.StoredFragment;
-import io.laketender.format.lance.internal.ArrowSchemas;
-import io.laketender.format.lance.internal.RewriteMode;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.internal.ArrowSchemas;
+import io.laketender.format.lance.internal.DataFile;
+import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.FragmentReader;
+import io.laketender.format.lance.internal.RewriteMode;
+import io.laketender.format.lance.internal.RewriteRequest;
+import io.laketender.format.lance.internal.StoredFragment;
+import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.storage.local.LocalStore;

@@ -1,14 +1,13 @@
 package io.laketender.format.lance;
 
-import io.laketender.format.lance.internal.WrittenFile;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.ArrowSchemas;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.DataFiles;
-
 import static io.laketender.format.lance.JudgedTable.assertSameRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.format.lance.internal.ArrowSchemas;
+import io.laketender.format.lance.internal.DataFiles;
+import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.RewriteMode;
+import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;

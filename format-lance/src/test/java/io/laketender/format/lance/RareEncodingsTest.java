@@ -1,11 +1,10 @@
 package io.laketender.format.lance;
 
-import io.laketender.format.lance.internal.DataFile;
-import io.laketender.format.lance.internal.WrittenFile;
-import io.laketender.format.lance.internal.FileVersion;
-
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.internal.DataFile;
+import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.FileAssembler;
 import io.laketender.format.lance.internal.page.Descriptions;

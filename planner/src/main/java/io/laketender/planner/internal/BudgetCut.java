@@ -1,8 +1,8 @@
 package io.laketender.planner.internal;
 
-import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.report.RemainingWork;
+import io.laketender.core.table.CompactionPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;

@@ -1,9 +1,9 @@
 package io.laketender.planner.internal;
 
-import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Strategy;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.core.table.CompactionPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

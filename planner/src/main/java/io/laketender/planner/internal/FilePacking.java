@@ -1,7 +1,7 @@
 package io.laketender.planner.internal;
 
-import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
+import io.laketender.core.table.CompactionPolicy;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -1,7 +1,7 @@
 package io.laketender.planner.internal;
 
-import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
+import io.laketender.core.table.CompactionPolicy;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -1,9 +1,9 @@
 package io.laketender.planner.internal;
 
 import io.laketender.core.option.Cutoff;
-import io.laketender.core.table.Retention;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
+import io.laketender.core.table.Retention;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -6,12 +6,12 @@ import static io.laketender.planner.internal.Fragments.liveRows;
 import static io.laketender.planner.internal.Fragments.rowTarget;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.plan.Strategy;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.CompactionPolicy.AnyFiles;
 import io.laketender.core.table.CompactionPolicy.Budget;
 import io.laketender.core.table.CompactionPolicy.Neighbours;
-import io.laketender.core.plan.Fragment;
-import io.laketender.core.plan.Strategy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

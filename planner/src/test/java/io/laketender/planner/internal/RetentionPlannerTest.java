@@ -3,11 +3,11 @@ package io.laketender.planner.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.option.Cutoff;
-import io.laketender.core.table.Retention;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.table.Retention;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

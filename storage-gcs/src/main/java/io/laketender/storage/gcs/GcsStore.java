@@ -34,7 +34,8 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Google Cloud Storage, through its JSON API. Construct one only to bring a client of your own: {@link GcsStorageModule} otherwise builds it from the storage options.
+ * Google Cloud Storage, through its JSON API. Construct one only to bring a client of your own:
+ * {@link GcsStorageModule} otherwise builds it from the storage options.
  */
 public final class GcsStore implements ObjectStore {
   private static final int PRECONDITION_FAILED = 412;

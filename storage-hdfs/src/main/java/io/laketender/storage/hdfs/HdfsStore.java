@@ -26,7 +26,9 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /**
- * HDFS. Other Hadoop file systems are refused, because their rename is not atomic. Construct one only to bring a configuration of your own: {@link HdfsStorageModule} otherwise reads the site files.
+ * HDFS. Other Hadoop file systems are refused, because their rename is not atomic. Construct one
+ * only to bring a configuration of your own: {@link HdfsStorageModule} otherwise reads the site
+ * files.
  */
 public final class HdfsStore implements ObjectStore {
   private static final String DEFAULT_PORT = ":8020";
@@ -40,9 +42,7 @@ public final class HdfsStore implements ObjectStore {
     this(configuration, currentUser());
   }
 
-/**
- * Acts as {@code user}, whose login the caller keeps fresh.
- */
+  /** Acts as {@code user}, whose login the caller keeps fresh. */
   public HdfsStore(Configuration configuration, UserGroupInformation user) {
     this(configuration, user, true);
   }

@@ -26,7 +26,9 @@ import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Error;
 
 /**
- * Amazon S3, or a compatible server that has conditional writes; one that ignores them is refused before the first commit. Construct one only to bring a client of your own: {@link S3StorageModule} otherwise builds it from the storage options.
+ * Amazon S3, or a compatible server that has conditional writes; one that ignores them is refused
+ * before the first commit. Construct one only to bring a client of your own: {@link
+ * S3StorageModule} otherwise builds it from the storage options.
  */
 public final class S3Store implements ObjectStore {
   private static final int READ_PIECE = 8 << 20;

@@ -1,10 +1,9 @@
 package io.laketender.table.ducklake;
 
-import io.laketender.core.report.Report;
-
 import io.laketender.core.Maintenance;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.Failure;
+import io.laketender.core.report.Report;
 import io.laketender.core.storage.Location;
 import java.time.Instant;
 import java.util.List;
@@ -12,9 +11,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * DuckLake's own maintenance calls, reached through {@link Maintenance#as}. {@link DuckLakeCall} lists the options of each. Without a schema or table, a call works on the whole lake. Only Laketender implements this, and later releases may add calls.
+ * DuckLake's own maintenance calls, reached through {@link Maintenance#as}. {@link DuckLakeCall}
+ * lists the options of each. Without a schema or table, a call works on the whole lake. Only
+ * Laketender implements this, and later releases may add calls.
  *
- * <p>Rows have DuckLake's columns, with null where it has NULL. <b>Check each result's {@link Report#failures}</b>, which are not thrown.
+ * <p>Rows have DuckLake's columns, with null where it has NULL. <b>Check each result's {@link
+ * Report#failures}</b>, which are not thrown.
  */
 public interface DuckLake {
   /** Merges small files that have no deleted row. Every snapshot reads as before. */
@@ -26,14 +28,16 @@ public interface DuckLake {
   /** Moves inlined rows and deletes into files, unless that would change a value. */
   DuckLakeResult<FlushedRows> flushInlinedData(Options options);
 
-/**
- * Removes snapshots for good, never the latest, and schedules the files that only they needed. With no option given or stored, it removes none.
- */
+  /**
+   * Removes snapshots for good, never the latest, and schedules the files that only they needed.
+   * With no option given or stored, it removes none.
+   */
   DuckLakeResult<ExpiredSnapshot> expireSnapshots(Options options);
 
-/**
- * Deletes scheduled files; {@code older_than} is the time since they were scheduled. Default: the lake's option, else 2 days.
- */
+  /**
+   * Deletes scheduled files; {@code older_than} is the time since they were scheduled. Default: the
+   * lake's option, else 2 days.
+   */
   DuckLakeResult<DeletedFile> cleanupOldFiles(Options options);
 
   /**
@@ -55,11 +59,11 @@ public interface DuckLake {
   /** The rows of one table that left the catalog, ended ones included. */
   record FlushedRows(String schemaName, String tableName, long rowsFlushed) {}
 
-/**
- * A snapshot that was removed, with its changes as the catalog spells them.
- *
- * @param schemaVersion -1, with no other details, if the snapshot was committed during this call
- */
+  /**
+   * A snapshot that was removed, with its changes as the catalog spells them.
+   *
+   * @param schemaVersion -1, with no other details, if the snapshot was committed during this call
+   */
   record ExpiredSnapshot(
       long snapshotId,
       Instant snapshotTime,
@@ -88,9 +92,9 @@ public interface DuckLake {
       DuckLakeResult<CompactedFiles> merged,
       DuckLakeResult<CompactedFiles> rewritten,
       DuckLakeResult<DeletedFile> oldFiles,
-      DuckLakeResult<DeletedFile> orphans) implements Report {
+      DuckLakeResult<DeletedFile> orphans)
+      implements Report {
     @Override
-
     public List<Failure> failures() {
       return Stream.of(flushed, expired, merged, rewritten, oldFiles, orphans)
           .flatMap(step -> step.failures().stream())

@@ -6,7 +6,6 @@ import static io.laketender.core.option.Option.Step.CONFIG;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
 import io.laketender.core.Maintenance;
-import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.ValueType;
@@ -15,7 +14,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The options that only DuckLakes take, under DuckLake's own names where it has them. One that is unset comes from the lake's stored options if they have it, and otherwise has the default that its description gives.
+ * The options that only DuckLakes take, under DuckLake's own names where it has them. One that is
+ * unset comes from the lake's stored options if they have it, and otherwise has the default that
+ * its description gives.
  */
 public final class DuckLakeOptions {
   /** The kinds of work that write new files. */
@@ -35,9 +36,10 @@ public final class DuckLakeOptions {
   private static final ValueType<Long> POSITIVE_SIZE =
       ValueType.SIZE.where(bytes -> bytes > 0, "it must be at least 1");
 
-/**
- * Where the lake's files are, in place of the path that the catalog stores. <b>If it is another lake's folder, that lake's files look like orphans.</b>
- */
+  /**
+   * Where the lake's files are, in place of the path that the catalog stores. <b>If it is another
+   * lake's folder, that lake's files look like orphans.</b>
+   */
   public static final Option<String> DATA_PATH =
       Option.of(
           "data_path",
@@ -128,9 +130,7 @@ public final class DuckLakeOptions {
           "Remove only snapshots, old-files or orphans. Default: all three.",
           CLEANUP);
 
-/**
- * Expires just these snapshots, whatever their age. The latest always stays.
- */
+  /** Expires just these snapshots, whatever their age. The latest always stays. */
   public static final Option<Set<Long>> VERSIONS =
       Option.of(
           "versions",
@@ -146,9 +146,11 @@ public final class DuckLakeOptions {
               + " else 2 days.",
           CLEANUP);
 
-/**
- * Deletes files that have left the lake however recently; by default they stay for 2 days. <b>Running queries may still need them</b>, and in {@link DuckLake#deleteOrphanedFiles} it takes the files of running transactions.
- */
+  /**
+   * Deletes files that have left the lake however recently; by default they stay for 2 days.
+   * <b>Running queries may still need them</b>, and in {@link DuckLake#deleteOrphanedFiles} it
+   * takes the files of running transactions.
+   */
   public static final Option<Boolean> CLEANUP_ALL =
       Option.of(
           "cleanup_all",
@@ -157,9 +159,10 @@ public final class DuckLakeOptions {
               + " them.",
           CLEANUP);
 
-/**
- * Also deletes Parquet files that DuckLake did not write, or that lie outside the data path; by default they are only reported. <b>Others may be using them.</b>
- */
+  /**
+   * Also deletes Parquet files that DuckLake did not write, or that lie outside the data path; by
+   * default they are only reported. <b>Others may be using them.</b>
+   */
   public static final Option<Boolean> DELETE_FOREIGN =
       Option.of(
           "delete_foreign",
@@ -180,9 +183,10 @@ public final class DuckLakeOptions {
       Option.of(
           "snapshot_time", ValueType.CUTOFF, "List the files as of this date, or this long ago.");
 
-/**
- * Every option of this class that a call of {@link Maintenance} takes: all but the two of {@link DuckLake#listFiles}.
- */
+  /**
+   * Every option of this class that a call of {@link Maintenance} takes: all but the two of {@link
+   * DuckLake#listFiles}.
+   */
   public static final List<Option<?>> ALL =
       List.of(
           DATA_PATH,

@@ -1,8 +1,7 @@
 package io.laketender.table.ducklake;
 
-import io.laketender.core.report.Report;
-
 import io.laketender.core.report.Failure;
+import io.laketender.core.report.Report;
 import java.util.List;
 
 /**

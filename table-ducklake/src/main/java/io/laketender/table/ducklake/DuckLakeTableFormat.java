@@ -14,7 +14,8 @@ import java.util.function.Predicate;
 import javax.sql.DataSource;
 
 /**
- * DuckLakes, at the targets that begin with {@code ducklake:}. {@link DuckLakeModule} registers it, so it is named only for {@link #over}.
+ * DuckLakes, at the targets that begin with {@code ducklake:}. {@link DuckLakeModule} registers it,
+ * so it is named only for {@link #over}.
  */
 public final class DuckLakeTableFormat implements TableFormat {
   private final Predicate<String> accepted;

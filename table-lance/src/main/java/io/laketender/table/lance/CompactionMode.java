@@ -4,11 +4,17 @@ import java.util.Locale;
 
 /** Whether a compaction moves encoded pages as they are, or decodes and encodes their values. */
 public enum CompactionMode {
-  /** Chooses page by page, so that the result reads as well as one that is encoded anew. The default. */
+  /**
+   * Chooses page by page, so that the result reads as well as one that is encoded anew. The
+   * default.
+   */
   AUTO,
   /** Encodes every value anew. */
   REENCODE,
-  /** Copies a task's pages if all of them can be copied, and otherwise encodes them anew. Small pages stay small, and read slowly. */
+  /**
+   * Copies a task's pages if all of them can be copied, and otherwise encodes them anew. Small
+   * pages stay small, and read slowly.
+   */
   TRY_BINARY_COPY,
   /** Copies every page, or fails before writing. */
   FORCE_BINARY_COPY;

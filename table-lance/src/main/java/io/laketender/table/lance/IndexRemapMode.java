@@ -4,7 +4,10 @@ import java.util.Locale;
 
 /** How a remap finds a row's new address. The index files come out the same either way. */
 public enum IndexRemapMode {
-  /** Looks it up in a table, which takes memory for every row of a fragment with deletions. The default. */
+  /**
+   * Looks it up in a table, which takes memory for every row of a fragment with deletions. The
+   * default.
+   */
   DIRECT,
   /** Works it out from the deleted rows, and takes memory for those alone. */
   COMPACT;

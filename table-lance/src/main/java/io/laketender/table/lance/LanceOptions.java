@@ -115,15 +115,18 @@ public final class LanceOptions {
           LanceValues.LIMIT_OR_NONE,
           "Rewrite a fragment that has more overlays than this: 0 for any, none for never."
               + " Default: 10.");
-/**
- * The file version of new files. Default: the table's. <b>Any other locks Lance before 12 out of the table for good.</b>
- */
+
+  /**
+   * The file version of new files. Default: the table's. <b>Any other locks Lance before 12 out of
+   * the table for good.</b>
+   */
   public static final Option<String> DATA_STORAGE_VERSION =
       compaction(
           "data_storage_version",
           LanceValues.FILE_VERSION,
           "The file version of new files, or stable for 2.2. Any but the table's own locks Lance"
               + " before 12 out for good. Default: the table's.");
+
   public static final Option<Map<String, String>> TRANSACTION_PROPERTIES =
       compaction(
           "transaction_properties",
@@ -152,9 +155,10 @@ public final class LanceOptions {
           "Build each index anew from all rows, with its own parameters.",
           INDEX);
 
-/**
- * Lets tagged versions expire like any other. Default: they stay. <b>Their tags are removed with them.</b>
- */
+  /**
+   * Lets tagged versions expire like any other. Default: they stay. <b>Their tags are removed with
+   * them.</b>
+   */
   public static final Option<Boolean> PRUNE_TAGGED =
       Option.of(
           "prune_tagged",
@@ -162,9 +166,7 @@ public final class LanceOptions {
           "Expire tagged versions too, and remove their tags.",
           CLEANUP);
 
-/**
- * Every option of this class.
- */
+  /** Every option of this class. */
   public static final List<Option<?>> ALL =
       List.of(
           BRANCH,

@@ -11,7 +11,8 @@ import java.util.List;
 import java.util.regex.Pattern;
 
 /**
- * Lance datasets and LanceDB folders, at a path or a URI. {@link LanceModule} registers it, so it need not be named.
+ * Lance datasets and LanceDB folders, at a path or a URI. {@link LanceModule} registers it, so it
+ * need not be named.
  */
 public final class LanceTableFormat implements TableFormat {
   /** Other formats mark their targets with a word and a colon, as in {@code ducklake:lake.db}. */

@@ -5,7 +5,6 @@ import io.laketender.cli.internal.console.Page;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** A compaction and the index update and the cleanup after it. */
 public record OptimizationView(OptimizationReport report) implements View {

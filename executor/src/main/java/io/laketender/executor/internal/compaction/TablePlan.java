@@ -2,11 +2,11 @@ package io.laketender.executor.internal.compaction;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
-import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.Strategy;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
 import io.laketender.planner.internal.CompactionPlanner;

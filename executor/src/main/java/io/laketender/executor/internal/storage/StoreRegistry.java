@@ -1,8 +1,7 @@
 package io.laketender.executor.internal.storage;
 
-import io.laketender.core.storage.Location;
-
 import io.laketender.core.InvalidOptionException;
+import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StoreFactory;
 import java.util.Map;

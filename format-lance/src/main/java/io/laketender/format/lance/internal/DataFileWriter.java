@@ -5,11 +5,11 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.arrow.VectorShredder;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.legacy.LegacyOutput;
+import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.write.NewFile;
 import io.laketender.format.lance.internal.write.OutputFile;
-import io.laketender.format.lance.internal.proto.SchemaRecord;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** Writes Arrow batches to a new data file. */

@@ -1,6 +1,4 @@
-/**
- * Lance data files, read and written through an object store.
- */
+/** Lance data files, read and written through an object store. */
 @NullMarked
 package io.laketender.format.lance.internal;
 

@@ -1,10 +1,10 @@
 package io.laketender.format.lance.internal.blob;
 
 import com.google.protobuf.ByteString;
-import io.laketender.format.lance.internal.schema.FieldNode;
-import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
+import io.laketender.format.lance.internal.schema.FieldNode;
+import io.laketender.format.lance.internal.schema.TableSchema;
 import java.util.List;
 
 /**

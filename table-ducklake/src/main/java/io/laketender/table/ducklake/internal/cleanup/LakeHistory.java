@@ -6,13 +6,13 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.laketender.core.option.Options;
-import io.laketender.core.table.Retention;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.table.History;
+import io.laketender.core.table.Retention;
 import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.catalog.Settings;

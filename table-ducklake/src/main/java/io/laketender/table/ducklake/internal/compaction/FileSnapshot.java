@@ -2,10 +2,10 @@ package io.laketender.table.ducklake.internal.compaction;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.Options;
-import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
 import io.laketender.core.storage.Location;
+import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Snapshot;
 import io.laketender.format.parquet.internal.DataFile;
 import io.laketender.format.parquet.internal.Deletion;

@@ -3,9 +3,9 @@ package io.laketender.table.ducklake.internal.compaction;
 import static java.util.Objects.requireNonNull;
 
 import io.laketender.core.option.Options;
-import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
+import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Snapshot;
 import io.laketender.format.parquet.internal.Column;
 import io.laketender.format.parquet.internal.InlinedRow;

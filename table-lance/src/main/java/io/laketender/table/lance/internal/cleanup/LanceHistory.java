@@ -3,7 +3,6 @@ package io.laketender.table.lance.internal.cleanup;
 import static java.util.Objects.requireNonNull;
 
 import io.laketender.core.LaketenderException;
-import io.laketender.core.table.Retention;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
@@ -13,6 +12,7 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.History;
+import io.laketender.core.table.Retention;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.ManifestSummary;
