@@ -2,6 +2,7 @@ package io.laketender;
 
 import com.google.inject.Guice;
 import com.google.inject.Module;
+import io.laketender.core.Cluster;
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.Maintenance;
@@ -12,6 +13,7 @@ import io.laketender.core.storage.StoreFactory;
 import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.Engine;
 import io.laketender.executor.internal.Settings;
+import io.laketender.executor.internal.compaction.Assignment;
 import io.laketender.executor.internal.concurrent.RateLimiter;
 import io.laketender.executor.internal.concurrent.Ticker;
 import java.nio.file.Path;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * The entry point. It is thread-safe, and meant to be built once and kept.
@@ -62,6 +65,18 @@ public final class Laketender implements AutoCloseable {
     return new Watcher(engine, targets, options);
   }
 
+  /**
+   * What a worker of a {@link Cluster} does with an assignment: writes and checks the new files of
+   * one task, through this instance's own stores, and returns the answer to send back.
+   *
+   * @param options only {@code num_threads} is read
+   * @throws LaketenderException if that fails; the process that planned the task removes its files
+   */
+  public byte[] runClusterTask(byte[] assignment, Options options) {
+    return PlanFiles.toBytes(
+        Assignment.read(assignment).execute(engine.newResources(), engine.formats(), options));
+  }
+
   /** The table formats that were found or added, each of which lists its options. */
   public List<TableFormat> formats() {
     return engine.formats();
@@ -97,6 +112,7 @@ public final class Laketender implements AutoCloseable {
     private long deletesPerSecond = RateLimiter.UNLIMITED;
     private ProgressListener listener = ProgressListener.NONE;
     private Clock clock = Clock.systemUTC();
+    private Optional<Cluster> cluster = Optional.empty();
 
     private Builder() {}
 
@@ -181,6 +197,12 @@ public final class Laketender implements AutoCloseable {
       return this;
     }
 
+    /** Where data files are rewritten. Default: in this process. */
+    public Builder cluster(Cluster cluster) {
+      this.cluster = Optional.of(cluster);
+      return this;
+    }
+
     /** A new instance. It opens no store until a target needs one. */
     public Laketender build() {
       return Guice.createInjector(toModule()).getInstance(Laketender.class);
@@ -199,7 +221,8 @@ public final class Laketender implements AutoCloseable {
               deletesPerSecond,
               listener,
               clock,
-              Ticker.SYSTEM);
+              Ticker.SYSTEM,
+              cluster);
       return new LaketenderModule(
           settings, stores, formats, discovers ? Adapters.withDiscovered(modules) : modules);
     }

@@ -1,21 +1,33 @@
 package io.laketender.cli;
 
+import io.laketender.Laketender;
 import io.laketender.cli.internal.command.Cli;
 import io.laketender.cli.internal.command.ExitCode;
 import io.laketender.cli.internal.console.Console;
 import io.laketender.cli.internal.console.StopSignals;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** The {@code laketender} command. */
 public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    System.exit(run(arguments, builder -> {}));
+  }
+
+  /**
+   * Runs one command line as this process's main work, which takes over Ctrl-C and SIGTERM.
+   *
+   * @param setUp has the last word on the library's settings, once the flags are accepted
+   * @return the exit code
+   */
+  public static int run(String[] arguments, Consumer<Laketender.Builder> setUp) {
     skipSlowStartUpWork();
     configureLogging(List.of(arguments));
     Console console = Console.system();
     StopSignals.interruptThisThread(console, ExitCode.STOPPED);
-    System.exit(new Cli(console).run(arguments));
+    return new Cli(console, setUp).run(arguments);
   }
 
   /** One small injector, used once, gains nothing from generated code or recorded stack traces. */

@@ -45,7 +45,8 @@ final class Damage {
         Runnable::run,
         16 << 20,
         temporaryFolder,
-        rows -> {});
+        rows -> {},
+        "");
   }
 
   /** Whether the work was refused, which it may be only by an error that holds {@code name}. */

@@ -1,5 +1,6 @@
 package io.laketender.simulation;
 
+import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
@@ -33,5 +34,10 @@ record OneCallAtATime(TableFormat format) implements TableFormat {
             Runnable::run,
             given.temporaryFolder(),
             given.memoryLimit()));
+  }
+
+  @Override
+  public FileFormat fileFormat() {
+    return format.fileFormat();
   }
 }

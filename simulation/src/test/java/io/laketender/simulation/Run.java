@@ -19,6 +19,7 @@ import java.sql.Connection;
 import java.time.Clock;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -173,6 +174,7 @@ final class Run {
             RateLimiter.UNLIMITED,
             ProgressListener.NONE,
             clock,
-            NO_WAITING));
+            NO_WAITING,
+            Optional.empty()));
   }
 }

@@ -2,11 +2,18 @@ package io.laketender.core.format;
 
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.storage.Location;
 
 /** Rewrites and checks data files. Thread-safe; all I/O goes through the context's store. */
 public interface FileFormat {
+  /** A short name, by which a cluster's worker finds the file format of a task. */
+  String name();
+
   /** Writes the task's live rows, in order, into new and complete files. */
   RewriteResult rewrite(RewriteTask task, RewriteContext context);
+
+  /** The folder below which {@link #rewrite} puts all files of this task. Does no I/O. */
+  Location outputFolder(RewriteTask task);
 
   /** Reads the new files' footers back, and throws unless every column has the rows it should. */
   void check(RewriteResult result, RewriteContext context);

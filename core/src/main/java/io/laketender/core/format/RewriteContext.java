@@ -29,6 +29,14 @@ public interface RewriteContext {
   /** Where scratch files go. Whoever makes one removes it. */
   Path temporaryFolder();
 
+  /**
+   * Text that ends the stem of each new file's name, by which the files of a lost attempt are
+   * found. It is empty unless the task runs on a cluster.
+   */
+  default String fileMark() {
+    return "";
+  }
+
   /** Reports more live rows as done. Throws {@link CancellationException} if the run is to stop. */
   void advance(long rows);
 }

@@ -1,10 +1,12 @@
 package io.laketender.core.storage;
 
 import java.nio.ByteBuffer;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -22,6 +24,17 @@ public interface ObjectStore extends AutoCloseable {
    * leaves one behind, and cleanup removes it like any other file that no version names.
    */
   String STAGING_PREFIX = ".tmp-laketender-";
+
+  /**
+   * A fresh name for such a file. It repeats the end of the target's stem, which tells what task a
+   * leftover belongs to, but not the extension, by which a reader might take it for the real file.
+   */
+  static String stagingName(Location target) {
+    String stem = target.name().replaceFirst("(?s)\\..*", "").replaceAll("[^\\w-]", "_");
+    // Unique rather than secret: SecureRandom would cost every run its start-up time.
+    String random = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    return STAGING_PREFIX + stem.substring(Math.max(0, stem.length() - 64)) + "-" + random;
+  }
 
   /** The object, or empty if there is none. A folder is not an object. */
   Optional<ObjectInfo> stat(Location location);

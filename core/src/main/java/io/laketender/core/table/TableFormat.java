@@ -1,6 +1,7 @@
 package io.laketender.core.table;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import java.util.List;
@@ -23,4 +24,7 @@ public interface TableFormat {
    * @throws LaketenderException if the target holds nothing of this format
    */
   List<ManifestStore> open(String target, Environment environment);
+
+  /** Rewrites this format's tasks without their target, as a worker of a cluster has to. */
+  FileFormat fileFormat();
 }

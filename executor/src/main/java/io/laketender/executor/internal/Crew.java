@@ -56,7 +56,8 @@ public final class Crew implements AutoCloseable {
         rows -> {
           throwIfStopped();
           progress.accept(rows);
-        });
+        },
+        "");
   }
 
   /** Runs a job for each item, and waits for the results. */

@@ -1,10 +1,12 @@
 package io.laketender.executor.internal;
 
+import io.laketender.core.Cluster;
 import io.laketender.core.ProgressListener;
 import io.laketender.core.storage.StoreFactory;
 import io.laketender.executor.internal.concurrent.Ticker;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.Optional;
 
 /** How one {@code Laketender} was configured. */
 public record Settings(
@@ -14,4 +16,5 @@ public record Settings(
     long deletesPerSecond,
     ProgressListener listener,
     Clock clock,
-    Ticker ticker) {}
+    Ticker ticker,
+    Optional<Cluster> cluster) {}

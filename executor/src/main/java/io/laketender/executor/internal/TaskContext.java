@@ -15,7 +15,8 @@ public record TaskContext(
     Executor io,
     long memoryLimit,
     Path temporaryFolder,
-    LongConsumer progress)
+    LongConsumer progress,
+    String fileMark)
     implements RewriteContext {
   @Override
   public void inParallel(List<Runnable> jobs) {
@@ -29,6 +30,11 @@ public record TaskContext(
 
   /** The context for each of two readers that run side by side. */
   public TaskContext halved() {
-    return new TaskContext(store, workers, io, memoryLimit / 2, temporaryFolder, progress);
+    return new TaskContext(
+        store, workers, io, memoryLimit / 2, temporaryFolder, progress, fileMark);
+  }
+
+  public TaskContext marking(String mark) {
+    return new TaskContext(store, workers, io, memoryLimit, temporaryFolder, progress, mark);
   }
 }

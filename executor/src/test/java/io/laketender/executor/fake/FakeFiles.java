@@ -32,8 +32,19 @@ public final class FakeFiles implements FileFormat {
   }
 
   @Override
+  public String name() {
+    return "fake";
+  }
+
+  @Override
+  public Location outputFolder(RewriteTask task) {
+    return table.root;
+  }
+
+  @Override
   public RewriteResult rewrite(RewriteTask task, RewriteContext context) {
-    Location file = table.root.resolve("rewritten-" + rewrites.incrementAndGet());
+    Location file =
+        table.root.resolve("rewritten-" + rewrites.incrementAndGet() + context.fileMark());
     String rows = distortion.apply(fingerprintSources(task, context));
     try (ObjectWriter writer = context.store().create(file)) {
       writer.write(StandardCharsets.UTF_8.encode(rows));

@@ -1,8 +1,10 @@
 package io.laketender.executor.fake;
 
+import io.laketender.core.Cluster;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.Maintenance;
 import io.laketender.core.ProgressListener;
+import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.storage.StoreFactory;
 import io.laketender.core.table.Environment;
@@ -20,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -36,6 +39,7 @@ public final class FakeLake implements TableFormat, AfterEachCallback {
   public final List<ProgressListener.Progress> progress = new CopyOnWriteArrayList<>();
   public long deletesPerSecond = RateLimiter.UNLIMITED;
   public long memoryLimit = 256 << 20;
+  public Optional<Cluster> cluster = Optional.empty();
 
   private final List<ManifestStore> tables = new CopyOnWriteArrayList<>();
   private Engine engine;
@@ -61,7 +65,8 @@ public final class FakeLake implements TableFormat, AfterEachCallback {
                   deletesPerSecond,
                   progress::add,
                   clock,
-                  ticker));
+                  ticker,
+                  cluster));
     }
     return engine;
   }
@@ -76,6 +81,12 @@ public final class FakeLake implements TableFormat, AfterEachCallback {
       throw new LaketenderException("there is no lake there");
     }
     return List.copyOf(tables);
+  }
+
+  /** That of the first table, so a lake on a cluster has only one. */
+  @Override
+  public FileFormat fileFormat() {
+    return tables.get(0).fileFormat();
   }
 
   @Override

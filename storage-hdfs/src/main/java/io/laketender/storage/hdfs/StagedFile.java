@@ -8,7 +8,6 @@ import io.laketender.core.storage.StorageException.Kind;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.EnumSet;
-import java.util.UUID;
 import org.apache.hadoop.fs.CreateFlag;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
@@ -27,7 +26,7 @@ final class StagedFile implements ObjectWriter {
 
   private final Clusters clusters;
   private final Location location;
-  private final String stagedName = ObjectStore.STAGING_PREFIX + UUID.randomUUID();
+  private final String stagedName;
   private final FSDataOutputStream output;
   private final byte[] chunk = new byte[CHUNK_BYTES];
   private long size;
@@ -37,6 +36,7 @@ final class StagedFile implements ObjectWriter {
   StagedFile(Clusters clusters, Location location, boolean fsync) {
     this.clusters = clusters;
     this.location = location;
+    stagedName = ObjectStore.stagingName(location);
     EnumSet<CreateFlag> flags =
         fsync
             ? EnumSet.of(CreateFlag.CREATE, CreateFlag.SYNC_BLOCK)

@@ -13,8 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
-import java.util.HexFormat;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a hidden file beside the target, and gives it the target's name once it is on disk. */
@@ -34,11 +32,7 @@ final class StagedFile implements ObjectWriter {
     this.location = location;
     this.fsync = fsync;
     target = LocalFiles.path(location);
-    // Unique rather than secret: SecureRandom would cost every run its start-up time.
-    staged =
-        target.resolveSibling(
-            ObjectStore.STAGING_PREFIX
-                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
+    staged = target.resolveSibling(ObjectStore.stagingName(location));
     createFolder(target.getParent(), fsync);
     file = FileChannel.open(staged, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
   }

@@ -1,5 +1,6 @@
 package io.laketender.table.ducklake;
 
+import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
@@ -8,6 +9,7 @@ import io.laketender.table.ducklake.internal.LakeStore;
 import io.laketender.table.ducklake.internal.catalog.CatalogAddress;
 import io.laketender.table.ducklake.internal.catalog.Connector;
 import io.laketender.table.ducklake.internal.catalog.Lake;
+import io.laketender.table.ducklake.internal.compaction.LakeFileFormat;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -58,5 +60,10 @@ public final class DuckLakeTableFormat implements TableFormat {
   @Override
   public List<ManifestStore> open(String target, Environment environment) {
     return List.of(new LakeStore(new Lake(connectors.apply(target), environment)));
+  }
+
+  @Override
+  public FileFormat fileFormat() {
+    return new LakeFileFormat();
   }
 }

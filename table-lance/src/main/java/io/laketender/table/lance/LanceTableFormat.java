@@ -1,11 +1,13 @@
 package io.laketender.table.lance;
 
+import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
 import io.laketender.table.lance.internal.LanceTargets;
+import io.laketender.table.lance.internal.compaction.LanceFileFormat;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -48,5 +50,10 @@ public final class LanceTableFormat implements TableFormat {
   @Override
   public List<ManifestStore> open(String target, Environment environment) {
     return new LanceTargets(environment, maintainer).open(Location.parse(target));
+  }
+
+  @Override
+  public FileFormat fileFormat() {
+    return new LanceFileFormat();
   }
 }

@@ -1,10 +1,12 @@
 package io.laketender.cli.internal.command;
 
+import io.laketender.Laketender;
 import io.laketender.cli.internal.console.Console;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,9 +30,16 @@ public final class Cli {
   private static final int HELP_FLAG_WIDTH = 28;
 
   private final Console console;
+  private final Consumer<Laketender.Builder> setUp;
 
   public Cli(Console console) {
+    this(console, builder -> {});
+  }
+
+  /** Commands whose library passes through {@code setUp} before it is built. */
+  public Cli(Console console, Consumer<Laketender.Builder> setUp) {
     this.console = console;
+    this.setUp = setUp;
   }
 
   /** Runs one command line and returns its {@link ExitCode}. */
@@ -50,7 +59,7 @@ public final class Cli {
 
   /** Describing a command to picocli is slow, so only the one that is named is, if any is. */
   private CommandLine commandLine(String named) {
-    Map<String, Supplier<CommandLine>> commands = commands(new Session(console));
+    Map<String, Supplier<CommandLine>> commands = commands(new Session(console, setUp));
     CommandLine root = new CommandLine(this);
     commands.forEach(
         (name, command) -> {

@@ -36,10 +36,16 @@ abstract class Subcommand implements Callable<Integer> {
 
   @Override
   public final Integer call() {
-    try (Laketender tender = engine.builder().listener(output.progress()).build()) {
+    try (Laketender tender = build()) {
       return run(tender);
     } catch (RuntimeException | OutOfMemoryError failure) {
       return output.fail(failure);
     }
+  }
+
+  private Laketender build() {
+    Laketender.Builder builder = engine.builder().listener(output.progress());
+    session.setUp().accept(builder);
+    return builder.build();
   }
 }

@@ -1,5 +1,6 @@
 package io.laketender.executor.internal.compaction;
 
+import io.laketender.core.Cluster;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
@@ -13,6 +14,7 @@ import io.laketender.executor.internal.Resources;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -59,7 +61,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   /** Rewrites and checks one task, and leaves its files for a later commit. */
   public RewriteResult execute(RewriteTask task) {
     history.checkOwns(task);
-    try (Rewrites rewrites = start(List.of(task))) {
+    try (Rewrites rewrites = startHere(List.of(task))) {
       return rewrites.next(1).get(0).result();
     } catch (RuntimeException e) {
       throw Failures.explain(task.table(), e);
@@ -92,10 +94,19 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   }
 
   private Rewrites start(List<RewriteTask> tasks) {
+    Optional<Cluster> cluster = resources.settings().cluster();
+    if (cluster.isEmpty()) {
+      return startHere(tasks);
+    }
+    history.endPlanning();
+    return new ClusterRewrites(cluster.get(), resources, history, tasks, options);
+  }
+
+  private Rewrites startHere(List<RewriteTask> tasks) {
     history.endPlanning();
     OutputCheck check =
         new OutputCheck(history.fileFormat(), options.isOn(CommonOptions.CHECK_ROWS));
-    return new Rewrites(resources, check, tasks, options);
+    return new LocalRewrites(resources, check, tasks, options);
   }
 
   /** Commits one batch, removes the output that lost a conflict, and counts those conflicts. */

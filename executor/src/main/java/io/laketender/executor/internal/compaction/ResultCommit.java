@@ -60,10 +60,8 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
   }
 
   private void commit(List<RewriteResult> results, Ledger ledger) {
-    requireFresh(results);
-
     Set<Location> lost = new HashSet<>();
-    for (List<RewriteResult> batch : withoutOverlap(checked(results))) {
+    for (List<RewriteResult> batch : withoutOverlap(admitted(results))) {
       Interrupts.throwIfInterrupted();
       List<CommitOutcome> outcomes =
           new Committer(history, options, resources.backoff()).commit(batch);
@@ -81,6 +79,12 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
           resources.store(),
           unnamed(history.history(options), lost).map(ObjectInfo::location).toList());
     }
+  }
+
+  /** Returns the results, or throws unless this process finds their files fresh and sound. */
+  List<RewriteResult> admitted(List<RewriteResult> results) {
+    requireFresh(results);
+    return checked(results);
   }
 
   /** Refuses output that is gone, or so old that a cleanup elsewhere may be about to delete it. */
@@ -141,7 +145,7 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
         .filter(file -> files.contains(file.location()));
   }
 
-  private static Stream<Location> files(RewriteResult result) {
+  static Stream<Location> files(RewriteResult result) {
     return result.fragments().stream().flatMap(fragment -> fragment.files().stream());
   }
 

@@ -1,79 +1,18 @@
 package io.laketender.executor.internal.compaction;
 
-import io.laketender.core.ProgressListener;
-import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
-import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.storage.Location;
-import io.laketender.executor.internal.Crew;
-import io.laketender.executor.internal.Deletions;
-import io.laketender.executor.internal.ProgressMeter;
-import io.laketender.executor.internal.Resources;
-import io.laketender.executor.internal.TaskContext;
-import io.laketender.executor.internal.concurrent.Interrupts;
-import io.laketender.executor.internal.storage.TaskStore;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 
-/** Tasks of one table that are being rewritten. Closing removes all output not handed over. */
-final class Rewrites implements AutoCloseable {
-
-  private final Resources resources;
-  private final OutputCheck check;
-  private final Crew crew;
-  private final List<TaskStore> stores = new ArrayList<>();
-  private final List<Supplier<RewriteResult>> results;
-  private int handedOver;
-
+/** Tasks of one table that are being rewritten. */
+interface Rewrites extends AutoCloseable {
   /** A checked result, and every file that its task made. */
   record Output(RewriteResult result, List<Location> files) {}
 
-  Rewrites(Resources resources, OutputCheck check, List<RewriteTask> tasks, Options options) {
-    this.resources = resources;
-    this.check = check;
-    this.crew = new Crew(resources, options, tasks.size());
-    long rows = tasks.stream().mapToLong(RewriteTask::liveRows).sum();
-    ProgressMeter meter =
-        new ProgressMeter(
-            resources.settings().listener(),
-            tasks.get(0).table(),
-            ProgressListener.Phase.REWRITING,
-            rows);
-    meter.advance(0);
-    List<Supplier<RewriteResult>> jobs = new ArrayList<>();
-    for (RewriteTask task : tasks) {
-      TaskStore store = crew.newStore();
-      stores.add(store);
-      jobs.add(() -> rewrite(task, store, meter.share(task.liveRows())));
-    }
-    this.results = crew.start(jobs);
-  }
-
   /** Waits for the next tasks in plan order. From here on their files are the caller's concern. */
-  List<Output> next(int count) {
-    List<RewriteResult> finished =
-        results.subList(handedOver, handedOver + count).stream().map(Supplier::get).toList();
-    Interrupts.throwIfInterrupted();
-    List<Output> outputs = new ArrayList<>();
-    for (RewriteResult result : finished) {
-      outputs.add(new Output(result, stores.get(handedOver++).handOver()));
-    }
-    return outputs;
-  }
+  List<Output> next(int count);
 
-  private RewriteResult rewrite(RewriteTask task, TaskStore store, LongConsumer progress) {
-    TaskContext context = crew.context(store, progress);
-    RewriteResult result = check.passed(check.format().rewrite(task, context), context);
-    progress.accept(task.liveRows());
-    return result;
-  }
-
+  /** Stops the tasks, and removes all output that was not handed over. */
   @Override
-  public void close() {
-    crew.close();
-    Deletions.discard(
-        resources.store(), stores.stream().flatMap(store -> store.handOver().stream()).toList());
-  }
+  void close();
 }

@@ -24,7 +24,7 @@ public final class DataFileWriter implements AutoCloseable {
   public DataFileWriter(
       SchemaRecord schema, FileVersion version, ObjectStore store, Location folder) {
     this.schema = TableSchema.of(schema).withoutBlobs();
-    Location location = NewFile.freshLocation(folder);
+    Location location = NewFile.freshLocation(folder, "");
     // Later batches may bring null structs, and all pages of a column must agree on that.
     file =
         version == FileVersion.V0_1

@@ -70,7 +70,7 @@ final class ChunkRewrite {
     int workers =
         (int) Math.min(Math.min(MOST_WORKERS, groups.size()), context.memoryLimit() / perWorker);
     Turns turns = new Turns(groups.size());
-    try (var files = new DataFileWriter(context.store(), job, schema)) {
+    try (var files = new DataFileWriter(context, job, schema)) {
       Runnable worker =
           () -> {
             Scratch scratch = new Scratch();

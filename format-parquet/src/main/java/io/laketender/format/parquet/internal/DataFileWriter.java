@@ -1,6 +1,6 @@
 package io.laketender.format.parquet.internal;
 
-import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.page.Footer;
 import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.Summary;
@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens one file after another, each before the last would exceed the target size. */
 final class DataFileWriter implements AutoCloseable {
-  private final ObjectStore store;
+  private final RewriteContext context;
   private final RewriteJob job;
   private final List<SchemaElement> schema;
   private final List<WrittenFile> finished = new ArrayList<>();
   private @Nullable ParquetWriter current;
 
-  DataFileWriter(ObjectStore store, RewriteJob job, List<SchemaElement> schema) {
-    this.store = store;
+  DataFileWriter(RewriteContext context, RewriteJob job, List<SchemaElement> schema) {
+    this.context = context;
     this.job = job;
     this.schema = schema;
   }
@@ -30,7 +30,9 @@ final class DataFileWriter implements AutoCloseable {
       finishCurrent();
     }
     if (current == null) {
-      current = new ParquetWriter(store, FileNames.dataFile(job.layout().directory()), schema);
+      current =
+          new ParquetWriter(
+              context.store(), FileNames.dataFile(context, job.layout().directory()), schema);
     }
     return current;
   }

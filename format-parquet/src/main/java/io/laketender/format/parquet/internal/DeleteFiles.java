@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.parquet.internal.page.Chunk;
@@ -68,7 +69,8 @@ final class DeleteFiles {
   }
 
   static WrittenDeletes write(
-      ObjectStore store, Location directory, String dataFilePath, List<Deletion> deletions) {
+      RewriteContext context, Location directory, String dataFilePath, List<Deletion> deletions) {
+    ObjectStore store = context.store();
     SortedMap<Long, Long> earliest = new TreeMap<>();
     deletions.forEach(
         deletion ->
@@ -79,7 +81,7 @@ final class DeleteFiles {
     List<SchemaElement> schema = ParquetSchema.of(COLUMNS).orElseThrow();
     List<Leaf> leaves = Leaf.of(schema);
     int count = earliest.size();
-    try (var writer = new ParquetWriter(store, FileNames.deleteFile(directory), schema)) {
+    try (var writer = new ParquetWriter(store, FileNames.deleteFile(context, directory), schema)) {
       writer.add(
           List.of(
               encode(leaves.get(0), Page.repeating(dataFilePath, count), count),

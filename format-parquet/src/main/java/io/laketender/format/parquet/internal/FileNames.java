@@ -1,5 +1,6 @@
 package io.laketender.format.parquet.internal;
 
+import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import java.security.SecureRandom;
 import java.util.UUID;
@@ -10,12 +11,12 @@ final class FileNames {
 
   private FileNames() {}
 
-  static Location dataFile(Location directory) {
-    return directory.resolve("ducklake-" + uuid() + ".parquet");
+  static Location dataFile(RewriteContext context, Location directory) {
+    return directory.resolve("ducklake-" + uuid() + context.fileMark() + ".parquet");
   }
 
-  static Location deleteFile(Location directory) {
-    return directory.resolve("ducklake-" + uuid() + "-delete.parquet");
+  static Location deleteFile(RewriteContext context, Location directory) {
+    return directory.resolve("ducklake-" + uuid() + context.fileMark() + "-delete.parquet");
   }
 
   private static UUID uuid() {

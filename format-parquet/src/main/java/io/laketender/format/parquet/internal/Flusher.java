@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -55,8 +55,8 @@ final class Flusher {
     }
   }
 
-  List<FlushedFile> publish(ObjectStore store) {
-    return partitions.stream().map(partition -> publish(store, partition)).toList();
+  List<FlushedFile> publish(RewriteContext context) {
+    return partitions.stream().map(partition -> publish(context, partition)).toList();
   }
 
   /** Each partition's values, and a relation of its rows. */
@@ -141,13 +141,13 @@ final class Flusher {
     return versions;
   }
 
-  private FlushedFile publish(ObjectStore store, Partition partition) {
+  private FlushedFile publish(RewriteContext context, Partition partition) {
     List<Version> versions = partition.versions;
     Location directory = directory(partition.values);
     WrittenFile file =
         partition.output.publish(
             workspace,
-            store,
+            context,
             directory,
             versions.stream().mapToLong(Version::rowId).min().orElseThrow());
     List<Deletion> ended =
@@ -163,7 +163,7 @@ final class Flusher {
         snapshots.getMax(),
         ended.isEmpty()
             ? null
-            : DeleteFiles.write(store, directory, file.location().toString(), ended));
+            : DeleteFiles.write(context, directory, file.location().toString(), ended));
   }
 
   private Location directory(List<@Nullable String> values) {

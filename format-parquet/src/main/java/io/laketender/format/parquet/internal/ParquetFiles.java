@@ -84,7 +84,7 @@ public final class ParquetFiles {
    */
   public List<FlushedFile> flush(Flush flush) {
     try (Workspace workspace = Workspace.of(context, flush.layout().directory(), 0)) {
-      List<FlushedFile> files = new Flusher(workspace, flush).publish(context.store());
+      List<FlushedFile> files = new Flusher(workspace, flush).publish(context);
       context.advance(files.stream().mapToLong(flushed -> flushed.file().rowCount()).sum());
       return files;
     }
@@ -122,7 +122,7 @@ public final class ParquetFiles {
    */
   public WrittenDeletes writeDeletes(
       Location directory, String dataFilePath, List<Deletion> deletions) {
-    return DeleteFiles.write(context.store(), directory, dataFilePath, deletions);
+    return DeleteFiles.write(context, directory, dataFilePath, deletions);
   }
 
   /**

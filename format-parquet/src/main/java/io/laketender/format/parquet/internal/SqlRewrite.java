@@ -28,8 +28,7 @@ final class SqlRewrite {
       }
       List<WrittenFile> written = new ArrayList<>();
       for (StagedOutput output : outputs) {
-        written.add(
-            output.publish(workspace, context.store(), layout.directory(), job.rowIdStart()));
+        written.add(output.publish(workspace, context, layout.directory(), job.rowIdStart()));
         context.advance(output.rows());
       }
       return written;

@@ -2,8 +2,8 @@ package io.laketender.format.parquet.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -107,9 +107,9 @@ record StagedOutput(
   }
 
   WrittenFile publish(
-      Workspace workspace, ObjectStore store, Location directory, @Nullable Long rowIdStart) {
-    Location location = FileNames.dataFile(directory);
-    workspace.publish(path, store, location);
+      Workspace workspace, RewriteContext context, Location directory, @Nullable Long rowIdStart) {
+    Location location = FileNames.dataFile(context, directory);
+    workspace.publish(path, context.store(), location);
     return new WrittenFile(location, rows, size, footerSize, rowIdStart, statistics);
   }
 

@@ -112,7 +112,7 @@ public final class Rewrite {
   }
 
   private OutputFile startFile() {
-    Location location = NewFile.freshLocation(request.folder());
+    Location location = NewFile.freshLocation(request.folder(), context.fileMark());
     return request.version() == FileVersion.V0_1
         ? new LegacyOutput(context.store(), location, schema, request.batching().rowsPerGroup())
         : new NewFile(

@@ -93,7 +93,7 @@ public final class NewFile implements OutputFile {
   /**
    * A fresh name. Its leading random bits spread a table's files over an object store's partitions.
    */
-  public static Location freshLocation(Location folder) {
+  public static Location freshLocation(Location folder, String mark) {
     UUID random = UUID.randomUUID();
     long high = random.getMostSignificantBits();
     String bits = Long.toBinaryString(high >>> 40 | 1 << 24).substring(1);
@@ -102,6 +102,7 @@ public final class NewFile implements OutputFile {
         bits
             + hex.toHexDigits(high, 10)
             + hex.toHexDigits(random.getLeastSignificantBits())
+            + mark
             + ".lance");
   }
 

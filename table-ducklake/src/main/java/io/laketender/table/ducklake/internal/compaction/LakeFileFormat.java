@@ -4,15 +4,26 @@ import io.laketender.core.format.FileFormat;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.ParquetFiles;
 
 /** Runs jobs on Parquet files. It never touches the catalog. */
 public final class LakeFileFormat implements FileFormat {
   @Override
+  public String name() {
+    return "ducklake";
+  }
+
+  @Override
   public RewriteResult rewrite(RewriteTask task, RewriteContext context) {
     Job job = Payloads.job(task);
     Job.Output output = job.write(new ParquetFiles(context));
     return new RewriteResult(task, job.fragments(output), Payloads.write(output));
+  }
+
+  @Override
+  public Location outputFolder(RewriteTask task) {
+    return Payloads.job(task).table().folder();
   }
 
   @Override

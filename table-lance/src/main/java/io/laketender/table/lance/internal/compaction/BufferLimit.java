@@ -34,6 +34,11 @@ record BufferLimit(RewriteContext lent, long bytes) implements RewriteContext {
   }
 
   @Override
+  public String fileMark() {
+    return lent.fileMark();
+  }
+
+  @Override
   public void advance(long rows) {
     lent.advance(rows);
   }

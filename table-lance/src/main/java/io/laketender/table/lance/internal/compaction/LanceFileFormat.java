@@ -28,6 +28,11 @@ import java.util.Optional;
 /** Runs tasks on Lance's file format, and describes the new files as a manifest will. */
 public final class LanceFileFormat implements FileFormat {
   @Override
+  public String name() {
+    return "lance";
+  }
+
+  @Override
   public RewriteResult rewrite(RewriteTask task, RewriteContext context) {
     Job job = new Job(task, context);
     List<StoredFragment> sources = job.loadSources();
@@ -44,6 +49,11 @@ public final class LanceFileFormat implements FileFormat {
       fragments.add(new RewriteResult.NewFragment(written.rows(), written.file().size(), files));
     }
     return new RewriteResult(task, fragments, Payloads.of(output));
+  }
+
+  @Override
+  public Location outputFolder(RewriteTask task) {
+    return Location.parse(Payloads.inputOf(task).getFolder()).resolve(TableFolder.DATA);
   }
 
   @Override
