@@ -78,4 +78,17 @@
       </dependency>
     </dependencies>
   </dependencyManagement>
+
+  <!-- Without this, "mvn spotless:apply" in the root finds no such plugin. -->
+  <build>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <groupId>com.diffplug.spotless</groupId>
+          <artifactId>spotless-maven-plugin</artifactId>
+          <version>3.11.0</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
 </project>

@@ -11,6 +11,10 @@
   <artifactId>laketender-test-support-stores</artifactId>
   <description>S3, GCS and HDFS servers on loopback, for tests and benchmarks</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.laketender</groupId>

@@ -43,7 +43,9 @@ final class FlagTables {
 
   private void add(CommandLine command) {
     String name = nameOf(command);
-    commands.add(name);
+    if (command.getCommandSpec().findOption("--json") != null) {
+      commands.add(name);
+    }
     for (OptionSpec option : command.getCommandSpec().options()) {
       if (!option.usageHelp() && !option.versionHelp()) {
         String description = String.join(" ", option.description());

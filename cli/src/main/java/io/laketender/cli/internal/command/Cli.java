@@ -89,6 +89,7 @@ public final class Cli {
     commands.put("commit", () -> new CommitCommand(session).describe());
     commands.put("ducklake", () -> DuckLakeCommand.describeAll(session));
     commands.put("demo", () -> new DemoCommand(session).describe());
+    commands.put("completion", () -> new CommandLine(new CompletionCommand(session.console())));
     return commands;
   }
 

@@ -1,0 +1,132 @@
+package io.laketender.distribution;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.laketender.testsupport.ducklake.CatalogKind;
+import io.laketender.testsupport.ducklake.History;
+import io.laketender.testsupport.ducklake.LakeCase;
+import io.laketender.testsupport.ducklake.LakeReader;
+import io.laketender.testsupport.ducklake.TestLake;
+import io.laketender.testsupport.lance.LanceFixtures;
+import io.laketender.testsupport.lance.LanceJudge;
+import java.lang.module.ModuleFinder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The archive, unpacked outside the checkout under a name with spaces and run through a link. */
+class ArchiveIT {
+  private static final String VERSION = System.getProperty("laketender.version");
+  private static final String THIS_JAVA = System.getProperty("java.home");
+
+  @TempDir static Path machine;
+  private static Path home;
+  private static Path link;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void install() throws Exception {
+    Path programs = Files.createDirectory(machine.resolve("my programs"));
+    Path archive = Path.of("target", "laketender-" + VERSION + ".tar").toAbsolutePath();
+    Finished.run(programs, Map.of(), "tar", "-xf", archive).exitsWith(0);
+    home = programs.resolve("laketender-" + VERSION);
+    link =
+        Files.createSymbolicLink(
+            machine.resolve("laketender"), machine.relativize(home.resolve("bin/laketender")));
+  }
+
+  static Stream<String> javas() {
+    return Stream.of(THIS_JAVA, System.getenv("NEWEST_JAVA_HOME")).filter(Objects::nonNull);
+  }
+
+  @ParameterizedTest
+  @MethodSource("javas")
+  void optimizesBothFormatsAndSharesClassesFromItsSecondRunOn(String java) throws Exception {
+    Path table = LanceFixtures.copy("index_ivf_pq", folder);
+    LanceJudge lance = LanceJudge.of(table);
+    List<List<Object>> rows = lance.scan();
+    int fragments = lance.fragmentRows().size();
+    TestLake lake = LakeCase.named("checkpoint_defaults").load(CatalogKind.DUCKDB, folder);
+    History history = LakeReader.history(lake);
+
+    assertThat(laketender(java, "", "optimize", table.getFileName()).quietly())
+        .contains("Compacted", "folded");
+    assertThat(cache()).isDirectoryNotContaining("glob:**.jsa");
+    assertThat(laketender(java, "", "optimize", lake.target()).quietly()).contains("Compacted");
+
+    assertThat(lance.scan()).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(lance.fragmentRows()).hasSizeLessThan(fragments);
+    assertThat(LakeReader.history(lake).limitedTo(history)).isEqualTo(history);
+    assertThat(laketender(java, "-Xshare:on -Xlog:cds", "--version").quietly())
+        .contains("Opened archive " + cache(), "laketender " + VERSION);
+  }
+
+  @Test
+  void runsWithoutACache() throws Exception {
+    Files.writeString(cache(), "a file where the folder would be");
+
+    assertThat(laketender(THIS_JAVA, "", "--version").quietly())
+        .isEqualTo("laketender " + VERSION + "\n");
+  }
+
+  @Test
+  void completesFlagsInBash() throws Exception {
+    Files.writeString(folder.resolve("script"), laketender(THIS_JAVA, "", "completion").quietly());
+    String typing =
+        """
+        source ./script
+        COMP_LINE='laketender compact --max-source-r' COMP_CWORD=2
+        COMP_WORDS=($COMP_LINE)
+        _complete_laketender
+        echo "${COMPREPLY[@]}"
+        """;
+
+    assertThat(Finished.run(folder, Map.of(), "bash", "-c", typing).out())
+        .isEqualTo("--max-source-rows\n");
+  }
+
+  @Test
+  void holdsExactlyTheLibrariesThatTheCommandNames() throws Exception {
+    try (JarFile command = new JarFile(home.resolve("laketender.jar").toFile());
+        Stream<Path> libraries = Files.list(home.resolve("lib"))) {
+      assertThat(libraries.map(jar -> home.relativize(jar).toString()))
+          .containsExactlyInAnyOrder(
+              command.getManifest().getMainAttributes().getValue("Class-Path").split(" "));
+    }
+  }
+
+  @Test
+  void aLibraryHasAModuleName() {
+    Path jar = home.resolve("lib/laketender-table-lance-" + VERSION + ".jar");
+
+    assertThat(ModuleFinder.of(jar).find("io.laketender.table.lance")).isPresent();
+  }
+
+  private Path cache() {
+    return folder.resolve("my cache");
+  }
+
+  private Finished laketender(String java, String jvmOptions, Object... arguments)
+      throws Exception {
+    return Finished.run(
+        folder,
+        Map.of(
+            "JAVA_HOME",
+            java,
+            "LAKETENDER_OPTS",
+            jvmOptions,
+            "LAKETENDER_CACHE",
+            cache().toString()),
+        Stream.concat(Stream.of(link), Stream.of(arguments)).toArray());
+  }
+}
