@@ -22,7 +22,7 @@ import java.util.Optional;
 
 /** Translates between the storage port and {@code java.nio.file}. */
 final class LocalFiles {
-  private static final int HEAP_CHUNK_BYTES = 256 << 10;
+  static final int BLOCK_BYTES = 256 << 10;
 
   private LocalFiles() {}
 
@@ -66,9 +66,14 @@ final class LocalFiles {
    * The part of {@code buffer} to move in one call. The JDK copies a heap buffer through a direct
    * one of the same size, which it then keeps for as long as the thread lives.
    */
-  static ByteBuffer nextChunk(ByteBuffer buffer) {
-    int limit = buffer.isDirect() ? Integer.MAX_VALUE : HEAP_CHUNK_BYTES;
+  static ByteBuffer nextChunk(ByteBuffer buffer, long filePosition) {
+    int limit = buffer.isDirect() ? Integer.MAX_VALUE : restOfBlock(filePosition);
     return buffer.slice(buffer.position(), Math.min(buffer.remaining(), limit));
+  }
+
+  /** Writes that end on block boundaries let the kernel cache a file in large pages. */
+  static int restOfBlock(long position) {
+    return (int) (BLOCK_BYTES - position % BLOCK_BYTES);
   }
 
   static boolean meansAbsent(IOException failure) {

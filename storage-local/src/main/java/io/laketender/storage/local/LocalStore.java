@@ -122,7 +122,8 @@ public final class LocalStore implements ObjectStore {
       throws IOException {
     long end = position + target.remaining();
     while (target.hasRemaining()) {
-      int count = file.read(LocalFiles.nextChunk(target), end - target.remaining());
+      long next = end - target.remaining();
+      int count = file.read(LocalFiles.nextChunk(target, next), next);
       if (count < 0) {
         throw StorageException.tooShort(location, end);
       }

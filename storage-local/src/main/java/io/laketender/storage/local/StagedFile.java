@@ -5,6 +5,7 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -24,6 +25,7 @@ final class StagedFile implements ObjectWriter {
   private final Path staged;
   private final FileChannel file;
   private final boolean fsync;
+  private final Flusher flusher;
   private @Nullable Source lastSource;
   private long size;
   private boolean renamed;
@@ -35,6 +37,7 @@ final class StagedFile implements ObjectWriter {
     staged = target.resolveSibling(ObjectStore.stagingName(location));
     createFolder(target.getParent(), fsync);
     file = FileChannel.open(staged, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+    flusher = new Flusher(file);
   }
 
   static StagedFile create(Location location, boolean fsync) {
@@ -49,9 +52,9 @@ final class StagedFile implements ObjectWriter {
   public void write(ByteBuffer bytes) {
     try {
       while (bytes.hasRemaining()) {
-        int count = file.write(LocalFiles.nextChunk(bytes));
+        int count = file.write(LocalFiles.nextChunk(bytes, size), size);
         bytes.position(bytes.position() + count);
-        size += count;
+        grow(count);
       }
     } catch (IOException e) {
       throw LocalFiles.failure("write", location, e);
@@ -64,16 +67,11 @@ final class StagedFile implements ObjectWriter {
       ObjectWriter.super.append(store, source, position, length);
       return;
     }
-    long end = position + length;
     try {
-      for (long next = position; next < end; ) {
-        long count = open(source).transferTo(next, end - next, file);
-        if (count == 0) {
-          throw StorageException.tooShort(source, end);
-        }
-        next += count;
-        size += count;
-      }
+      RangeCopy.run(open(source), position, file, size, length);
+      grow(length);
+    } catch (EOFException e) {
+      throw StorageException.tooShort(source, position + length);
     } catch (IOException e) {
       throw LocalFiles.failure("copy " + source + " into", location, e);
     }
@@ -147,6 +145,13 @@ final class StagedFile implements ObjectWriter {
     }
   }
 
+  private void grow(long bytes) {
+    size += bytes;
+    if (fsync) {
+      flusher.grewTo(size);
+    }
+  }
+
   private FileChannel open(Location source) throws IOException {
     if (lastSource == null || !lastSource.location().equals(source)) {
       closeSource();
@@ -163,8 +168,10 @@ final class StagedFile implements ObjectWriter {
   }
 
   private void flush() throws IOException {
+    // A copy that failed may have written past the end.
+    file.truncate(size);
     if (fsync) {
-      file.force(true);
+      flusher.finish();
     }
     file.close();
   }
