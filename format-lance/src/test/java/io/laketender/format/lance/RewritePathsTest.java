@@ -1,9 +1,11 @@
 package io.laketender.format.lance;
 
 import static io.laketender.format.lance.JudgedTable.assertSameRows;
+import static java.nio.file.StandardOpenOption.WRITE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.laketender.core.DamagedFileException;
 import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.DataFiles;
 import io.laketender.format.lance.internal.FileVersion;
@@ -19,11 +21,16 @@ import io.laketender.storage.local.LocalStore;
 import io.laketender.testkit.CountingStore;
 import io.laketender.testkit.Operation;
 import io.laketender.testsupport.lance.Batches;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -70,6 +77,48 @@ class RewritePathsTest {
             sources.stream().map(source -> symbols(pages(source.files().get(0)).get(0))).toList());
     assertSameRows(
         "filter", table.lanceReads(written), JudgedTable.live(table.judge().scan(), sources));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"V2_1", "V2_2"})
+  void pagesFilteredSideBySideKeepTheirPlaceAmongOthers(FileVersion version) {
+    JudgedTable table = tableOf(version, 10, 2 * LARGE, LARGE, LARGE, LARGE, LARGE, 20);
+    List<StoredFragment> sources =
+        table.fragments().stream()
+            .map(each -> JudgedTable.deleting(each, row -> each.id() != 4 && row % 10 == 0))
+            .toList();
+
+    List<WrittenFile> written =
+        DataFiles.rewrite(
+            table.request(sources, version, RewriteMode.AUTO), new ThreadedContext(store));
+
+    assertThat(pages(written.get(0).file()))
+        .extracting(PageRecord::getRows)
+        .containsExactly(9L, 72_000L, 36_000L, 36_000L, 40_000L, 36_000L, 18L);
+    assertSameRows(
+        "filter", table.lanceReads(written), JudgedTable.live(table.judge().scan(), sources));
+  }
+
+  @Test
+  @Timeout(value = 2, unit = TimeUnit.MINUTES, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+  void aDamagedPageFailsTheFiltersThatWaitForIt() throws IOException {
+    JudgedTable table = tableOf(FileVersion.V2_1, LARGE, LARGE, LARGE);
+    List<StoredFragment> sources =
+        table.fragments().stream()
+            .map(each -> JudgedTable.deleting(each, row -> row == 1))
+            .toList();
+    DataFile damaged = sources.get(0).files().get(0);
+    try (FileChannel file = FileChannel.open(Path.of(damaged.location().toString()), WRITE)) {
+      file.write(ByteBuffer.wrap(new byte[] {-1, -1}), pages(damaged).get(0).getBufferPositions(0));
+    }
+
+    assertThatThrownBy(
+            () ->
+                DataFiles.rewrite(
+                    table.request(sources, FileVersion.V2_1, RewriteMode.AUTO),
+                    new ThreadedContext(store)))
+        .isInstanceOf(DamagedFileException.class)
+        .hasMessageContaining(damaged.location().name());
   }
 
   @Test

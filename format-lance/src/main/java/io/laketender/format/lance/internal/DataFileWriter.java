@@ -5,6 +5,7 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.arrow.VectorShredder;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.legacy.LegacyOutput;
+import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
@@ -31,7 +32,14 @@ public final class DataFileWriter implements AutoCloseable {
             ? new LegacyOutput(
                 store, location, this.schema, RewriteRequest.Batching.DEFAULT.rowsPerGroup())
             : new NewFile(
-                store, location, this.schema, version, Leaf::uniformLayers, MEMORY, Long.MAX_VALUE);
+                store,
+                location,
+                this.schema,
+                version,
+                Leaf::uniformLayers,
+                MEMORY,
+                Long.MAX_VALUE,
+                Workshop.onOneThread());
   }
 
   /** Appends a batch of the schema that {@link ArrowSchemas#toArrow} gives. */

@@ -28,7 +28,12 @@ public enum FileVersion {
     if (major == 0 && minor <= 3) {
       return Optional.of(minor == 3 ? V2_0 : V0_1);
     }
-    return Arrays.stream(values()).filter(v -> v.major == major && v.minor == minor).findFirst();
+    for (FileVersion version : values()) {
+      if (version.major == major && version.minor == minor) {
+        return Optional.of(version);
+      }
+    }
+    return Optional.empty();
   }
 
   /** The version spelled like {@code 2.1}. */

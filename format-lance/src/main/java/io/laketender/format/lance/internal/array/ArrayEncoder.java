@@ -14,6 +14,7 @@ import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
 import io.laketender.format.lance.internal.page.Descriptions;
 import io.laketender.format.lance.internal.page.EncodedPage;
+import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.proto.ArrayEncoding;
 import io.laketender.format.lance.internal.proto.Nothing;
 import io.laketender.format.lance.internal.schema.ValueShape;
@@ -146,7 +147,8 @@ public final class ArrayEncoder {
   }
 
   private ArrayEncoding coded(Values values, Flags nulls) {
-    Values codes = SymbolCoder.compress(values);
+    Values codes =
+        SymbolCoder.trainedOn(values).compress(values, Workshop.onOneThread().newBench());
     return ArrayEncoding.newBuilder()
         .setFsst(
             ArrayEncoding.Fsst.newBuilder()

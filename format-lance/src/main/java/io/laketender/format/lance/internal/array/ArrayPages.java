@@ -173,9 +173,8 @@ public final class ArrayPages {
     int total = Math.multiplyExact(count, out.shape().itemsAt(depth));
     Values items = Values.integers(out.shape().itemBytes());
     Slice blocks = buffer(packed.getBuffer());
-    BitPacker packer = new BitPacker();
     while (items.count() < total) {
-      packer.unpack(
+      BitPacker.unpack(
           blocks, packed.getPackedBits(), Math.min(BitPacker.BLOCK, total - items.count()), items);
     }
     out.data().write(items.data().slice());

@@ -8,6 +8,12 @@ public final class Sink {
 
   private byte[] array = new byte[Bytes.SLACK];
   private int size;
+  private long expected;
+
+  /** Says how large the content may get, so that the array reaches that in few steps and stops. */
+  public void expect(long bytes) {
+    expected = bytes + Bytes.SLACK;
+  }
 
   /** The current array, which growth replaces. */
   public byte[] array() {
@@ -22,10 +28,21 @@ public final class Sink {
   public void reserve(long length) {
     long needed = size + length + Bytes.SLACK;
     if (needed > array.length) {
-      MalformedException.require(needed <= MAX_CAPACITY, "a page decodes to more than 2 GiB");
-      array =
-          Arrays.copyOf(array, (int) Math.min(MAX_CAPACITY, Math.max(needed, 2L * array.length)));
+      grow(needed);
     }
+  }
+
+  private void grow(long needed) {
+    MalformedException.require(needed <= MAX_CAPACITY, "a page decodes to more than 2 GiB");
+    // A buffer that serves again is mostly asked for about as much, but rarely for just as much.
+    long roomy = needed + needed / 8;
+    long capacity =
+        needed <= expected
+            ? Math.min(expected, Math.max(roomy, 4L * array.length))
+            : Math.max(roomy, 2L * array.length);
+    byte[] grown = new byte[(int) Math.min(MAX_CAPACITY, capacity)];
+    System.arraycopy(array, 0, grown, 0, size);
+    array = grown;
   }
 
   /** Adds {@code length} bytes of undefined content, and returns where they begin. */
@@ -45,8 +62,24 @@ public final class Sink {
     System.arraycopy(source, from, array, at, length);
   }
 
+  /** Like {@link #write}, for what is mostly a few bytes in an array that has the slack. */
+  public void writeFew(byte[] source, int from, int length) {
+    if (length > Bytes.SLACK) {
+      write(source, from, length);
+    } else {
+      int at = extend(length);
+      Bytes.putLong(array, at, Bytes.getLong(source, from));
+      Bytes.putLong(array, at + 8, Bytes.getLong(source, from + 8));
+    }
+  }
+
   public void write(Slice bytes) {
     write(bytes.array(), bytes.position(), bytes.remaining());
+  }
+
+  /** Copies bytes to an earlier position. */
+  public void moveBack(int from, int to, int length) {
+    System.arraycopy(array, from, array, to, length);
   }
 
   public void writeInteger(int width, long value) {

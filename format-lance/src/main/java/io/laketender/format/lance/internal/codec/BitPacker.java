@@ -14,19 +14,31 @@ import java.util.Arrays;
  *
  * <p>A block of T-bit integers is 1024/T independent lanes, each a stream of T-bit words, and the
  * lanes' words are interleaved. Every inner loop therefore runs across lanes with constant shifts.
- * An instance holds scratch space, and serves one thread.
  */
 public final class BitPacker {
   public static final int BLOCK = 1024;
 
   private static final int[] GROUP_ORDER = {0, 4, 2, 6, 1, 5, 3, 7};
 
-  private final long[] values = new long[BLOCK];
-  private final long[] words = new long[BLOCK + BLOCK / 8];
+  private static final ThreadLocal<long[]> VALUES = ThreadLocal.withInitial(() -> new long[BLOCK]);
+  private static final ThreadLocal<long[]> WORDS =
+      ThreadLocal.withInitial(() -> new long[BLOCK + BLOCK / 8]);
+
+  private BitPacker() {}
 
   /** The bytes of a block packed to {@code bits} each. */
   public static int packedBytes(long bits) {
     return (int) bits * (BLOCK / 8);
+  }
+
+  /** The bits that the largest value of each block needs. */
+  public static int[] bitsByBlock(Values integers) {
+    int[] bits = new int[(integers.count() + BLOCK - 1) / BLOCK];
+    for (int block = 0; block < bits.length; block++) {
+      int from = block * BLOCK;
+      bits[block] = bitsNeeded(integers, from, Math.min(integers.count(), from + BLOCK));
+    }
+    return bits;
   }
 
   /** The bits that the largest value of a range needs. */
@@ -48,7 +60,9 @@ public final class BitPacker {
   }
 
   /** Appends up to a block of integers, padded with zeros. */
-  public void pack(Values integers, int from, int to, int bits, Sink out) {
+  public static void pack(Values integers, int from, int to, int bits, Sink out) {
+    long[] values = VALUES.get();
+    long[] words = WORDS.get();
     int width = integers.width();
     int wordBits = 8 * width;
     int lanes = BLOCK / wordBits;
@@ -72,7 +86,9 @@ public final class BitPacker {
   }
 
   /** Consumes a block, and appends its first {@code count} integers. */
-  public void unpack(Slice in, long packedBits, int count, Values out) {
+  public static void unpack(Slice in, long packedBits, int count, Values out) {
+    long[] values = VALUES.get();
+    long[] words = WORDS.get();
     int width = out.width();
     int wordBits = 8 * width;
     MalformedException.require(

@@ -1,7 +1,6 @@
 package io.laketender.format.lance.internal.codec;
 
 import io.laketender.format.lance.internal.bytes.Bytes;
-import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.column.Values;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.Arrays;
@@ -57,34 +56,31 @@ public final class Dictionary {
       int key = slots[slot] - 1;
       if (heads[key] == head
           && entries.length(key) == length
-          && (length <= 8
-              || Arrays.equals(
-                  data,
-                  start,
-                  start + length,
-                  entries.data().array(),
-                  entries.start(key),
-                  entries.start(key + 1)))) {
+          && (length <= 8 || equalsEntry(data, start, key))) {
         return key;
       }
     }
-    heads[entries.count()] = head;
+    return add(data, start, length, slot);
+  }
+
+  private boolean equalsEntry(byte[] data, int start, int key) {
+    return Arrays.equals(
+        data,
+        start,
+        start + entries.length(key),
+        entries.data().array(),
+        entries.start(key),
+        entries.start(key + 1));
+  }
+
+  private int add(byte[] data, int start, int length, int slot) {
+    heads[entries.count()] = word(data, start, length);
     entries.add(data, start, length);
     slots[slot] = entries.count();
     if (entries.count() == heads.length) {
       grow();
     }
     return entries.count() - 1;
-  }
-
-  /** Appends the entry of each key. */
-  public static void lookUp(Values keys, Values entries, Values out) {
-    for (int i = 0; i < keys.count(); i++) {
-      long key = keys.integer(i);
-      MalformedException.require(
-          key >= 0 && key < entries.count(), "a key lies outside its dictionary");
-      out.add(entries.data().array(), entries.start((int) key), entries.length((int) key));
-    }
   }
 
   private void grow() {
@@ -101,12 +97,21 @@ public final class Dictionary {
   }
 
   private static int hash(byte[] data, int start, int length) {
-    long hash = length;
-    for (int done = 0; done < length; done += 8) {
-      hash = (hash ^ word(data, start + done, length - done)) * MULTIPLIER;
-      hash ^= hash >>> 32;
+    long hash = mix(length ^ word(data, start, length));
+    return (int) (((length <= 8 ? hash : mixRest(hash, data, start, length)) * MULTIPLIER) >>> 32);
+  }
+
+  private static long mixRest(long first, byte[] data, int start, int length) {
+    long hash = first;
+    for (int done = 8; done < length; done += 8) {
+      hash = mix(hash ^ word(data, start + done, length - done));
     }
-    return (int) ((hash * MULTIPLIER) >>> 32);
+    return hash;
+  }
+
+  private static long mix(long value) {
+    long product = value * MULTIPLIER;
+    return product ^ product >>> 32;
   }
 
   private static long word(byte[] data, int start, int length) {

@@ -59,6 +59,17 @@ public final class Flags {
     }
   }
 
+  /** Drops the flags outside some runs of {@code width} flags for each row. */
+  void keep(Runs runs, int width) {
+    int kept = 0;
+    for (int run = 0; run < runs.count() && runs.from(run) * width < stored.size(); run++) {
+      int length = Math.min(runs.to(run) * width, stored.size()) - runs.from(run) * width;
+      stored.moveBack(runs.from(run) * width, kept, length);
+      kept += length;
+    }
+    stored.resize(kept);
+  }
+
   /** An index from which on every flag is 0. */
   public int extent() {
     return stored.size();

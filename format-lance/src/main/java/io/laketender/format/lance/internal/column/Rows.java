@@ -112,6 +112,13 @@ public final class Rows {
     entries += to - from;
   }
 
+  /** Drops the rows outside some runs. The leaf must have no lists. */
+  public void keep(Runs runs) {
+    values.keep(runs);
+    definition.keep(runs, 1);
+    entries = values.count();
+  }
+
   public boolean hasValidValue() {
     return IntStream.range(0, entries).anyMatch(entry -> definition.get(entry) == 0);
   }

@@ -16,13 +16,19 @@ public final class Values {
   private final ValueShape shape;
   private final int width;
   private final boolean variable;
-  private final Sink data = new Sink();
+  private final Sink data;
   private final List<Flags> itemNulls;
   private int[] offsets = new int[1];
   private int count;
   private @Nullable SymbolTable symbols;
 
   public Values(ValueShape shape) {
+    this(shape, new Sink());
+  }
+
+  /** Values that are kept in a given, empty buffer. */
+  public Values(ValueShape shape, Sink data) {
+    this.data = data;
     this.shape = shape;
     width = shape.width();
     variable = shape.isVariable();
@@ -108,6 +114,21 @@ public final class Values {
     MalformedException.require(variable, "values of the wrong width for their type");
     reserveOffsets(1);
     offsets[++count] = end;
+  }
+
+  /**
+   * Counts in values that were written further on in {@link #data}, from {@code start} to each of
+   * some {@code ends}.
+   */
+  public void addWrittenAt(int start, int[] ends, int from, int to) {
+    reserveOffsets(to - from);
+    int gap = start - data.size();
+    for (int i = 0; i < to - from; i++) {
+      offsets[count + i + 1] = ends[from + i] - gap;
+    }
+    count += to - from;
+    data.moveBack(start, data.size(), ends[to - 1] - start);
+    data.resize(offsets[count]);
   }
 
   public void add(byte[] source, int from, int length) {
@@ -243,6 +264,45 @@ public final class Values {
           .copy(count * items, source.itemNulls.get(depth), from * items, to * items);
     }
     count += to - from;
+  }
+
+  /** Appends the entry that each of the integer {@code keys} stands for. */
+  public void appendEach(Values entries, Values keys) {
+    reserveOffsets(variable ? keys.count : 0);
+    byte[] source = entries.data.array();
+    for (int i = 0; i < keys.count; i++) {
+      long key = keys.integer(i);
+      MalformedException.require(
+          key >= 0 && key < entries.count, "a key lies outside its dictionary");
+      data.writeFew(source, entries.start((int) key), entries.length((int) key));
+      if (variable) {
+        offsets[count + i + 1] = data.size();
+      }
+    }
+    count += keys.count;
+  }
+
+  /** Drops the values outside some runs. */
+  void keep(Runs runs) {
+    int kept = 0;
+    int bytes = 0;
+    for (int run = 0; run < runs.count(); run++) {
+      int from = runs.from(run);
+      int to = runs.to(run);
+      int start = start(from);
+      int length = start(to) - start;
+      data.moveBack(start, bytes, length);
+      for (int i = 1; variable && i <= to - from; i++) {
+        offsets[kept + i] = offsets[from + i] - start + bytes;
+      }
+      kept += to - from;
+      bytes += length;
+    }
+    for (int depth = 0; depth < itemNulls.size(); depth++) {
+      itemNulls.get(depth).keep(runs, shape.itemsAt(depth + 1));
+    }
+    data.resize(bytes);
+    count = kept;
   }
 
   /** The memory in use, roughly. */

@@ -6,6 +6,7 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
 import io.laketender.format.lance.internal.bytes.MalformedException;
+import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import java.nio.ByteBuffer;
 
@@ -75,6 +76,17 @@ public final class FileBytes {
     return holds(position)
         ? tail.range(position - tailStart, length)
         : fetch(store, location, position, length);
+  }
+
+  /** Fetches a range, replacing the content of {@code space}. */
+  Slice read(long position, long length, Sink space) {
+    requireWithin(position, length);
+    space.resize(0);
+    space.extend(length);
+    if (length > 0) {
+      store.read(location, position, space.slice().asBuffer());
+    }
+    return space.slice();
   }
 
   /** Appends a range to another object, by way of the store unless it is held here. */

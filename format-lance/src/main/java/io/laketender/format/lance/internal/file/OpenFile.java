@@ -12,13 +12,15 @@ import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.proto.ColumnRecord;
 import io.laketender.format.lance.internal.proto.FileSummary;
 import io.laketender.format.lance.internal.proto.PageRecord;
+import io.laketender.format.lance.internal.proto.SchemaRecord;
+import io.laketender.format.lance.internal.proto.SkimmedSummary;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
 /** A data file whose metadata has been read and found to fit. Thread-safe. */
 public record OpenFile(
-    FileBytes bytes, FileVersion version, FileSummary summary, List<ColumnRecord> columns) {
+    FileBytes bytes, FileVersion version, SkimmedSummary skimmed, List<ColumnRecord> columns) {
   /** A {@code size} of 0 is looked up. */
   public static OpenFile open(ObjectStore store, Location location, long size) {
     return blaming(
@@ -30,11 +32,11 @@ public record OpenFile(
           Footer footer = Footer.parse(bytes.read(bytes.size() - Footer.SIZE, Footer.SIZE));
           MalformedException.require(footer.globals() > 0, "it has no schema");
           bytes.holdFrom(footer.metadataStart());
-          FileSummary summary =
+          SkimmedSummary summary =
               entry(
                   bytes,
                   bytes.read(footer.globalTable(), Footer.TABLE_ENTRY),
-                  FileSummary.parser());
+                  SkimmedSummary.parser());
           Slice table =
               bytes.read(footer.columnTable(), (long) footer.columns() * Footer.TABLE_ENTRY);
           List<ColumnRecord> columns = new ArrayList<>();
@@ -47,6 +49,18 @@ public record OpenFile(
 
   public Location location() {
     return bytes.location();
+  }
+
+  /** The schema and the row count. Each call parses the schema. */
+  public FileSummary summary() {
+    try {
+      return FileSummary.newBuilder()
+          .setSchema(SchemaRecord.parseFrom(skimmed.getSchema()))
+          .setRows(skimmed.getRows())
+          .build();
+    } catch (InvalidProtocolBufferException e) {
+      throw new DamagedFileException(location(), "its metadata does not parse", e);
+    }
   }
 
   /** How many global buffers follow the one with the schema. */

@@ -3,6 +3,7 @@ package io.laketender.format.lance.internal.file;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.format.lance.internal.array.ArrayPages;
 import io.laketender.format.lance.internal.bytes.MalformedException;
+import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
@@ -27,7 +28,11 @@ public record StoredPage(OpenFile file, PageRecord record) {
   }
 
   public long bytes() {
-    return record.getBufferSizesList().stream().mapToLong(Long::longValue).sum();
+    long bytes = 0;
+    for (int i = 0; i < record.getBufferSizesCount(); i++) {
+      bytes += record.getBufferSizes(i);
+    }
+    return bytes;
   }
 
   /**
@@ -35,13 +40,19 @@ public record StoredPage(OpenFile file, PageRecord record) {
    * may stay so.
    */
   public RowSource read(Leaf leaf, boolean keepCodes) {
+    return read(leaf, keepCodes, new Sink());
+  }
+
+  /** The same, with space for the page's bytes that may serve again once its rows are read. */
+  public RowSource read(Leaf leaf, boolean keepCodes, Sink space) {
+    Buffers buffers = new Buffers(space);
     RowSource source =
         file.reading(
             () ->
                 file.version().isStructural()
                     ? StructuralPages.read(
-                        leaf, Descriptions.layout(record), new Buffers(), rows(), keepCodes)
-                    : readArray(leaf));
+                        leaf, Descriptions.layout(record), buffers, rows(), keepCodes)
+                    : readArray(leaf, buffers));
     return new RowSource() {
       private long left = rows();
 
@@ -61,11 +72,10 @@ public record StoredPage(OpenFile file, PageRecord record) {
     };
   }
 
-  private RowSource readArray(Leaf leaf) {
+  private RowSource readArray(Leaf leaf, Buffers buffers) {
     return leaf.field().isBlob()
-        ? BlobPages.readFlat(
-            leaf, ArrayPages.read(leaf.alone(), arrayEncoding(), new Buffers(), rows()))
-        : ArrayPages.read(leaf, arrayEncoding(), new Buffers(), rows());
+        ? BlobPages.readFlat(leaf, ArrayPages.read(leaf.alone(), arrayEncoding(), buffers, rows()))
+        : ArrayPages.read(leaf, arrayEncoding(), buffers, rows());
   }
 
   public PageLayout layout() {
@@ -113,8 +123,13 @@ public record StoredPage(OpenFile file, PageRecord record) {
   }
 
   private final class Buffers implements PageBuffers {
+    private final Sink space;
     private long windowStart;
     private Slice window = Slice.of(new byte[0]);
+
+    Buffers(Sink space) {
+      this.space = space;
+    }
 
     @Override
     public int count() {
@@ -137,13 +152,12 @@ public record StoredPage(OpenFile file, PageRecord record) {
       if (position < windowStart || position + length > windowStart + window.remaining()) {
         boolean whole = end() - start() <= WINDOW;
         windowStart = whole ? start() : position;
+        // Readers keep parts of earlier windows, so only a page's sole window can use the space.
         window =
-            file.bytes()
-                .read(
-                    windowStart,
-                    whole
-                        ? end() - start()
-                        : Math.max(length, Math.min(WINDOW, size(buffer) - from)));
+            whole
+                ? file.bytes().read(start(), end() - start(), space)
+                : file.bytes()
+                    .read(position, Math.max(length, Math.min(WINDOW, size(buffer) - from)));
       }
       return window.range(position - windowStart, length);
     }

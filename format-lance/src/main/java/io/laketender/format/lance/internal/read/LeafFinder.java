@@ -1,108 +1,66 @@
 package io.laketender.format.lance.internal.read;
 
+import com.google.protobuf.ByteString;
 import io.laketender.core.DamagedFileException;
-import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.file.OpenFile;
-import io.laketender.format.lance.internal.proto.FieldRecord;
-import io.laketender.format.lance.internal.proto.SchemaRecord;
-import io.laketender.format.lance.internal.schema.FieldNode;
 import io.laketender.format.lance.internal.schema.Leaf;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
-/** Finds the table's leaves in one data file, by field id and never by name or position. */
+/**
+ * Opens data files and finds a table's leaves in them. Neighbouring files mostly share a layout,
+ * which is worked out once. Thread-safe.
+ */
 final class LeafFinder {
-  private final OpenFile file;
-  private final Map<Integer, Integer> columnByField = new HashMap<>();
+  private final List<Leaf> leaves;
+  private final ObjectStore store;
+  private volatile @Nullable Layout last;
 
-  /** What the file says of each column. Its own field ids need not be the table's. */
-  private final List<FieldNode> storedColumns = new ArrayList<>();
+  /** An open file, and where its leaves are. */
+  record Found(OpenFile file, FileColumns columns) {
+    Optional<StoredLeaf> find(Leaf leaf, long rows) {
+      return columns.find(leaf, file, rows);
+    }
+  }
 
-  LeafFinder(DataFile entry, ObjectStore store) {
-    file = OpenFile.open(store, entry.location(), entry.size());
+  private record Layout(DataFile entry, ByteString schema, FileColumns columns) {
+    boolean fits(DataFile other, ByteString otherSchema) {
+      return entry.version() == other.version()
+          && entry.fieldIds().equals(other.fieldIds())
+          && entry.columnIndices().equals(other.columnIndices())
+          && schema.equals(otherSchema);
+    }
+  }
+
+  LeafFinder(List<Leaf> leaves, ObjectStore store) {
+    this.leaves = leaves;
+    this.store = store;
+  }
+
+  List<Leaf> leaves() {
+    return leaves;
+  }
+
+  ObjectStore store() {
+    return store;
+  }
+
+  Found open(DataFile entry) {
+    OpenFile file = OpenFile.open(store, entry.location(), entry.size());
     if (entry.fieldIds().size() != entry.columnIndices().size()
         || entry.version() != file.version()) {
       throw new DamagedFileException(
           entry.location(), "the table records other columns or another version for it");
     }
-    for (int i = 0; i < entry.fieldIds().size(); i++) {
-      if (entry.columnIndices().get(i) >= 0) {
-        columnByField.put(entry.fieldIds().get(i), entry.columnIndices().get(i));
-      }
+    ByteString schema = file.skimmed().getSchema();
+    Layout layout = last;
+    if (layout == null || !layout.fits(entry, schema)) {
+      layout = new Layout(entry, schema, new FileColumns(entry, file, leaves));
+      last = layout;
     }
-    SchemaRecord stored = file.summary().getSchema();
-    // The members of a second-format blob have no ids, and no columns either.
-    List<FieldRecord> fields =
-        stored.getFieldsList().stream().filter(field -> field.getId() >= 0).toList();
-    file.reading(
-            () -> FieldNode.treeOf(stored.toBuilder().clearFields().addAllFields(fields).build()))
-        .forEach(this::addColumns);
-  }
-
-  long fileSize() {
-    return file.bytes().size();
-  }
-
-  /** The leaf, if this file has it, after checking that it has {@code rows} of it. */
-  Optional<StoredLeaf> find(Leaf leaf, long rows) {
-    requireSameStorage(leaf);
-    return columnByField.containsKey(leaf.field().id())
-        ? Optional.of(StoredLeaf.of(leaf, file, columnByField, rows))
-        : Optional.empty();
-  }
-
-  /**
-   * Metadata can be edited after a file is written. Bytes read as another type, or missed as
-   * absent, would be wrong rows.
-   */
-  private void requireSameStorage(Leaf leaf) {
-    for (int layer = 0; layer < leaf.layers(); layer++) {
-      if (!isStoredAsDescribed(leaf.field(layer))) {
-        throw new UnsupportedTableException(
-            file.location()
-                + " stores "
-                + leaf
-                + " otherwise than the table's schema describes it");
-      }
-    }
-  }
-
-  private boolean isStoredAsDescribed(FieldNode field) {
-    Integer column = columnByField.get(field.id());
-    if (column == null) {
-      return !field.isLeaf()
-          || field.withDescendants().noneMatch(below -> columnByField.containsKey(below.id()));
-    }
-    return column < storedColumns.size() && alike(field, storedColumns.get(column));
-  }
-
-  private void addColumns(FieldNode field) {
-    if (field.isLeaf() || !file.version().isStructural()) {
-      storedColumns.add(field);
-    }
-    if (!field.isLeaf()) {
-      field.children().forEach(this::addColumns);
-    }
-  }
-
-  private static boolean alike(FieldNode field, FieldNode stored) {
-    if (field.isBlob() || stored.isBlob()) {
-      return field.isBlob() && stored.isBlob();
-    }
-    return stored.logicalType().equals(field.logicalType())
-        && stored.isPacked() == field.isPacked()
-        && (!field.isPacked() || members(stored).equals(members(field)));
-  }
-
-  /** Each member's type by its id, counted from that of the struct. */
-  private static List<Map.Entry<Integer, String>> members(FieldNode struct) {
-    return struct.children().stream()
-        .map(member -> Map.entry(member.id() - struct.id(), member.logicalType()))
-        .toList();
+    return new Found(file, layout.columns());
   }
 }

@@ -29,8 +29,12 @@ public final class OpenFragment {
   private final Map<Leaf, List<Overlaid.Patch>> patches = new HashMap<>();
 
   public OpenFragment(StoredFragment fragment, List<Leaf> leaves, ObjectStore store) {
+    this(fragment, new LeafFinder(leaves, store));
+  }
+
+  OpenFragment(StoredFragment fragment, LeafFinder finder) {
     this.fragment = fragment;
-    this.leaves = leaves;
+    leaves = finder.leaves();
     deleted = fragment.deleted().toArray();
     if (deleted.length > 0
         && Integer.toUnsignedLong(deleted[deleted.length - 1]) >= fragment.rows()) {
@@ -41,12 +45,10 @@ public final class OpenFragment {
     }
     long size = 0;
     for (DataFile file : fragment.files()) {
-      size += open(file, store);
+      size += open(file, finder);
     }
     bytes = size;
-    fragment
-        .overlays()
-        .forEach(overlay -> addPatches(overlay, new LeafFinder(overlay.file(), store)));
+    fragment.overlays().forEach(overlay -> addPatches(overlay, finder.open(overlay.file())));
   }
 
   public StoredFragment fragment() {
@@ -103,16 +105,15 @@ public final class OpenFragment {
   }
 
   /** Finds the leaves that a file has, and returns its size. */
-  private long open(DataFile entry, ObjectStore store) {
+  private long open(DataFile entry, LeafFinder finder) {
     if (entry.version() == FileVersion.V0_1) {
-      LegacyFile file = LegacyFile.open(store, entry);
+      LegacyFile file = LegacyFile.open(finder.store(), entry);
       addLegacy(entry, file);
       return file.size();
     }
-    LeafFinder finder = new LeafFinder(entry, store);
-    leaves.forEach(
-        leaf -> finder.find(leaf, fragment.rows()).ifPresent(found -> place(leaf, found)));
-    return finder.fileSize();
+    LeafFinder.Found file = finder.open(entry);
+    leaves.forEach(leaf -> file.find(leaf, fragment.rows()).ifPresent(found -> place(leaf, found)));
+    return file.file().bytes().size();
   }
 
   private void addLegacy(DataFile entry, LegacyFile file) {
@@ -130,7 +131,7 @@ public final class OpenFragment {
     }
   }
 
-  private void addPatches(StoredFragment.Overlay overlay, LeafFinder finder) {
+  private void addPatches(StoredFragment.Overlay overlay, LeafFinder.Found file) {
     for (Leaf leaf : leaves) {
       RoaringBitmap offsets = overlay.offsetsByFieldId().get(leaf.field().id());
       if (offsets == null || offsets.isEmpty()) {
@@ -140,8 +141,7 @@ public final class OpenFragment {
         throw new UnsupportedTableException("an overlay on " + leaf + " is not supported");
       }
       StoredLeaf values =
-          finder
-              .find(leaf, offsets.getLongCardinality())
+          file.find(leaf, offsets.getLongCardinality())
               .orElseThrow(
                   () ->
                       new DamagedFileException(

@@ -1,6 +1,7 @@
 package io.laketender.format.lance.internal.read;
 
 import io.laketender.core.format.RewriteContext;
+import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.StoredFragment;
 import io.laketender.format.lance.internal.file.FileBytes;
 import io.laketender.format.lance.internal.schema.Leaf;
@@ -10,7 +11,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /** Opens fragments in order, fetching those that come next while the earlier ones are in use. */
 public final class ReadAhead {
@@ -21,7 +21,7 @@ public final class ReadAhead {
   private static final long OVERHEAD = MAX_BYTES / MAX_FRAGMENTS;
 
   private final Iterator<StoredFragment> waiting;
-  private final List<Leaf> leaves;
+  private final LeafFinder finder;
   private final RewriteContext context;
   private final Deque<Opening> opening = new ArrayDeque<>();
   private long bytesAhead;
@@ -29,7 +29,7 @@ public final class ReadAhead {
   private record Opening(long bytes, CompletableFuture<OpenFragment> fragment) {}
 
   public ReadAhead(List<StoredFragment> fragments, List<Leaf> leaves, RewriteContext context) {
-    this.leaves = leaves;
+    finder = new LeafFinder(leaves, context.store());
     this.context = context;
     waiting = fragments.iterator();
   }
@@ -40,9 +40,11 @@ public final class ReadAhead {
   }
 
   public static long memoryOf(StoredFragment fragment) {
-    long files =
-        fragment.files().stream().mapToLong(file -> FileBytes.memoryFor(file.size())).sum();
-    return Math.max(OVERHEAD, files + 4 * fragment.deleted().getLongCardinality());
+    long bytes = 4 * fragment.deleted().getLongCardinality();
+    for (DataFile file : fragment.files()) {
+      bytes += FileBytes.memoryFor(file.size());
+    }
+    return Math.max(OVERHEAD, bytes);
   }
 
   public boolean hasNext() {
@@ -56,16 +58,12 @@ public final class ReadAhead {
           new Opening(
               memoryOf(fragment),
               CompletableFuture.supplyAsync(
-                  () -> new OpenFragment(fragment, leaves, context.store()), context.io())));
+                  () -> new OpenFragment(fragment, finder), context.io())));
       bytesAhead += opening.getLast().bytes();
     }
     Opening first = opening.remove();
     bytesAhead -= first.bytes();
-    try {
-      return first.fragment().join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+    return Futures.join(first.fragment());
   }
 
   /** The next fragments, as many as fit the budget. */

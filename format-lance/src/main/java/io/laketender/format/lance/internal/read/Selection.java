@@ -2,10 +2,14 @@ package io.laketender.format.lance.internal.read;
 
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.column.Runs;
 import java.util.Arrays;
 
 /** The live rows in a range of a fragment. */
 public final class Selection {
+  /** Below this, closing the gaps in place costs less than passing each run on. */
+  private static final long SHORT_RUN_BYTES = 2048;
+
   private final int[] deleted;
   private final long from;
   private final long to;
@@ -53,7 +57,7 @@ public final class Selection {
   }
 
   /**
-   * Passes on each run of selected rows.
+   * Passes on the selected rows, in runs.
    *
    * @param batch scratch space for the source
    * @param firstRow the position in the leaf's column of the source's first row
@@ -63,22 +67,35 @@ public final class Selection {
       Rows batch, RowSource source, long firstRow, RunConsumer runs, Runnable afterBatch) {
     int fanOut = batch.leaf().fanOut();
     batch.clear();
-    int next = deletedBefore(Math.max(from, firstRow / fanOut));
+    Runs live = new Runs();
     for (long base = firstRow; base < to * fanOut && source.next(batch); batch.clear()) {
-      long end = Math.min(to * fanOut, base + batch.count());
-      for (long start = Math.max(from * fanOut, base); start < end; ) {
-        long gap = next < deleted.length ? (long) deleted[next] * fanOut : Long.MAX_VALUE;
-        if (gap > start) {
-          runs.accept(batch, (int) (start - base), (int) (Math.min(gap, end) - base));
-        }
-        if (gap > end - fanOut) {
-          break;
-        }
-        start = gap + fanOut;
-        next++;
-      }
+      findRuns(base, batch.count(), fanOut, live);
       base += batch.count();
+      if (live.count() * SHORT_RUN_BYTES > batch.footprint()
+          && live.count() > 1
+          && !batch.leaf().hasLists()) {
+        batch.keep(live);
+        runs.accept(batch, 0, batch.count());
+      } else {
+        for (int run = 0; run < live.count(); run++) {
+          runs.accept(batch, live.from(run), live.to(run));
+        }
+      }
       afterBatch.run();
+    }
+  }
+
+  /** Finds the selected rows in a batch, whose first row is {@code base} in its column. */
+  private void findRuns(long base, int count, int fanOut, Runs live) {
+    live.clear();
+    long start = Math.max(from * fanOut, base);
+    long end = Math.min(to * fanOut, base + count);
+    for (int next = deletedBefore(start / fanOut); start < end; next++) {
+      long gap = next < deleted.length ? (long) deleted[next] * fanOut : end;
+      if (gap > start) {
+        live.add((int) (start - base), (int) (Math.min(gap, end) - base));
+      }
+      start = gap + fanOut;
     }
   }
 

@@ -9,6 +9,7 @@ import io.laketender.format.lance.internal.page.Descriptions;
 import io.laketender.format.lance.internal.proto.ColumnKind;
 import io.laketender.format.lance.internal.proto.ColumnRecord;
 import io.laketender.format.lance.internal.schema.Leaf;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
@@ -22,14 +23,18 @@ public record StoredColumn(OpenFile file, List<StoredPage> pages) {
           if (kind.getKindCase() == ColumnKind.KindCase.KIND_NOT_SET) {
             throw Descriptions.unknown("column encoding", kind);
           }
-          return new StoredColumn(
-              file,
-              column.getPagesList().stream().map(page -> new StoredPage(file, page)).toList());
+          List<StoredPage> pages = new ArrayList<>(column.getPagesCount());
+          column.getPagesList().forEach(page -> pages.add(new StoredPage(file, page)));
+          return new StoredColumn(file, pages);
         });
   }
 
   public long rows() {
-    return pages.stream().mapToLong(StoredPage::rows).sum();
+    long rows = 0;
+    for (StoredPage page : pages) {
+      rows += page.rows();
+    }
+    return rows;
   }
 
   public long bytes() {

@@ -8,6 +8,7 @@ import io.laketender.format.lance.internal.StoredFragment;
 import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.legacy.LegacyOutput;
+import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.write.NewFile;
@@ -62,6 +63,7 @@ public final class Rewrite {
                           file,
                           policy,
                           survey,
+                          context.memoryLimit() / 2 / schema.leaves().size(),
                           context))
               .toList();
       long rows = 0;
@@ -90,15 +92,16 @@ public final class Rewrite {
 
   /** Flushing here lets a leaf encode its last page while the others are still copying. */
   private void move(List<SourceQueue.Span> window, LeafMover mover, boolean last) {
-    int leaves = schema.leaves().size();
-    for (SourceQueue.Span span : window) {
-      mover.move(span.source(), span.rows());
-      long before = cellsMoved.getAndAdd(span.rows().liveRows());
-      context.advance((before + span.rows().liveRows()) / leaves - before / leaves);
-    }
+    mover.move(window, this::advance);
     if (last) {
       mover.flush();
     }
+  }
+
+  private void advance(long cells) {
+    int leaves = schema.leaves().size();
+    long before = cellsMoved.getAndAdd(cells);
+    context.advance((before + cells) / leaves - before / leaves);
   }
 
   /**
@@ -122,7 +125,8 @@ public final class Rewrite {
             request.version(),
             survey::nullableUniformLayers,
             context.memoryLimit() / 4,
-            request.batching().copiedBytes());
+            request.batching().copiedBytes(),
+            new Workshop(context::inParallel));
   }
 
   private void forEach(List<LeafMover> movers, Consumer<LeafMover> step) {

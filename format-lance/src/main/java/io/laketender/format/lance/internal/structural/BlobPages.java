@@ -3,6 +3,7 @@ package io.laketender.format.lance.internal.structural;
 import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.MalformedException;
+import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
@@ -56,7 +57,8 @@ public final class BlobPages {
         new ChunkChoice(
             new ChunkEncoder.Fixed(new FixedLayout(references.values())), references.footprint());
     EncodedPage inner =
-        new MiniBlockWriter(references, PageLevels.choose(references, new BitSet()), plain, version)
+        new MiniBlockWriter(
+                references, PageLevels.choose(references, new BitSet()), plain, version, new Sink())
             .write(null)
             .orElseThrow();
     PageLayout descriptors =

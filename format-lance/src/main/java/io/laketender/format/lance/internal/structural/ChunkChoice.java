@@ -42,25 +42,25 @@ record ChunkChoice(ChunkEncoder encoder, long bytes) {
     if (shape.width() >= 4 && hints.splitsBytes(shape)) {
       return new ChunkChoice(new ChunkEncoder.BytePlanes(values), plain.bytes);
     }
-    long packed = packedBytes(values);
+    int[] blockBits = BitPacker.bitsByBlock(values);
+    long packed = packedBytes(blockBits, shape.width());
     ChunkChoice best =
         packed < WORTH_PACKING * plain.bytes
-            ? new ChunkChoice(new ChunkEncoder.BitPacked(values, new BitPacker()), packed)
+            ? new ChunkChoice(new ChunkEncoder.BitPacked(values, blockBits), packed)
             : plain;
+    if (!RunLengths.seemLikely(values)) {
+      return best;
+    }
     long limit =
         Math.min(best.bytes, (long) (hints.maxRunShare() * values.count() * (shape.width() + 1)));
     long runs = RunLengths.bytesFor(values, 0, values.count(), limit);
     return runs < limit ? new ChunkChoice(new ChunkEncoder.Runs(values), runs) : best;
   }
 
-  private static long packedBytes(Values integers) {
+  private static long packedBytes(int[] blockBits, int width) {
     long bytes = 0;
-    for (int from = 0; from < integers.count(); from += BitPacker.BLOCK) {
-      bytes +=
-          integers.width()
-              + BitPacker.packedBytes(
-                  BitPacker.bitsNeeded(
-                      integers, from, Math.min(integers.count(), from + BitPacker.BLOCK)));
+    for (int bits : blockBits) {
+      bytes += width + BitPacker.packedBytes(bits);
     }
     return bytes;
   }

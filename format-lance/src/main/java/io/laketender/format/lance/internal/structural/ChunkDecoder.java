@@ -12,14 +12,10 @@ import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Decodes the values of a mini-block chunk, or of a block that is laid out like one. It serves one
- * thread.
- */
+/** Decodes the values of a mini-block chunk, or of a block that is laid out like one. */
 final class ChunkDecoder {
-  private @Nullable BitPacker packer;
+  private ChunkDecoder() {}
 
   /** The size of the integers that a codec decodes to. */
   static int integerWidth(Codec codec) {
@@ -36,7 +32,7 @@ final class ChunkDecoder {
   /**
    * Appends {@code count} values, consuming their bytes from each of the {@code buffers} in turn.
    */
-  void decode(Codec codec, Supplier<Slice> buffers, int count, Values out) {
+  static void decode(Codec codec, Supplier<Slice> buffers, int count, Values out) {
     switch (codec.getKindCase()) {
       case FLAT, FIXED_LIST, CONSTANT -> fixed(codec, buffers, count, 0, out);
       case PACKED -> decode(codec.getPacked().getRows(), buffers, count, out);
@@ -56,7 +52,7 @@ final class ChunkDecoder {
   }
 
   /** Decodes levels or a dictionary, which have a single buffer. */
-  void decodeBlock(Codec codec, Slice block, int count, Values out) {
+  static void decodeBlock(Codec codec, Slice block, int count, Values out) {
     switch (codec.getKindCase()) {
       case COMPRESSED ->
           decodeBlock(
@@ -80,7 +76,8 @@ final class ChunkDecoder {
     return Compression.numbered(codec.getCompressor().getScheme());
   }
 
-  private void fixed(Codec codec, Supplier<Slice> buffers, int count, int depth, Values out) {
+  private static void fixed(
+      Codec codec, Supplier<Slice> buffers, int count, int depth, Values out) {
     ValueShape shape = out.shape();
     if (codec.hasFixedList()) {
       Codec.FixedList list = codec.getFixedList();
@@ -139,21 +136,21 @@ final class ChunkDecoder {
         count);
   }
 
-  private void blockBits(Slice buffer, int count, Values out) {
+  private static void blockBits(Slice buffer, int count, Values out) {
     for (int done = 0; done < count; done += BitPacker.BLOCK) {
-      packer()
-          .unpack(buffer, buffer.read(out.width()), Math.min(BitPacker.BLOCK, count - done), out);
+      BitPacker.unpack(
+          buffer, buffer.read(out.width()), Math.min(BitPacker.BLOCK, count - done), out);
     }
   }
 
   /** Only the size of what is left tells whether the last, partial block is packed. */
-  private void uniformBits(long bits, Slice buffer, int count, Values out) {
+  private static void uniformBits(long bits, Slice buffer, int count, Values out) {
     for (int done = 0; done < count; done += BitPacker.BLOCK) {
       int values = Math.min(BitPacker.BLOCK, count - done);
       if (values < BitPacker.BLOCK && buffer.remaining() == values * out.width()) {
         out.addStored(buffer, 8L * out.width(), 1, values);
       } else {
-        packer().unpack(buffer, bits, values, out);
+        BitPacker.unpack(buffer, bits, values, out);
       }
     }
   }
@@ -172,21 +169,15 @@ final class ChunkDecoder {
   }
 
   /** Only the first buffer is compressed. */
-  private void compressed(Codec.Compressed codec, Supplier<Slice> buffers, int count, Values out) {
+  private static void compressed(
+      Codec.Compressed codec, Supplier<Slice> buffers, int count, Values out) {
     Iterator<Slice> first = List.of(compressionOf(codec).decompress(buffers.get())).iterator();
     decode(codec.getValues(), () -> first.hasNext() ? first.next() : buffers.get(), count, out);
   }
 
-  private void coded(Codec.Fsst codec, Supplier<Slice> buffers, int count, Values out) {
+  private static void coded(Codec.Fsst codec, Supplier<Slice> buffers, int count, Values out) {
     Values codes = new Values(out.shape());
     decode(codec.getCodes(), buffers, count, codes);
     SymbolTable.expand(codec.getSymbols(), codes, out);
-  }
-
-  private BitPacker packer() {
-    if (packer == null) {
-      packer = new BitPacker();
-    }
-    return packer;
   }
 }

@@ -92,7 +92,8 @@ interface ChunkEncoder {
   }
 
   /** A block of integers in as many bits as its largest needs. */
-  record BitPacked(Values integers, BitPacker packer) implements ChunkEncoder {
+  @SuppressWarnings("ArrayRecordComponent") // Encoders are never compared.
+  record BitPacked(Values integers, int[] blockBits) implements ChunkEncoder {
     @Override
     public Codec codec() {
       return Codec.newBuilder()
@@ -107,9 +108,9 @@ interface ChunkEncoder {
 
     @Override
     public void write(int from, int to, List<Sink> buffers) {
-      int bits = BitPacker.bitsNeeded(integers, from, to);
+      int bits = blockBits[from / BitPacker.BLOCK];
       buffers.get(0).writeInteger(integers.width(), bits);
-      packer.pack(integers, from, to, bits, buffers.get(0));
+      BitPacker.pack(integers, from, to, bits, buffers.get(0));
     }
   }
 

@@ -118,7 +118,7 @@ final class ConstantPages {
     if (codec == null) {
       levels.addStored(stored, 16, 1, stored.remaining() / 2);
     } else {
-      new ChunkDecoder().decodeBlock(codec, stored, MalformedException.size(count), levels);
+      ChunkDecoder.decodeBlock(codec, stored, MalformedException.size(count), levels);
     }
     return levels;
   }

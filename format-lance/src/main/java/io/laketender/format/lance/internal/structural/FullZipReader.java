@@ -28,7 +28,6 @@ final class FullZipReader {
   private final PageBuffers buffers;
   private final boolean keepCodes;
   private final int controlBytes;
-  private final ChunkDecoder decoder = new ChunkDecoder();
 
   private FullZipReader(Leaf leaf, FullZipLayout layout, PageBuffers buffers, boolean keepCodes) {
     this.layout = layout;
@@ -77,7 +76,7 @@ final class FullZipReader {
     Values values = out.values();
     int width = layout.getValueBits() / 8;
     if (controlBytes == 0 && !hasItemValidity(layout.getValues())) {
-      decoder.decode(layout.getValues(), () -> zipped, rows, values);
+      ChunkDecoder.decode(layout.getValues(), () -> zipped, rows, values);
       out.addEntries(rows);
       return;
     }
@@ -85,7 +84,7 @@ final class FullZipReader {
     while (zipped.remaining() > 0) {
       if (out.leaf().hasSlot(readLevels(zipped, out))) {
         Slice value = zipped.take(width);
-        decoder.decode(layout.getValues(), () -> value, 1, values);
+        ChunkDecoder.decode(layout.getValues(), () -> value, 1, values);
       }
     }
   }
@@ -150,7 +149,7 @@ final class FullZipReader {
       if (part.shape().isVariable()) {
         decodeEach(codec, part, decoded.get(i));
       } else {
-        decoder.decode(codec, () -> part.data().slice(), part.count(), decoded.get(i));
+        ChunkDecoder.decode(codec, () -> part.data().slice(), part.count(), decoded.get(i));
       }
     }
     PackedRows.join(decoded, out);

@@ -18,7 +18,6 @@ final class LevelEncoder {
   private final Values levels;
   private final int bits;
   private final boolean byRuns;
-  private final BitPacker packer = new BitPacker();
 
   LevelEncoder(Values levels, FileVersion version) {
     this.levels = levels;
@@ -64,7 +63,7 @@ final class LevelEncoder {
       if (2 * (end - start) <= BitPacker.packedBytes(bits)) {
         out.write(levels.slice(start, end));
       } else {
-        packer.pack(levels, start, end, bits, out);
+        BitPacker.pack(levels, start, end, bits, out);
       }
     }
     return out.slice();

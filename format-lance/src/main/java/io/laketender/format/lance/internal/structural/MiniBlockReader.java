@@ -2,7 +2,6 @@ package io.laketender.format.lance.internal.structural;
 
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;
-import io.laketender.format.lance.internal.codec.Dictionary;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.SymbolTable;
@@ -27,7 +26,6 @@ final class MiniBlockReader implements RowSource {
   private final PageBuffers buffers;
   private final int sizeWidth;
   private final Slice chunkTable;
-  private final ChunkDecoder decoder = new ChunkDecoder();
   private final Values repetition = Values.integers(2);
   private final Values definition = Values.integers(2);
   private final Codec codec;
@@ -59,7 +57,7 @@ final class MiniBlockReader implements RowSource {
             ? Values.integers(ChunkDecoder.integerWidth(codec))
             : new Values(leaf.shape());
     if (layout.hasDictionary()) {
-      decoder.decodeBlock(
+      ChunkDecoder.decodeBlock(
           layout.getDictionary(),
           buffers.read(2),
           MalformedException.size(layout.getDictionarySize()),
@@ -114,10 +112,10 @@ final class MiniBlockReader implements RowSource {
     repetition.clear();
     definition.clear();
     if (layout.hasRepetition()) {
-      decoder.decodeBlock(layout.getRepetition(), parts.get(), entries, repetition);
+      ChunkDecoder.decodeBlock(layout.getRepetition(), parts.get(), entries, repetition);
     }
     if (layout.hasDefinition()) {
-      decoder.decodeBlock(layout.getDefinition(), parts.get(), entries, definition);
+      ChunkDecoder.decodeBlock(layout.getDefinition(), parts.get(), entries, definition);
     }
     levels.addEntries(repetition, definition, out);
   }
@@ -125,13 +123,13 @@ final class MiniBlockReader implements RowSource {
   private void readValues(Supplier<Slice> parts, int count, Values out) {
     scratch.clear();
     if (layout.hasDictionary()) {
-      decoder.decode(codec, parts, count, scratch);
-      Dictionary.lookUp(scratch, dictionary, out);
+      ChunkDecoder.decode(codec, parts, count, scratch);
+      out.appendEach(dictionary, scratch);
     } else if (symbols != null && !keepCodes) {
-      decoder.decode(codec, parts, count, scratch);
+      ChunkDecoder.decode(codec, parts, count, scratch);
       symbols.expand(scratch, out);
     } else {
-      decoder.decode(codec, parts, count, out);
+      ChunkDecoder.decode(codec, parts, count, out);
       out.codedWith(symbols);
     }
   }

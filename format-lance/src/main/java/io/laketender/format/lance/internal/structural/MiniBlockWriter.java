@@ -33,10 +33,13 @@ final class MiniBlockWriter {
   private final List<Sink> valueBuffers;
   private final int sizeWidth;
   private final Sink table = new Sink();
-  private final Sink chunks = new Sink();
+  private final Sink chunks;
   private final Sink rowIndex = new Sink();
 
-  MiniBlockWriter(Rows rows, PageLevels levels, ChunkChoice choice, FileVersion version) {
+  /** The page is put together in {@code chunks}, which is empty. */
+  MiniBlockWriter(
+      Rows rows, PageLevels levels, ChunkChoice choice, FileVersion version, Sink chunks) {
+    this.chunks = chunks;
     this.rows = rows;
     this.levels = levels;
     this.version = version;

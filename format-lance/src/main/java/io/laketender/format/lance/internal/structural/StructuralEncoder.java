@@ -2,13 +2,14 @@ package io.laketender.format.lance.internal.structural;
 
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.codec.ColumnSymbols;
 import io.laketender.format.lance.internal.codec.Dictionary;
 import io.laketender.format.lance.internal.codec.EncodingHints;
-import io.laketender.format.lance.internal.codec.SymbolCoder;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
 import io.laketender.format.lance.internal.page.EncodedPage;
 import io.laketender.format.lance.internal.page.PageEncoder;
+import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.BitSet;
@@ -17,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Chooses the layout and the codecs of each page of one leaf. */
+/** Chooses the layout and the codecs of each page of one leaf. It serves one thread at a time. */
 public final class StructuralEncoder implements PageEncoder {
 
   private static final int HUGE_VALUE = 32 << 10;
@@ -27,9 +28,13 @@ public final class StructuralEncoder implements PageEncoder {
   private final BitSet nullableLayers;
   private final EncodingHints hints;
   private final ValueShape shape;
+  private final Workshop.Bench bench;
+  private final ColumnSymbols symbols = new ColumnSymbols();
 
   /** The {@code nullableLayers} are declared nullable in every page. */
-  public StructuralEncoder(Leaf leaf, FileVersion version, BitSet nullableLayers) {
+  public StructuralEncoder(
+      Leaf leaf, FileVersion version, BitSet nullableLayers, Workshop workshop) {
+    bench = workshop.newBench();
     this.version = version;
     this.nullableLayers = nullableLayers;
     hints = new EncodingHints(leaf.field());
@@ -54,6 +59,11 @@ public final class StructuralEncoder implements PageEncoder {
                     ? declaredDictionary(rows, levels)
                     : dictionaryIfSmaller(rows, levels).or(() -> plain(rows, levels)));
     return page.map(List::of).orElseGet(() -> overflowing(rows, levels));
+  }
+
+  @Override
+  public void recycle() {
+    bench.clear();
   }
 
   /** Long stretches of empty lists, or wide values, do not fit a chunk. */
@@ -85,7 +95,8 @@ public final class StructuralEncoder implements PageEncoder {
     }
     return variablePacked
         ? Optional.empty()
-        : new MiniBlockWriter(rows, levels, ChunkChoice.of(values, hints), version).write(null);
+        : new MiniBlockWriter(rows, levels, ChunkChoice.of(values, hints), version, bench.borrow())
+            .write(null);
   }
 
   private Values codedIfSmaller(Values values) {
@@ -95,7 +106,7 @@ public final class StructuralEncoder implements PageEncoder {
         || compressesEach(values)) {
       return values;
     }
-    Values coded = SymbolCoder.compress(values);
+    Values coded = symbols.compress(values, bench);
     return coded.data().size() < values.data().size() ? coded : values;
   }
 
@@ -144,7 +155,7 @@ public final class StructuralEncoder implements PageEncoder {
         keys.addInteger(definition == 0 ? dictionary.keyOf(rows.values(), keys.count()) : 0);
       }
     }
-    return new MiniBlockWriter(rows, levels, ChunkChoice.of(keys, hints), version)
+    return new MiniBlockWriter(rows, levels, ChunkChoice.of(keys, hints), version, bench.borrow())
         .write(dictionary.entries());
   }
 
@@ -163,7 +174,8 @@ public final class StructuralEncoder implements PageEncoder {
         choice.bytes() + dictionary.entries().footprint()
             < hints.maxDictionaryShare() * ChunkChoice.of(values, hints).bytes();
     return smaller
-        ? new MiniBlockWriter(rows, levels, choice, version).write(dictionary.entries())
+        ? new MiniBlockWriter(rows, levels, choice, version, bench.borrow())
+            .write(dictionary.entries())
         : Optional.empty();
   }
 

@@ -47,9 +47,10 @@ final class ArrayLeafWriter implements LeafWriter {
             file,
             columnOf(leaf, leaf.layers() - 1, columnByField),
             alone,
-            leaf.field().isBlob()
-                ? BlobPages.flatEncoder(ArrayEncoder::encodeValues)
-                : ArrayEncoder::encodeValues,
+            () ->
+                leaf.field().isBlob()
+                    ? BlobPages.flatEncoder(ArrayEncoder::encodeValues)
+                    : ArrayEncoder::encodeValues,
             pageBytes);
     if (leaf.field().isBlob()) {
       file.markAsBlobs(columnOf(leaf, leaf.layers() - 1, columnByField));
@@ -62,7 +63,7 @@ final class ArrayLeafWriter implements LeafWriter {
                 file,
                 columnOf(leaf, layer, columnByField),
                 leaf.lengthsOf(layer),
-                ArrayEncoder::encodeLists,
+                () -> ArrayEncoder::encodeLists,
                 pageBytes));
       }
     }

@@ -35,6 +35,14 @@ public interface LeafWriter {
       column.copy(page);
     }
 
+    /**
+     * A writer to the same leaf for another thread, which calls {@code awaitTurn} before each
+     * write.
+     */
+    public Structural sibling(Runnable awaitTurn) {
+      return new Structural(column.sibling(awaitTurn));
+    }
+
     @Override
     public void flush() {
       column.flush();

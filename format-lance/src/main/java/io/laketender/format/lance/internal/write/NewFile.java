@@ -13,6 +13,7 @@ import io.laketender.format.lance.internal.blob.Sidecars;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.FileAssembler;
 import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.structural.StructuralEncoder;
@@ -26,7 +27,7 @@ import java.util.function.Function;
 
 /** Writes a file of version 2.0 or later. */
 public final class NewFile implements OutputFile {
-  private static final long MAX_PAGE_BYTES = 8 << 20;
+  private static final long MAX_PAGE_BYTES = 4 << 20;
   private static final long MIN_PAGE_BYTES = 64 << 10;
 
   private final TableSchema schema;
@@ -51,7 +52,8 @@ public final class NewFile implements OutputFile {
       FileVersion version,
       Function<Leaf, BitSet> nullableUniformLayers,
       long memory,
-      long copiedBytes) {
+      long copiedBytes,
+      Workshop workshop) {
     schema.requireFits(version);
     this.schema = schema;
     this.location = location;
@@ -79,7 +81,9 @@ public final class NewFile implements OutputFile {
                       file,
                       i,
                       leaf,
-                      new StructuralEncoder(leaf, version, nullableUniformLayers.apply(leaf)),
+                      () ->
+                          new StructuralEncoder(
+                              leaf, version, nullableUniformLayers.apply(leaf), workshop),
                       pageBytes))
               : new ArrayLeafWriter(
                   leaf,

@@ -7,6 +7,7 @@ import io.laketender.core.storage.StorageException;
 import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.write.NewFile;
 import io.laketender.table.lance.internal.proto.IndexFile;
 import java.util.BitSet;
@@ -45,7 +46,8 @@ final class SegmentWriter {
             version,
             leaf -> new BitSet(),
             memory,
-            COPIED_BYTES)) {
+            COPIED_BYTES,
+            Workshop.onOneThread())) {
       IndexFileWriter writer = new IndexFileWriter(source, file);
       Ending ending = source.file().reading(() -> columns.apply(writer));
       long size = writer.finish(ending.rows(), ending.extraBuffers());
