@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Supplier;
 
 /** A connection, for statements that the simulation itself makes. */
 record Database(Connection connection) implements AutoCloseable {
@@ -45,14 +46,28 @@ record Database(Connection connection) implements AutoCloseable {
     }
   }
 
+  /** Takes the file's lock once for all the statements of {@code work}. */
+  <T> T inTransaction(Supplier<T> work) {
+    execute("BEGIN");
+    try {
+      return work.get();
+    } finally {
+      execute("COMMIT");
+    }
+  }
+
   List<Values> query(String query, Object... arguments) {
     try (Statement statement = connection.createStatement();
         ResultSet result = statement.executeQuery(query.formatted(arguments))) {
+      List<String> names = new ArrayList<>();
+      for (int column = result.getMetaData().getColumnCount(); column > 0; column--) {
+        names.add(0, result.getMetaData().getColumnLabel(column));
+      }
       List<Values> rows = new ArrayList<>();
       while (result.next()) {
         Map<String, Object> values = new HashMap<>();
-        for (int column = 1; column <= result.getMetaData().getColumnCount(); column++) {
-          values.put(result.getMetaData().getColumnLabel(column), result.getObject(column));
+        for (int column = 0; column < names.size(); column++) {
+          values.put(names.get(column), result.getObject(column + 1));
         }
         rows.add(new Values(values));
       }

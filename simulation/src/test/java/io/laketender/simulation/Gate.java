@@ -80,7 +80,9 @@ final class Gate {
     Instant deadline = Instant.now().plus(PATIENCE);
     boolean interrupted = false;
     while (!condition.getAsBoolean()) {
-      assertThat(Instant.now()).as("the time, while a maintainer hangs").isBefore(deadline);
+      if (Instant.now().isAfter(deadline)) {
+        throw new AssertionError("a maintainer hangs");
+      }
       try {
         wait(PATIENCE.toMillis());
       } catch (InterruptedException e) {

@@ -69,9 +69,10 @@ final class LakeContents {
         visible(deleteFiles, snapshot)
             .filter(file -> file.number("data_file_id") == dataFile)
             .toList();
-    assertThat(found)
-        .as("delete files of file %d at snapshot %d", dataFile, snapshot)
-        .hasSizeLessThan(2);
+    if (found.size() > 1) {
+      throw new AssertionError(
+          "file %d has the delete files %s at snapshot %d".formatted(dataFile, found, snapshot));
+    }
     return found.stream().findFirst();
   }
 

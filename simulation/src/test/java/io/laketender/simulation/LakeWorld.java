@@ -20,6 +20,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import io.laketender.core.storage.ObjectInfo;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -44,6 +46,9 @@ final class LakeWorld implements World {
     DROP_COLUMN
   }
 
+  /** All that rows are read from: the counts of changes to the catalog, and the files. */
+  private record State(List<Database.Values> changes, Set<ObjectInfo> files) {}
+
   private static final LakeCase TEMPLATE = LakeCase.named("merge_nothing_to_do");
   private static final String CATALOG_FILE = "catalog.sqlite";
   private static final byte[] EMPTY_CATALOG = emptyCatalog();
@@ -57,6 +62,9 @@ final class LakeWorld implements World {
   private final Database catalog;
   private final LakeFiles files;
   private final LakeWriter writer;
+  private final Map<Long, List<Row>> lastRows = new HashMap<>();
+  private State lastState;
+  private LakeContents lastContents;
   private Runnable begun = () -> {};
 
   LakeWorld(Means means) {
@@ -128,6 +136,10 @@ final class LakeWorld implements World {
 
   @Override
   public String write(List<Run> running) {
+    return catalog.inTransaction(this::takeStep);
+  }
+
+  private String takeStep() {
     finishWriting();
     Step step = dice.oneIn(5) ? Step.INSERT : dice.pick(List.of(Step.values()));
     List<Long> ids = dice.some(model.latest().stream().map(Row::id).toList());
@@ -161,13 +173,21 @@ final class LakeWorld implements World {
 
   @Override
   public Map<Long, List<Row>> read(Set<Long> versions) {
-    LakeContents contents = new LakeContents(catalog, files);
-    return versions.stream()
-        .collect(
-            toMap(
-                version -> version,
-                version ->
-                    Row.sorted(contents.rowsAt(version).stream().map(LakeContents.Stored::row))));
+    State now =
+        new State(
+            catalog.query("SELECT total_changes(), data_version FROM pragma_data_version"),
+            store.list(LakeFiles.DATA_PATH).collect(toSet()));
+    if (!now.equals(lastState)) {
+      lastState = now;
+      lastContents = catalog.inTransaction(() -> new LakeContents(catalog, files));
+      lastRows.clear();
+    }
+    for (long version : versions) {
+      lastRows.computeIfAbsent(
+          version,
+          same -> Row.sorted(lastContents.rowsAt(version).stream().map(LakeContents.Stored::row)));
+    }
+    return Map.copyOf(lastRows);
   }
 
   @Override

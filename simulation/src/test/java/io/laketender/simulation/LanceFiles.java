@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.roaringbitmap.RoaringBitmap;
@@ -111,20 +112,19 @@ final class LanceFiles {
 
   /** A fragment's rows by offset, deleted ones included. */
   List<Row> rows(DataFragment fragment, List<Integer> columns) {
-    List<Row> rows = new ArrayList<>();
-    for (int offset = 0; offset < fragment.getPhysicalRows(); offset++) {
-      Map<Integer, Long> values = new HashMap<>();
-      for (FileEntry file : fragment.getFilesList()) {
-        Row stored =
-            dataFiles
-                .computeIfAbsent(
-                    require(locationOf(file)), found -> decode(file, fragment.getPhysicalRows()))
-                .get(offset);
-        values.putAll(stored.only(file.getFieldsList()).values());
+    List<Map<Integer, Long>> rows =
+        Stream.<Map<Integer, Long>>generate(HashMap::new).limit(fragment.getPhysicalRows()).toList();
+    for (FileEntry file : fragment.getFilesList()) {
+      List<Row> stored =
+          dataFiles.computeIfAbsent(require(locationOf(file)), found -> decode(file, rows.size()));
+      for (int column : file.getFieldsList().stream().filter(columns::contains).toList()) {
+        for (int offset = 0; offset < rows.size(); offset++) {
+          Long value = stored.get(offset).values().get(column);
+          rows.get(offset).compute(column, (same, none) -> value);
+        }
       }
-      rows.add(new Row(values).only(columns));
     }
-    return rows;
+    return rows.stream().map(Row::new).toList();
   }
 
   RoaringBitmap deleted(DataFragment fragment) {

@@ -1,6 +1,7 @@
 package io.laketender.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toMap;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
@@ -42,6 +43,7 @@ final class LanceWorld implements World {
   private final Model model;
   private final Dice dice;
   private final LanceFiles files;
+  private final LanceReader reader;
   private final LanceWriter writer;
   private final List<Runnable> begun = new ArrayList<>();
 
@@ -50,6 +52,7 @@ final class LanceWorld implements World {
     model = means.model();
     dice = means.dice();
     files = new LanceFiles(store);
+    reader = new LanceReader(files);
     writer = new LanceWriter(means, files);
   }
 
@@ -132,24 +135,7 @@ final class LanceWorld implements World {
 
   @Override
   public Map<Long, List<Row>> read(Set<Long> versions) {
-    record View(DataFragment fragment, List<Integer> columns) {}
-    Map<View, List<Row>> views = new HashMap<>();
-    Map<Long, List<Row>> rows = new HashMap<>();
-    for (long version : versions) {
-      Manifest manifest = files.manifest(version);
-      files.require(transactionOf(manifest));
-      List<Integer> columns = LanceFiles.columns(manifest);
-      rows.put(
-          version,
-          Row.sorted(
-              manifest.getFragmentsList().stream()
-                  .map(
-                      fragment ->
-                          views.computeIfAbsent(
-                              new View(fragment, columns), view -> liveRows(fragment, columns)))
-                  .flatMap(List::stream)));
-    }
-    return rows;
+    return versions.stream().collect(toMap(version -> version, reader::rowsAt));
   }
 
   @Override
@@ -169,27 +155,8 @@ final class LanceWorld implements World {
   public Set<Location> reachable() {
     Set<Location> reached = new HashSet<>();
     model.tagged().forEach(version -> reached.add(tagOf(version)));
-    for (long version : versions()) {
-      Manifest manifest = files.manifest(version);
-      reached.add(LanceFiles.manifestOf(version));
-      reached.add(transactionOf(manifest));
-      for (DataFragment fragment : manifest.getFragmentsList()) {
-        fragment.getFilesList().forEach(file -> reached.add(LanceFiles.locationOf(file)));
-        if (fragment.hasDeletionFile()) {
-          reached.add(LanceFiles.deletionsOf(fragment));
-        }
-      }
-    }
+    versions().forEach(version -> reached.addAll(reader.filesOf(version)));
     return reached;
-  }
-
-  private List<Row> liveRows(DataFragment fragment, List<Integer> columns) {
-    List<Row> rows = files.rows(fragment, columns);
-    RoaringBitmap deleted = files.deleted(fragment);
-    return IntStream.range(0, rows.size())
-        .filter(offset -> !deleted.contains(offset))
-        .mapToObj(rows::get)
-        .toList();
   }
 
   /**
@@ -215,7 +182,4 @@ final class LanceWorld implements World {
     return LanceFiles.TABLE.resolve("_refs/tags/v" + version + ".json");
   }
 
-  private static Location transactionOf(Manifest manifest) {
-    return LanceFiles.TABLE.resolve("_transactions/" + manifest.getTransactionFile());
-  }
 }

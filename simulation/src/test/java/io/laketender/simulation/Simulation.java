@@ -169,9 +169,12 @@ final class Simulation implements AutoCloseable {
 
   private void compare(Map<Long, List<Row>> versions) {
     for (long version : model.retained()) {
-      assertThat(versions.get(version))
-          .as("rows of version %d", version)
-          .isEqualTo(model.at(version));
+      // An assertion object for each of these would cost more than the comparison.
+      if (!model.at(version).equals(versions.get(version))) {
+        throw new AssertionError(
+            "version %d has the rows %s instead of %s"
+                .formatted(version, versions.get(version), model.at(version)));
+      }
     }
   }
 
