@@ -3,10 +3,11 @@ package io.laketender.executor.internal.compaction;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.storage.Location;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.Failures;
-import io.laketender.executor.internal.concurrent.Backoff;
+import io.laketender.executor.internal.Resources;
 import io.laketender.executor.internal.concurrent.Interrupts;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Commits results, and settles an unknown outcome by asking again, which is idempotent. */
-record Committer(ManifestStore history, Options options, Backoff backoff) {
+record Committer(Resources resources, ManifestStore history, Options options) {
   private static final int TRIES = 5;
 
   /**
@@ -29,6 +30,7 @@ record Committer(ManifestStore history, Options options, Backoff backoff) {
   }
 
   private List<CommitOutcome> commitAndSettle(List<RewriteResult> results) {
+    requireFiles(results);
     List<CommitOutcome> outcomes = new ArrayList<>(ask(results));
     for (int tries = 1; tries < TRIES; tries++) {
       List<Integer> open =
@@ -39,12 +41,30 @@ record Committer(ManifestStore history, Options options, Backoff backoff) {
       if (open.isEmpty()) {
         break;
       }
-      backoff.pause(tries);
+      resources.backoff().pause(tries);
       Iterator<CommitOutcome> answers =
           askAgain(open.stream().map(results::get).toList()).iterator();
       open.forEach(index -> outcomes.set(index, answers.next()));
     }
     return outcomes;
+  }
+
+  /** A cleanup that spares no unknown file may have taken them since they were checked. */
+  private void requireFiles(List<RewriteResult> results) {
+    List<Runnable> looks =
+        results.stream()
+            .flatMap(result -> result.fragments().stream())
+            .flatMap(fragment -> fragment.files().stream())
+            .<Runnable>map(file -> () -> requireFile(file))
+            .toList();
+    resources.io().inParallel(looks, resources.store().parallelism());
+  }
+
+  private void requireFile(Location file) {
+    if (resources.store().stat(file).isEmpty()) {
+      throw new LaketenderException(
+          file + " was deleted before it could be committed; compact again");
+    }
   }
 
   private List<CommitOutcome> askAgain(List<RewriteResult> results) {

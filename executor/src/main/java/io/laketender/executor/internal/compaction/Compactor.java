@@ -126,7 +126,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
 
   private List<CommitOutcome> commitOrDiscard(List<Rewrites.Output> batch) {
     try {
-      return new Committer(history, options, resources.backoff())
+      return new Committer(resources, history, options)
           .commit(batch.stream().map(Rewrites.Output::result).toList());
     } catch (LaketenderException refusal) {
       try {

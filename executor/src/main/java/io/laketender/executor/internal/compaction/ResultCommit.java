@@ -63,8 +63,7 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
     Set<Location> lost = new HashSet<>();
     for (List<RewriteResult> batch : withoutOverlap(admitted(results))) {
       Interrupts.throwIfInterrupted();
-      List<CommitOutcome> outcomes =
-          new Committer(history, options, resources.backoff()).commit(batch);
+      List<CommitOutcome> outcomes = new Committer(resources, history, options).commit(batch);
       for (int index = 0; index < batch.size(); index++) {
         ledger.sawVersion(batch.get(index).task().readVersion());
         ledger.record(batch.get(index), outcomes.get(index));

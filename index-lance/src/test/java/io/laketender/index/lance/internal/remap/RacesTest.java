@@ -17,6 +17,7 @@ import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.arrow.vector.types.Types.MinorType;
@@ -161,6 +162,34 @@ class RacesTest {
 
     ours.compact(table, Corpus.TARGET);
 
+    assertRight(UNINDEXED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aCommitThatExpiresBeforeItIsReadBackKeepsItsIndexFiles(boolean catchesUp) {
+    if (catchesUp) {
+      Runs.LOCAL.compact(table, Corpus.TARGET, "defer_index_remap=true");
+    }
+    String manifest = Long.toUnsignedString(~(lance.version() + 1)) + ".manifest";
+    store.on(Operation.PUT_IF_ABSENT).at(RacesTest::isManifest).times(1).loseReply();
+    store
+        .on(Operation.READ)
+        .at(file -> file.name().equals(manifest))
+        .times(1)
+        .first(
+            () -> {
+              lance.change(dataset -> dataset.updateConfig(Map.of("owner", "search")));
+              Runs.LOCAL.call(table, opened -> opened.cleanup(Runs.options("retain_versions=1")));
+            });
+
+    if (catchesUp) {
+      assertThatThrownBy(() -> ours.catchUp(table)).hasMessageContaining("read back");
+    } else {
+      assertThat(ours.compact(table, Corpus.TARGET).rewrites()).hasSize(4);
+    }
+
+    assertThat(store.injected()).isEqualTo(2);
     assertRight(UNINDEXED);
   }
 

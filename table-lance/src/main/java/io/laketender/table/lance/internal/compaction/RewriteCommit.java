@@ -4,7 +4,6 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Environment;
@@ -12,7 +11,6 @@ import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
 import io.laketender.table.lance.internal.index.TableIndexes;
-import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.internal.layout.ManifestLedger;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
@@ -22,11 +20,9 @@ import io.laketender.table.lance.internal.proto.IndexSegment;
 import io.laketender.table.lance.internal.proto.Uuid;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 
 /** One call to commit rewrites, which tries again for as long as other writers get in first. */
@@ -40,7 +36,6 @@ public final class RewriteCommit {
   private final VersionWriter writer;
   private final FragmentIds ids;
   private final IndexMaintainer.Remap remap;
-  private final Set<Integer> filesChecked = new HashSet<>();
   private final Map<Uuid, Optional<String>> indexObstacles = new HashMap<>();
   private List<IndexSegment> publishedIndexes = List.of();
 
@@ -108,9 +103,6 @@ public final class RewriteCommit {
       } else if (conflict.isPresent()) {
         outcomes.add(new CommitOutcome.Conflicted(conflict.get()));
       } else {
-        if (filesChecked.add(outcomes.size())) {
-          requireFiles(rewrite);
-        }
         next.add(rewrite, ids.reservedFor(outcomes.size()));
         // The same result given twice must not count as a conflict, which would remove its files.
         rewrite.identity().ifPresent(file -> committed.put(file, version));
@@ -208,19 +200,6 @@ public final class RewriteCommit {
       throw new LaketenderException(
           "a result for %s cannot be committed to %s; name the table and branch that were planned"
               .formatted(planned, table));
-    }
-  }
-
-  /** A cleanup with {@code delete_unverified} may have taken them since they were checked. */
-  private void requireFiles(FinishedRewrite rewrite) {
-    List<Location> files =
-        rewrite.result().fragments().stream().flatMap(each -> each.files().stream()).toList();
-    List<Optional<ObjectInfo>> found =
-        Listings.overlapped(environment.io(), files, environment.store()::stat);
-    int missing = found.indexOf(Optional.empty());
-    if (missing >= 0) {
-      throw new LaketenderException(
-          files.get(missing) + " was deleted before it could be committed; compact again");
     }
   }
 }

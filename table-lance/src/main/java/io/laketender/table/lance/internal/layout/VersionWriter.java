@@ -67,8 +67,8 @@ public final class VersionWriter {
   }
 
   /**
-   * Tries to make {@code next}, a changed copy of the head's manifest, the following version. An
-   * exception means that it certainly is not.
+   * Tries to make {@code next}, a changed copy of the head's manifest, the following version. A
+   * {@link LaketenderException} means that it certainly is not.
    */
   public Attempt append(TableHead head, Manifest.Builder next, Transaction.Builder transaction) {
     return append(head, next, transaction, head.file().indexSection());
@@ -121,17 +121,18 @@ public final class VersionWriter {
     transactionFile.forEach(file -> store.putIfAbsent(file, operation.toByteArray()));
     Location target =
         table.folder(TableFolder.VERSIONS).resolve(naming.name(manifest.getVersion()));
-    boolean mayBeNamed = false;
+    Attempt attempt;
     try {
-      Attempt attempt = publish(target, manifest.getVersion(), content);
-      mayBeNamed = !(attempt instanceof Lost);
-      return attempt;
-    } finally {
-      if (!mayBeNamed) {
-        // If this fails too, the file is one that no version names, which a cleanup takes.
-        store.delete(transactionFile);
-      }
+      attempt = publish(target, manifest.getVersion(), content);
+    } catch (LaketenderException refused) {
+      store.delete(transactionFile);
+      throw refused;
     }
+    if (attempt instanceof Lost) {
+      // If this fails, the file is one that no version names, which a cleanup takes.
+      store.delete(transactionFile);
+    }
+    return attempt;
   }
 
   /** Three numbers, which is all that Lance's format allows in this field. */
@@ -173,7 +174,9 @@ public final class VersionWriter {
       return Arrays.equals(found.get(), content) ? new Won(version) : new Lost();
     }
     if (failure == null) {
-      return new Lost();
+      // Later versions may be built on it, so the files that it named must stay.
+      return new Unsettled(
+          new LaketenderException(target + " was cleaned up before it could be read back"));
     }
     if (failure instanceof StorageException e && e.kind() == StorageException.Kind.PERMANENT) {
       throw failure;
