@@ -20,7 +20,6 @@ import io.laketender.testsupport.lance.LanceJudge;
 import io.laketender.testsupport.lance.PlainValues;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +112,9 @@ final class LanceFiles {
   /** A fragment's rows by offset, deleted ones included. */
   List<Row> rows(DataFragment fragment, List<Integer> columns) {
     List<Map<Integer, Long>> rows =
-        Stream.<Map<Integer, Long>>generate(HashMap::new).limit(fragment.getPhysicalRows()).toList();
+        Stream.<Map<Integer, Long>>generate(HashMap::new)
+            .limit(fragment.getPhysicalRows())
+            .toList();
     for (FileEntry file : fragment.getFilesList()) {
       List<Row> stored =
           dataFiles.computeIfAbsent(require(locationOf(file)), found -> decode(file, rows.size()));

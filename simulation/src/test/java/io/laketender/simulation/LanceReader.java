@@ -1,19 +1,19 @@
 package io.laketender.simulation;
 
 import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.Manifest;
-import org.roaringbitmap.RoaringBitmap;
-import io.laketender.core.storage.ObjectInfo;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Reads versions of a Lance table. Each is decoded once; after that it has the same rows for as long
- * as every file that it was read from is there and has not been written again.
+ * Reads versions of a Lance table. Each is decoded once; after that it has the same rows for as
+ * long as every file that it was read from is there and has not been written again.
  */
 final class LanceReader {
   private record Reading(List<ObjectInfo> files, List<Row> rows) {}

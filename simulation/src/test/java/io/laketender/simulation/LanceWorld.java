@@ -9,8 +9,6 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.table.TableFormat;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.LanceTableFormat;
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.Manifest;
 import io.laketender.testkit.InMemoryStore;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
@@ -22,7 +20,6 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.stream.IntStream;
-import org.roaringbitmap.RoaringBitmap;
 
 /** A Lance table, which lance-core judges. */
 final class LanceWorld implements World {
@@ -181,5 +178,4 @@ final class LanceWorld implements World {
   private static Location tagOf(long version) {
     return LanceFiles.TABLE.resolve("_refs/tags/v" + version + ".json");
   }
-
 }

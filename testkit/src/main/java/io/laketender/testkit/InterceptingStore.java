@@ -94,6 +94,11 @@ abstract class InterceptingStore implements ObjectStore {
   }
 
   @Override
+  public void removeIfEmpty(Location folder) {
+    delegate.removeIfEmpty(folder);
+  }
+
+  @Override
   public Location canonical(Location location) {
     return delegate.canonical(location);
   }

@@ -145,6 +145,17 @@ public abstract class ObjectStoreContract {
   }
 
   @Test
+  final void removingAFolderIfItIsEmptyNeverRemovesAnObject() {
+    put(at("folder/file"), randomBytes(1));
+
+    for (String path : List.of("folder", "folder/file", "missing")) {
+      store().removeIfEmpty(at(path));
+    }
+
+    assertThat(listed(at("folder"))).containsExactly(at("folder/file"));
+  }
+
+  @Test
   final void aRangedReadFillsOnlyWhatRemainsOfTheBuffer() {
     byte[] content = randomBytes(1000);
     put(at("file"), content);

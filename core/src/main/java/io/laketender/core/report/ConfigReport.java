@@ -2,12 +2,21 @@ package io.laketender.core.report;
 
 import java.util.List;
 
-/** The config that is stored with a target's tables. */
-public record ConfigReport(List<Entry> entries, List<String> warnings, List<Failure> failures)
+/**
+ * The config that is stored with a target's tables.
+ *
+ * @param autoCleanups the cleanups that the tables' own config asked for after a change
+ */
+public record ConfigReport(
+    List<Entry> entries,
+    List<String> warnings,
+    List<CleanupReport.Pruned> autoCleanups,
+    List<Failure> failures)
     implements Report {
   public ConfigReport {
     entries = List.copyOf(entries);
     warnings = List.copyOf(warnings);
+    autoCleanups = List.copyOf(autoCleanups);
     failures = List.copyOf(failures);
   }
 

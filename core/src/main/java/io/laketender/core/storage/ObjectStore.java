@@ -99,6 +99,12 @@ public interface ObjectStore extends AutoCloseable {
   Map<Location, StorageException> delete(List<Location> locations);
 
   /**
+   * Removes a folder that holds nothing, in a store whose folders outlive their files. It never
+   * removes an object and never fails. Default: does nothing.
+   */
+  default void removeIfEmpty(Location folder) {}
+
+  /**
    * The one spelling shared by all aliases of a location, such as symbolic links. It need not
    * exist.
    */

@@ -13,15 +13,27 @@ public interface Configurable {
   List<ConfigReport.Entry> config(Options options);
 
   /**
-   * Makes all the changes or none, and returns the config afterwards.
+   * Makes all the changes or none.
    *
    * @throws InvalidOptionException naming the key of a bad value
    */
-  List<ConfigReport.Entry> updateConfig(
-      Map<String, String> set, Set<String> unset, Options options);
+  Update updateConfig(Map<String, String> set, Set<String> unset, Options options);
 
   /** What the user should know of these entries, such as a key that nothing reads. */
   default List<String> warningsAbout(List<ConfigReport.Entry> config) {
     return List.of();
+  }
+
+  /**
+   * What a change of the config came to.
+   *
+   * @param config the stored values afterwards
+   * @param committedVersions the versions that it added, which may set off an auto-cleanup
+   */
+  record Update(List<ConfigReport.Entry> config, Set<Long> committedVersions) {
+    public Update {
+      config = List.copyOf(config);
+      committedVersions = Set.copyOf(committedVersions);
+    }
   }
 }

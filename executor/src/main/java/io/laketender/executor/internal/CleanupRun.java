@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The cleanups of one call, and their report. Ages are measured from when the call began. */
 final class CleanupRun {
@@ -50,6 +51,17 @@ final class CleanupRun {
         retention,
         new CleanupPlan.Scope(
             began, keepFrom, compacted.plannedTasks(), compacted.plannedVersions()));
+  }
+
+  /** Cleans up if the stored config asks for that after these commits. */
+  void autoClean(ManifestStore history, Compacted compacted) {
+    if (!compacted.committedVersions().isEmpty()) {
+      failures
+          .attempt(
+              history.name(), () -> history.autoCleanup(compacted.committedVersions(), options))
+          .flatMap(Function.identity())
+          .ifPresent(stored -> cleanAfter(history, compacted, stored));
+    }
   }
 
   CleanupReport report() {

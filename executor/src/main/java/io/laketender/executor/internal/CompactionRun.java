@@ -11,7 +11,6 @@ import io.laketender.executor.internal.compaction.ResultCommit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /** The compactions of one call, and their report. */
 final class CompactionRun {
@@ -40,7 +39,7 @@ final class CompactionRun {
   void compact(Target.Selection selection) {
     ManifestStore history = selection.history();
     if (failures.succeeds(history.name(), () -> history.checkCompactable(options))) {
-      autoCleanup(history, compact(selection, options));
+      autoCleanups.autoClean(history, compact(selection, options));
     }
   }
 
@@ -76,7 +75,7 @@ final class CompactionRun {
   }
 
   void commit(ManifestStore history, List<RewriteResult> results) {
-    autoCleanup(
+    autoCleanups.autoClean(
         history, noted(new ResultCommit(resources, history, options).commit(results, failures)));
   }
 
@@ -96,15 +95,5 @@ final class CompactionRun {
   private Compacted noted(Compacted compacted) {
     tables.addAll(compacted.tables());
     return compacted;
-  }
-
-  private void autoCleanup(ManifestStore history, Compacted compacted) {
-    if (!compacted.committedVersions().isEmpty()) {
-      failures
-          .attempt(
-              history.name(), () -> history.autoCleanup(compacted.committedVersions(), options))
-          .flatMap(Function.identity())
-          .ifPresent(stored -> autoCleanups.cleanAfter(history, compacted, stored));
-    }
   }
 }

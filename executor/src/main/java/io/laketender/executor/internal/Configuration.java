@@ -7,29 +7,43 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.ConfigReport;
 import io.laketender.core.table.Configurable;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.executor.internal.compaction.Compacted;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Reads or changes the stored config of each history that the options select. */
-record Configuration(Target target, Options options) {
-  ConfigReport report(Function<Configurable, List<ConfigReport.Entry>> call) {
+record Configuration(Target target, Resources resources, Options options) {
+  ConfigReport read() {
+    return report(history -> new Configurable.Update(history.config(options), Set.of()));
+  }
+
+  ConfigReport update(Map<String, String> set, Set<String> unset) {
+    return report(history -> history.updateConfig(set, unset, options));
+  }
+
+  private ConfigReport report(Function<Configurable, Configurable.Update> call) {
     Failures failures = new Failures();
+    CleanupRun autoCleanups = new CleanupRun(resources, options, failures);
     List<ConfigReport.Entry> entries = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
     for (Target.Selection selection : target.select(options, failures, Option.Step.CONFIG)) {
       try {
         Configurable history = configurable(selection.history());
-        List<ConfigReport.Entry> config = call.apply(history);
-        entries.addAll(config);
-        warnings.addAll(history.warningsAbout(config));
+        Configurable.Update update = call.apply(history);
+        entries.addAll(update.config());
+        warnings.addAll(history.warningsAbout(update.config()));
+        autoCleanups.autoClean(selection.history(), Compacted.by(update.committedVersions()));
       } catch (InvalidOptionException e) {
         throw e;
       } catch (RuntimeException e) {
         failures.add(selection.history().name(), e);
       }
     }
-    return new ConfigReport(entries, warnings, failures.toList());
+    return new ConfigReport(
+        entries, warnings, autoCleanups.report().histories(), failures.toList());
   }
 
   private static Configurable configurable(ManifestStore history) {

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 
 /** The index updates of one call, and their report. */
 final class IndexRun {
@@ -37,13 +36,7 @@ final class IndexRun {
           new UnsupportedTableException(history.name() + ": its format has no indexes to update"));
       return;
     }
-    Set<Long> versions = update(history.name(), indexable);
-    if (!versions.isEmpty()) {
-      failures
-          .attempt(history.name(), () -> history.autoCleanup(versions, options))
-          .flatMap(Function.identity())
-          .ifPresent(stored -> autoCleanups.cleanAfter(history, Compacted.by(versions), stored));
-    }
+    autoCleanups.autoClean(history, Compacted.by(update(history.name(), indexable)));
   }
 
   /**

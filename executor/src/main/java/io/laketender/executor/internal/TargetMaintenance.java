@@ -96,13 +96,12 @@ final class TargetMaintenance implements Maintenance {
 
   @Override
   public ConfigReport config(Options options) {
-    return new Configuration(target(), options).report(history -> history.config(options));
+    return new Configuration(target(), resources, options).read();
   }
 
   @Override
   public ConfigReport updateConfig(Map<String, String> set, Set<String> unset, Options options) {
-    return new Configuration(target(), options)
-        .report(history -> history.updateConfig(set, unset, options));
+    return new Configuration(target(), resources, options).update(set, unset);
   }
 
   @Override

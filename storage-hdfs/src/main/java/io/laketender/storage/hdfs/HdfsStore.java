@@ -118,6 +118,17 @@ public final class HdfsStore implements ObjectStore {
     return failures;
   }
 
+  @Override
+  public void removeIfEmpty(Location folder) {
+    try {
+      clusters.unlessAbsent(
+          folder,
+          (files, path) -> files.getFileStatus(path).isDirectory() && files.delete(path, false));
+    } catch (StorageException stillInUse) {
+      // An empty folder that stays costs nothing but its entry.
+    }
+  }
+
   /** Names the NameNode where the location leaves it to {@code fs.defaultFS}, without port 8020. */
   @Override
   public Location canonical(Location location) {

@@ -9,6 +9,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.HashMap;
 import java.util.List;
@@ -104,6 +106,18 @@ public final class LocalStore implements ObjectStore {
       }
     }
     return failures;
+  }
+
+  @Override
+  public void removeIfEmpty(Location folder) {
+    try {
+      Path path = LocalFiles.path(folder);
+      if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+        Files.delete(path);
+      }
+    } catch (IOException stillInUse) {
+      // An empty folder that stays costs nothing but its entry.
+    }
   }
 
   @Override

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -62,6 +63,7 @@ class BlobsTest {
         .hasSize(rewrite.filesAdded())
         .anyMatch(name -> name.endsWith(".blob"))
         .allMatch(name -> name.startsWith(stem));
+    assertThat(table.resolve("data").toFile().list()).containsOnly(stem, stem + ".lance");
     assertThat(lance.scanAndTake()).isEqualTo(rows);
   }
 
@@ -111,6 +113,67 @@ class BlobsTest {
         .endsWith("9000=" + "07".repeat(9000))
         .hasLineCount(26)
         .isEqualTo(expected);
+  }
+
+  @Test
+  void blobsInStructsAndListsAndOutsideTheTableKeepTheirBytes() throws IOException {
+    Path outside = Files.writeString(folder.resolve("outside.bin"), "outside");
+    Path table = folder.resolve("nested.lance");
+    LanceDbJudge.of(LanceFixtures.copy("small_appends", folder))
+        .run(
+            """
+            const {Field, Int64, List, Schema, Struct} = process.mainModule.require("apache-arrow");
+            const blob = (name) => lancedb.blob(name, {inlineSizeThreshold: 8, dedicatedSizeThreshold: 64});
+            const schema = new Schema([
+              new Field("id", new Int64(), false),
+              blob("top"),
+              new Field("parent", new Struct([blob("child")]), true),
+              new Field("many", new List(blob("item")), true)]);
+            const nested = await db.createEmptyTable("nested", schema);
+            for (const id of [0, 10]) {
+              const values = [4, 20, 100].map((size) => Buffer.alloc(size, id + size)).concat([null, "%s"]);
+              const rows = values.map((value, i) => (
+                  {id: BigInt(id + i), top: value, parent: {child: value}, many: values.slice(i)}));
+              await nested.add(lancedb.makeArrowTable(rows, {schema}), {allowExternalBlobOutsideBases: true});
+            }
+            await nested.delete("id = 1");
+            """
+                .formatted(outside.toUri()));
+    String fetch =
+        """
+        const ids = (await table.query().select(["id"]).withRowId().toArray()).map((row) => row._rowid);
+        const lines = [];
+        for (const column of ["top", "parent.child"]) {
+          lines.push(column + "=" + (await table.fetchBlobs(column, ids)).map((blob) => blob?.toString("hex")));
+        }
+        return lines.join("\\n");
+        """;
+    String before = LanceDbJudge.of(table).run(fetch).text();
+
+    Runs.LOCAL.optimize(table, "older_than=0", "delete_unverified=true");
+
+    assertThat(Manifests.readLatest(table).getFragmentsCount()).isOne();
+    assertThat(LanceDbJudge.of(table).run(fetch).text())
+        .contains("parent.child=", HexFormat.of().formatHex(Files.readAllBytes(outside)))
+        .isEqualTo(before);
+    // Lance cannot fetch the blobs of a list, so they are read from where its scan says they lie.
+    assertThat(
+            LanceDbJudge.of(table)
+                .run(
+                    """
+                    const fs = process.mainModule.require("fs"), data = "%s/data/";
+                    const stem = data + fs.readdirSync(data).find((file) => !file.includes("."));
+                    const sidecar = (id) => [...id.toString(2).padStart(32, "0")].reverse().join("") + ".blob";
+                    const [row] = await table.query().where("id = 10").toArray();
+                    return [...row.many].map((blob) => blob == null || blob.kind == 3 ? blob?.blob_uri : fs
+                        .readFileSync(blob.kind == 0 ? stem + ".lance" : stem + "/" + sidecar(blob.blob_id))
+                        .toString("hex", Number(blob.position), Number(blob.position + blob.size)));
+                    """
+                        .formatted(table))
+                .text())
+        .isEqualTo(
+            String.join(
+                ",", "0e".repeat(4), "1e".repeat(20), "6e".repeat(100), "", "" + outside.toUri()));
   }
 
   @Test

@@ -244,6 +244,7 @@ class CleanupTest {
     assertThat(Tables.files(table.resolve("_indices")).keySet())
         .isNotEmpty()
         .allMatch(name -> name.startsWith(index));
+    assertThat(table.resolve("_indices").toFile().list()).containsExactly(index);
     assertThat(Tables.files(table.resolve("_deletions"))).isEmpty();
     assertThat(Tables.files(table.resolve("_transactions"))).hasSize(2);
     assertThat(lance.at(Ref.ofTag("first")).scan()).hasSize(10);

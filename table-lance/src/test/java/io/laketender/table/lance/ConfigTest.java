@@ -181,6 +181,18 @@ class ConfigTest {
   }
 
   @Test
+  void aChangeOfTheConfigThatHitsTheIntervalCleansUpAndKeepsTheVersionBeforeIt() {
+    ConfigReport report =
+        Runs.LOCAL.configure(
+            table, Map.of(AUTO_CLEANUP + "interval", "5", AUTO_CLEANUP + "retain_versions", "1"));
+
+    assertThat(lance.versions()).containsExactly(4L, 5L);
+    assertThat(report.autoCleanups().get(0).expired()).hasSize(3);
+    assertThat(Runs.LOCAL.configure(table, Map.of(), "absent").autoCleanups()).isEmpty();
+    assertThat(Runs.LOCAL.configure(table, Map.of("owner", "search")).autoCleanups()).isEmpty();
+  }
+
+  @Test
   void anIntervalWithoutRetentionDeletesNothingAndWarns() {
     assertThat(Runs.LOCAL.configure(table, Map.of(AUTO_CLEANUP + "interval", "1")).warnings())
         .singleElement()

@@ -10,7 +10,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Grid;
 import io.laketender.cli.internal.console.Page;
 import io.laketender.core.plan.Fragment;
-import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.CompactionReport.Rewrite;
 import io.laketender.core.report.CompactionReport.Table;
@@ -40,10 +39,7 @@ public record CompactionView(CompactionReport report) implements View {
       }
       printNotes(page, table);
     }
-    if (!report.autoCleanups().isEmpty()) {
-      autoCleanup().print(page, complete);
-      page.line("The table's own config asked for this cleanup.");
-    }
+    autoCleanups().print(page, complete);
   }
 
   private void printTotals(Page page, Table table) {
@@ -110,9 +106,7 @@ public record CompactionView(CompactionReport report) implements View {
         .writeTo(json);
     ArrayNode tables = json.putArray("tables");
     report.tables().forEach(table -> write(table, tables.addObject()));
-    if (!report.autoCleanups().isEmpty()) {
-      autoCleanup().writeTo(json.putObject("auto_cleanup"));
-    }
+    autoCleanups().writeTo(json);
   }
 
   private static void write(Table table, ObjectNode json) {
@@ -142,8 +136,8 @@ public record CompactionView(CompactionReport report) implements View {
     return report.failures();
   }
 
-  private CleanupView autoCleanup() {
-    return new CleanupView(new CleanupReport(report.dryRun(), report.autoCleanups(), List.of()));
+  private AutoCleanups autoCleanups() {
+    return new AutoCleanups(report.dryRun(), report.autoCleanups());
   }
 
   private static List<Long> ids(Rewrite rewrite) {

@@ -31,6 +31,7 @@ public record ConfigView(ConfigReport report, List<String> keys) implements View
       page.grid(grid);
     }
     report.warnings().forEach(page::warning);
+    new AutoCleanups(false, report.autoCleanups()).print(page, complete);
   }
 
   @Override
@@ -44,6 +45,7 @@ public record ConfigView(ConfigReport report, List<String> keys) implements View
           .put("value", entry.value());
     }
     report.warnings().forEach(json.putArray("warnings")::add);
+    new AutoCleanups(false, report.autoCleanups()).writeTo(json);
   }
 
   @Override

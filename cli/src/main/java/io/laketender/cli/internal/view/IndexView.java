@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Grid;
 import io.laketender.cli.internal.console.Page;
-import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.IndexReport.Action;
@@ -41,10 +40,7 @@ public record IndexView(IndexReport report) implements View {
       page.grid(grid);
       warnings(table).forEach(page::warning);
     }
-    if (!report.autoCleanups().isEmpty()) {
-      autoCleanup().print(page, complete);
-      page.line("The table's own config asked for this cleanup.");
-    }
+    autoCleanups().print(page, complete);
   }
 
   static List<Index> changes(Table table) {
@@ -94,9 +90,7 @@ public record IndexView(IndexReport report) implements View {
             .put("detail", index.detail());
       }
     }
-    if (!report.autoCleanups().isEmpty()) {
-      autoCleanup().writeTo(json.putObject("auto_cleanup"));
-    }
+    autoCleanups().writeTo(json);
   }
 
   @Override
@@ -108,7 +102,7 @@ public record IndexView(IndexReport report) implements View {
     return index.action().name().toLowerCase(Locale.ROOT);
   }
 
-  private CleanupView autoCleanup() {
-    return new CleanupView(new CleanupReport(report.dryRun(), report.autoCleanups(), List.of()));
+  private AutoCleanups autoCleanups() {
+    return new AutoCleanups(report.dryRun(), report.autoCleanups());
   }
 }

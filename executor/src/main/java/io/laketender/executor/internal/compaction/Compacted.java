@@ -27,7 +27,9 @@ public record Compacted(
 
   /** A run that rewrote nothing, but committed these versions. */
   public static Compacted by(Set<Long> versions) {
-    return new Compacted(List.of(), List.of(), 0, Collections.min(versions) - 1, versions, true);
+    return versions.isEmpty()
+        ? NOTHING
+        : new Compacted(List.of(), List.of(), 0, Collections.min(versions) - 1, versions, true);
   }
 
   public List<RewriteTask> plannedTasks() {

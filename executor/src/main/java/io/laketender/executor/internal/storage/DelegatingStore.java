@@ -49,6 +49,11 @@ public abstract class DelegatingStore implements ObjectStore {
   }
 
   @Override
+  public void removeIfEmpty(Location folder) {
+    storeFor(folder).removeIfEmpty(folder);
+  }
+
+  @Override
   public Location canonical(Location location) {
     return storeFor(location).canonical(location);
   }

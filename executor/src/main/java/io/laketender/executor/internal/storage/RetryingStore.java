@@ -122,6 +122,11 @@ final class RetryingStore implements ObjectStore {
   }
 
   @Override
+  public void removeIfEmpty(Location folder) {
+    store.removeIfEmpty(folder);
+  }
+
+  @Override
   public Location canonical(Location location) {
     return retry.get(() -> store.canonical(location));
   }

@@ -131,10 +131,9 @@ public final class LakeStore implements ManifestStore, Configurable, Verifiable 
   }
 
   @Override
-  public List<ConfigReport.Entry> updateConfig(
-      Map<String, String> set, Set<String> unset, Options options) {
+  public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
     new LakeConfig(lake, options).update(set, unset);
-    return config(options);
+    return new Update(config(options), Set.of());
   }
 
   @Override

@@ -21,6 +21,9 @@ final class ConfigCommit {
   private final TableFolder table;
   private final SortedMap<String, Optional<String>> changes = new TreeMap<>();
 
+  /** The config afterwards, and the version that was added for it, if any. */
+  record Result(Map<String, String> config, Set<Long> committedVersions) {}
+
   /** Checks every value, so that a bad one changes nothing. */
   ConfigCommit(
       Environment environment, TableFolder table, Map<String, String> set, Set<String> unset) {
@@ -30,8 +33,8 @@ final class ConfigCommit {
     set.forEach((key, text) -> changes.put(key, TableConfig.storedForm(key, text)));
   }
 
-  /** The config afterwards. Nothing is committed if it already was as wanted. */
-  Map<String, String> run() {
+  /** Nothing is committed if the config already was as wanted. */
+  Result run() {
     return writer
         .untilSettled(this::attempt)
         .orElseThrow(
@@ -40,7 +43,7 @@ final class ConfigCommit {
                     "other writers of " + table + " always committed first; try again later"));
   }
 
-  private Optional<Map<String, String>> attempt(TableHead head) {
+  private Optional<Result> attempt(TableHead head) {
     Map<String, String> config = new TreeMap<>(head.file().config());
     Transaction.Builder transaction = Transaction.newBuilder().setReadVersion(head.version());
     changes.forEach(
@@ -51,7 +54,7 @@ final class ConfigCommit {
           value.ifPresentOrElse(text -> config.put(key, text), () -> config.remove(key));
         });
     if (config.equals(head.file().config())) {
-      return Optional.of(config);
+      return Optional.of(new Result(config, Set.of()));
     }
     Manifest.Builder next =
         head.manifest().toBuilder().clearConfig().addAllConfig(TextEntries.of(config));
@@ -62,6 +65,8 @@ final class ConfigCommit {
               .formatted(table, unsettled.cause().getMessage()),
           unsettled.cause());
     }
-    return attempt instanceof VersionWriter.Won ? Optional.of(config) : Optional.empty();
+    return attempt instanceof VersionWriter.Won won
+        ? Optional.of(new Result(config, Set.of(won.version())))
+        : Optional.empty();
   }
 }

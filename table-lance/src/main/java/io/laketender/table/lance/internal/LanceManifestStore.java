@@ -160,9 +160,9 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   }
 
   @Override
-  public List<ConfigReport.Entry> updateConfig(
-      Map<String, String> set, Set<String> unset, Options options) {
-    return entries(new ConfigCommit(environment, folder(options), set, unset).run());
+  public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
+    ConfigCommit.Result result = new ConfigCommit(environment, folder(options), set, unset).run();
+    return new Update(entries(result.config()), result.committedVersions());
   }
 
   @Override

@@ -20,6 +20,7 @@ import io.laketender.table.lance.internal.layout.TableFolder;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -152,6 +153,16 @@ public final class LanceHistory implements History {
     return files.stream()
         .filter(file -> !names.contains(OwnedFile.ownerOf(folder, file.file())))
         .toList();
+  }
+
+  /** A folder of sidecars or of an index serves one owner, so no writer will need it again. */
+  @Override
+  public void deleted(List<Location> files) {
+    files.stream()
+        .flatMap(file -> OwnedFile.foldersAround(table.location(), file))
+        .distinct()
+        .sorted(Comparator.reverseOrder())
+        .forEach(environment.store()::removeIfEmpty);
   }
 
   private List<UnreachedFile> unreached(Set<String> protectedNames) {

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A file that Lance itself would have put where it lies. Nothing else is ever deleted.
@@ -51,5 +52,11 @@ record OwnedFile(ObjectInfo file, String owner) {
   /** The owner of a file that was found to have one. */
   static String ownerOf(Location tableFolder, ObjectInfo file) {
     return of(tableFolder, file).orElseThrow().owner();
+  }
+
+  /** The folders between an owned file and the subfolder of the table that it lies in. */
+  static Stream<Location> foldersAround(Location tableFolder, Location file) {
+    return Stream.iterate(
+        file.parent(), folder -> !folder.parent().equals(tableFolder), Location::parent);
   }
 }
