@@ -6,10 +6,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.laketender.Laketender;
 import io.laketender.cli.internal.command.Cli;
 import io.laketender.cli.internal.console.Console;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** One finished run of the command line, in this process. */
@@ -18,11 +20,16 @@ record Run(int exitCode, String out, String err) {
       new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
   static Run laketender(Object... arguments) {
+    return laketenderWith(builder -> {}, arguments);
+  }
+
+  static Run laketenderWith(Consumer<Laketender.Builder> setUp, Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
     Console console = new Console(new PrintWriter(out), new PrintWriter(err), false, false);
     int exitCode =
-        new Cli(console).run(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
+        new Cli(console, setUp)
+            .run(Stream.of(arguments).map(Object::toString).toArray(String[]::new));
     return new Run(exitCode, out.toString(), err.toString());
   }
 
