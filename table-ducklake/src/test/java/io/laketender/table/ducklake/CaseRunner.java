@@ -43,7 +43,7 @@ final class CaseRunner {
         .toList();
   }
 
-  private static List<String> run(String sql, DuckLake calls, TestLake lake) {
+  static List<String> run(String sql, DuckLake calls, TestLake lake) {
     Matcher call = CALL.matcher(sql);
     if (!call.matches()) {
       assertThat(sql).isEqualTo("CHECKPOINT lake");

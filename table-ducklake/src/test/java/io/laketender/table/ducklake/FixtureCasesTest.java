@@ -93,7 +93,7 @@ class FixtureCasesTest {
   }
 
   /** By table, without the snapshot ids, which depend on how many snapshots a call adds. */
-  private static Map<Long, Object> newestValues(History history) {
+  static Map<Long, Object> newestValues(History history) {
     long latest = Collections.max(history.rows().keySet()).snapshotId();
     Map<Long, Object> values = new TreeMap<>();
     history
