@@ -85,7 +85,7 @@ public final class ExtensionJudge implements AutoCloseable {
     forEachTable(
         table -> {
           List<String> queries = new ArrayList<>(List.of("SELECT count(*) FROM #"));
-          orderedColumns(table).forEach(column -> queries.addAll(shortcuts(column)));
+          duckDb.query("DESCRIBE " + table).forEach(column -> queries.addAll(shortcuts(column)));
           queries.stream()
               .filter(query -> !agree(query, table))
               .forEach(query -> wrong.add(on(query, table)));
@@ -144,14 +144,12 @@ public final class ExtensionJudge implements AutoCloseable {
     duckDb.execute(DETACH);
   }
 
-  private List<String> orderedColumns(String table) {
-    return duckDb.query("DESCRIBE " + table).stream()
-        .filter(row -> !row.text("column_type").matches("(STRUCT|MAP|VARIANT|GEOMETRY).*|.*]"))
-        .map(row -> Database.identifier(row.text("column_name")))
-        .toList();
-  }
-
-  private List<String> shortcuts(String column) {
+  private List<String> shortcuts(Row described) {
+    // The extension compares a FLOAT's bounds with a DOUBLE, and so skips its own files too.
+    if (described.text("column_type").matches("(STRUCT|MAP|VARIANT|GEOMETRY|FLOAT).*|.*]")) {
+      return List.of();
+    }
+    String column = Database.identifier(described.text("column_name"));
     List<String> queries = new ArrayList<>();
     queries.add("SELECT min(%1$s), max(%1$s) FROM #".formatted(column));
     queries.add("SELECT count(*) FROM # WHERE %s IS NULL".formatted(column));

@@ -1,5 +1,6 @@
 package io.laketender.format.parquet.internal;
 
+import io.laketender.format.parquet.internal.page.Chunk;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.page.Compression;
 import io.laketender.format.parquet.internal.page.OutputChunk;
@@ -112,9 +113,13 @@ final class ChunkRewrite {
   }
 
   private static boolean isDecodable(Source source) {
-    return source.file().mapping() == null
-        && source.groups().stream()
-            .flatMap(group -> group.chunks().stream())
-            .allMatch(chunk -> Compression.supports(chunk.codec()));
+    for (SourceGroup group : source.groups()) {
+      for (Chunk chunk : group.chunks()) {
+        if (!Compression.supports(chunk.codec())) {
+          return false;
+        }
+      }
+    }
+    return source.file().mapping() == null;
   }
 }

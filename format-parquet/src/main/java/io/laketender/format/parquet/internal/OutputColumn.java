@@ -54,7 +54,6 @@ record OutputColumn(Leaf leaf, int index, @Nullable EmbeddedColumn embedded) {
     if (embedded == EmbeddedColumn.SNAPSHOT_ID) {
       return Page.repeating(piece.source().file().beginSnapshot(), group.rows());
     }
-    long first = piece.source().rowIdStart() + group.firstRow();
-    return Page.ofLongs(LongStream.range(first, first + group.rows()).toArray());
+    return Page.counting(piece.source().rowIdStart() + group.firstRow(), group.rows());
   }
 }

@@ -62,8 +62,7 @@ final class RowGroupBuilder {
     long decoded = 0;
     for (OutputColumn column : columns) {
       if (copied(column).flatMap(metadata -> stated(column, metadata)).isEmpty()) {
-        List<Chunk> chunks =
-            pieces.stream().flatMap(piece -> column.chunk(piece).stream()).toList();
+        List<Chunk> chunks = chunksOf(column);
         stored += chunks.stream().mapToLong(Chunk::length).sum();
         decoded =
             Math.max(decoded, chunks.stream().mapToLong(Chunk::uncompressedLength).max().orElse(0));
@@ -163,7 +162,7 @@ final class RowGroupBuilder {
       // As deltas, rising ids take almost no space and no time.
       return new ChunkWriter.Style(compression, 0, true);
     }
-    List<Chunk> chunks = pieces.stream().flatMap(piece -> column.chunk(piece).stream()).toList();
+    List<Chunk> chunks = chunksOf(column);
     boolean anyDictionary = chunks.stream().anyMatch(Chunk::hasDictionary);
     if (anyDictionary && column.leaf().type() == Type.BYTE_ARRAY) {
       // Long values that a dictionary holds once could fill any memory if they were spelled out.
@@ -174,6 +173,14 @@ final class RowGroupBuilder {
         compression,
         knownToBeVaried ? 0 : (int) (rows() / VALUES_PER_DICTIONARY_ENTRY),
         versionTwo);
+  }
+
+  private List<Chunk> chunksOf(OutputColumn column) {
+    List<Chunk> chunks = new ArrayList<>(pieces.size());
+    for (Piece piece : pieces) {
+      column.chunk(piece).ifPresent(chunks::add);
+    }
+    return chunks;
   }
 
   private List<PieceReader> openUnread(ObjectStore store) {

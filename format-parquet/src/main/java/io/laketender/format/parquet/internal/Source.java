@@ -79,22 +79,20 @@ record Source(
   }
 
   private static RoaringBitmap deleted(ObjectStore store, DataFile file) {
-    LongStream positions = file.inlinedDeletes().stream().mapToLong(Long::longValue);
-    if (file.deleteFile() != null) {
-      positions =
-          LongStream.concat(
-              LongStream.of(DeleteFiles.positions(store, file.deleteFile())), positions);
-    }
     RoaringBitmap deleted = new RoaringBitmap();
-    positions.forEach(
-        position -> {
-          if (position < 0 || position >= file.rowCount()) {
-            throw new DamagedFileException(
-                file.location(),
-                "position %d is deleted, but it has %d rows".formatted(position, file.rowCount()));
-          }
-          deleted.add((int) position);
-        });
+    if (file.deleteFile() != null) {
+      for (long position : DeleteFiles.positions(store, file.deleteFile())) {
+        deleted.add(within(file, position));
+      }
+    }
+    file.inlinedDeletes().forEach(position -> deleted.add(within(file, position)));
     return deleted;
+  }
+
+  private static int within(DataFile file, long position) {
+    if (position < 0 || position >= file.rowCount()) {
+      throw new DamagedFileException(file.location(), "position %d is deleted, but it has %d rows".formatted(position, file.rowCount()));
+    }
+    return (int) position;
   }
 }

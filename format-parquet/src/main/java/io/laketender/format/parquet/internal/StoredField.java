@@ -48,9 +48,12 @@ record StoredField(SchemaElement element, List<StoredField> children) {
   }
 
   private OptionalInt indexWhere(Predicate<StoredField> test) {
-    return IntStream.range(0, children.size())
-        .filter(index -> test.test(children.get(index)))
-        .findFirst();
+    for (int index = 0; index < children.size(); index++) {
+      if (test.test(children.get(index))) {
+        return OptionalInt.of(index);
+      }
+    }
+    return OptionalInt.empty();
   }
 
   private static StoredField parse(Iterator<SchemaElement> elements) {

@@ -1,5 +1,6 @@
 package io.laketender.format.parquet.internal.page;
 
+import java.util.Set;
 import java.util.Objects;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
@@ -19,6 +20,9 @@ public final class ChunkWriter {
   private static final int PAGE_BYTES = 1 << 20;
   private static final int PAGE_ENTRIES = 1 << 18;
 
+  /** If so many differ, a column that was too varied for a dictionary is taken to be so still. */
+  private static final int TELLING_VALUES = 1 << 10;
+
   private final Leaf leaf;
   private final boolean compact;
   private final PageWriter pages;
@@ -28,7 +32,9 @@ public final class ChunkWriter {
   private final IntList definitions = new IntList();
   private final IntList numbers = new IntList();
   private final Summary summary;
-  private int valueCount;
+  private final Set<Leaf> variedColumns;
+ private boolean wasVaried;
+ private int valueCount;
   private int dictionaryLimit;
 
   /** Null once the values have gone to {@link #plain}. */
@@ -48,6 +54,8 @@ public final class ChunkWriter {
     plain = scratch.values.clear();
     summary = new Summary(leaf);
     dictionaryLimit = style.dictionaryLimit();
+ variedColumns = scratch.variedColumns;
+ wasVaried = variedColumns.remove(leaf) && dictionaryLimit < Integer.MAX_VALUE;
     dictionary = dictionaryLimit > 0 && leaf.type() != Type.BOOLEAN ? new Dictionary() : null;
   }
 
@@ -87,34 +95,45 @@ public final class ChunkWriter {
       copy(source.values, next, toValue);
     } else {
       for (; next < toValue; next++) {
-        copy(source.values, source.indices[next], source.indices[next] + 1);
+        int position = source.position(next);
+ copy(source.values, position, position + 1);
       }
     }
   }
 
   /** Numbers values until the dictionary overflows, and returns the first that was not taken. */
   private int number(Dictionary known, Page source, int from, int to) {
-    for (int index = from; index < to; index++) {
-      numbers.add(
-          source.indices == null
-              ? known.numberOf(source.values, index)
-              : known.translate(source.values, source.indices[index]));
-      if (known.size() > dictionaryLimit) {
-        for (int position = 0; position < numbers.size(); position++) {
-          known.appendTo(plain, numbers.get(position));
-        }
-        dictionary = null;
-        return index + 1;
+    int next = to;
+    if (source.indices == null) {
+      for (next = from; next < to && !isOutgrown(known); next++) {
+        numbers.add(known.numberOf(source.values, next));
       }
+    } else if (!source.isConstant()) {
+      known.translate(source.values, source.indices, from, to, numbers);
+    } else if (from < to) {
+      numbers.addAll(null, from, to, known.numberOf(source.values, 0));
     }
-    return to;
+    if (isOutgrown(known)) {
+      for (int position = 0; position < numbers.size(); position++) {
+        known.appendTo(plain, numbers.get(position)); }
+ 
+      dictionary = null;
+ variedColumns.add(leaf); } return next;
+  }
+
+  private boolean isOutgrown(Dictionary known) {
+    return known.size() > dictionaryLimit
+        || (wasVaried && known.size() >= TELLING_VALUES && known.size() == numbers.size());
   }
 
   private void copy(Values values, int from, int to) {
     Objects.checkFromToIndex(from, to, values.count());
     int start = values.offset(from);
     plain.write(values.bytes(), start, values.offset(to) - start);
+ 
   }
+
+  
 
   private void endPage() {
     page.clear();
@@ -150,7 +169,7 @@ public final class ChunkWriter {
     pages.hold(page, definitions.size(), valueCount > 0 ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
     numbers.clear();
     dictionaryLimit = Integer.MAX_VALUE;
-  }
+ wasVaried = false; }
 
   private void writeLevels(IntList levels, int max) {
     if (max > 0) {

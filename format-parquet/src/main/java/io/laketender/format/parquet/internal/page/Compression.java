@@ -1,5 +1,7 @@
 package io.laketender.format.parquet.internal.page;
 
+import java.util.EnumSet;
+import java.util.Set;
 import com.github.luben.zstd.Zstd;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -34,7 +36,9 @@ public record Compression(CompressionCodec codec, int level) {
           "lz4_raw",
           CompressionCodec.LZ4_RAW);
 
-  public static final Compression SNAPPY = new Compression(CompressionCodec.SNAPPY, 0);
+  private static final Set<CompressionCodec> SUPPORTED = EnumSet.copyOf(CODECS.values());
+
+ public static final Compression SNAPPY = new Compression(CompressionCodec.SNAPPY, 0);
 
   /** The codec that DuckDB knows by this name, if it is available in Java. */
   public static Optional<Compression> named(String name, @Nullable Integer level) {
@@ -43,7 +47,7 @@ public record Compression(CompressionCodec codec, int level) {
   }
 
   public static boolean supports(@Nullable CompressionCodec codec) {
-    return codec != null && CODECS.containsValue(codec);
+    return SUPPORTED.contains(codec);
   }
 
   /** Replaces the content of {@code target}. */

@@ -63,16 +63,22 @@ final class Dictionary {
     return size - 1;
   }
 
-  /** Like {@link #numberOf}, but hashes each entry of an input's dictionary only once. */
-  int translate(Values dictionary, int index) {
+  /** Adds the numbers of a page's indexed values, hashing each entry of its dictionary only once. */
+  void translate(Values dictionary, int[] indices, int from, int to, IntList numbers) {
     if (dictionary != input) {
       input = dictionary;
       translation = new int[dictionary.count()];
     }
-    if (translation[index] == 0) {
-      translation[index] = numberOf(dictionary, index) + 1;
+    int[] target = numbers.reserve(to - from);
+    int next = numbers.size();
+    for (int position = from; position < to; position++) {
+      int index = indices[position];
+      if (translation[index] == 0) {
+        translation[index] = numberOf(dictionary, index) + 1;
+      }
+      target[next++] = translation[index] - 1;
     }
-    return translation[index] - 1;
+    numbers.advance(to - from);
   }
 
   void appendTo(Buffer target, int number) {

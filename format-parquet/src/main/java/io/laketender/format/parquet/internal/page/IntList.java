@@ -53,7 +53,12 @@ final class IntList {
     }
   }
 
-  private int[] reserve(int more) {
+  void advance(int count) {
+    size += count;
+  }
+
+  /** Makes room for {@code more} numbers; the caller fills them and calls {@link #advance}. */
+  int[] reserve(int more) {
     if (more > values.length - size) {
       boolean wasConstant = values.length == 0;
       values = Arrays.copyOf(values, Math.max(Math.addExact(size, more), size * 2));

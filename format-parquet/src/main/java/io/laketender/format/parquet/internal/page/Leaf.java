@@ -49,8 +49,9 @@ public record Leaf(List<String> path, SchemaElement element, int maxDefinition, 
     for (int index = 0; index < element.getNum_children(); index++) {
       SchemaElement child = elements.next();
       FieldRepetitionType repetition = child.getRepetition_type();
-      new Leaf(
-              Stream.concat(path.stream(), Stream.of(child.getName())).toList(),
+      List<String> childPath = new ArrayList<>(path);
+ childPath.add(child.getName());
+ new Leaf(childPath,
               child,
               maxDefinition + (repetition == FieldRepetitionType.REQUIRED ? 0 : 1),
               maxRepetition + (repetition == FieldRepetitionType.REPEATED ? 1 : 0))

@@ -1,5 +1,6 @@
 package io.laketender.format.parquet.internal.page;
 
+import java.util.BitSet;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Decoded entries of one column: each a value, or a null at some level. */
 public final class Page {
-  final int entries;
+  /** Stands for indices that are all zero. */
+ private static final int[] ONLY_VALUE = {};
+
+ final int entries;
 
   /** Null if the column is not repeated. */
   final int @Nullable [] repetitions;
@@ -43,8 +47,17 @@ public final class Page {
         numbers.length, null, null, new Values(plain, Long.BYTES, numbers.length), null);
   }
 
+  /** The numbers from {@code first} upwards. */
+  public static Page counting(long first, int count) {
+    byte[] plain = new byte[Math.multiplyExact(count, Long.BYTES)];
+    for (int index = 0; index < count; index++) {
+      Buffer.LONGS.set(plain, index * Long.BYTES, first + index);
+    }
+    return new Page(count, null, null, new Values(ByteBuffer.wrap(plain), Long.BYTES, count), null);
+  }
+
   public static Page repeating(long number, int count) {
-    return new Page(count, null, null, ofLongs(new long[] {number}).values, new int[count]);
+    return new Page(count, null, null, ofLongs(new long[] {number}).values, ONLY_VALUE);
   }
 
   public static Page repeating(String text, int count) {
@@ -52,7 +65,7 @@ public final class Page {
     Buffer plain = new Buffer();
     plain.writeInt(bytes.length);
     plain.write(bytes, 0, bytes.length);
-    return new Page(count, null, null, new Values(plain, Leaf.VARIABLE_WIDTH, 1), new int[count]);
+    return new Page(count, null, null, new Values(plain, Leaf.VARIABLE_WIDTH, 1), ONLY_VALUE);
   }
 
   /** The entries of a flat INT64 column; a null among them is an error. */
@@ -65,7 +78,7 @@ public final class Page {
             index ->
                 (long)
                     Buffer.LONGS.get(
-                        values.bytes(), values.offset(indices == null ? index : indices[index])));
+                        values.bytes(), values.offset(position(index))));
   }
 
   /** The first entry in a range that starts a row, or the end of the range. */
@@ -78,7 +91,45 @@ public final class Page {
   }
 
   int valueCount() {
-    return indices == null ? values.count() : indices.length;
+    if (indices == null) {
+      return values.count();
+    }
+    return isConstant() ? entries : indices.length;
+  }
+
+  /** Whether each entry is a row with a value. */
+  boolean isDense() {
+    return repetitions == null && definitions == null;
+  }
+
+  /** Some entries of a {@linkplain #isDense dense} page, moved together in this page's memory. */
+  Page keeping(BitSet kept) {
+    int count = kept.cardinality();
+    if (indices == null) {
+      return new Page(count, null, null, values.keeping(kept), null);
+    }
+    if (isConstant()) {
+      return new Page(count, null, null, values, ONLY_VALUE);
+    }
+    int[] keptIndices = new int[count];
+    for (int next = 0, index = -1; next < count; next++) {
+      index = kept.nextSetBit(index + 1);
+      keptIndices[next] = indices[index];
+    }
+    return new Page(count, null, null, values, keptIndices);
+  }
+
+  /** Whether every entry is the first of {@link #values}. */
+  boolean isConstant() {
+    return indices == ONLY_VALUE;
+  }
+
+  /** Where among {@link #values} one of the page's values is. */
+  int position(int index) {
+    if (indices == null) {
+      return index;
+    }
+    return isConstant() ? 0 : indices[index];
   }
 
   /**

@@ -19,6 +19,10 @@ public final class RowFilter implements Consumer<Page> {
   @Override
   public void accept(Page page) {
     BitSet kept = keptEntries(page);
+    if (page.isDense() && kept.cardinality() < page.entries) {
+      writer.append(page.keeping(kept));
+      return;
+    }
     int entry = 0;
     int value = 0;
     for (int from = kept.nextSetBit(0); from >= 0; from = kept.nextSetBit(entry)) {

@@ -1,6 +1,9 @@
 package io.laketender.format.parquet.internal.page;
 
 import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.Set;
 
 /**
  * The buffers that one thread reuses from row group to row group; fresh ones would cost a tenth of
@@ -15,6 +18,9 @@ public final class Scratch {
 
   /** The pages of all chunks that were encoded for the current row group. */
   final Buffer output = new Buffer();
+
+  /** Those whose last chunk outgrew its dictionary. */
+  final Set<Leaf> variedColumns = Collections.newSetFromMap(new IdentityHashMap<>());
 
   private final Buffer input = new Buffer();
 

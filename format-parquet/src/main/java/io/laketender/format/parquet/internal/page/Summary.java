@@ -107,39 +107,53 @@ public final class Summary {
   }
 
   void include(Values plain) {
-    if (order == ValueOrder.BYTES || order == ValueOrder.DECIMAL) {
-      int prefix = isVariable() ? Integer.BYTES : 0;
+    if (isVariable()) {
+      includeByteArrays(plain);
+    } else if (order == ValueOrder.BYTES || order == ValueOrder.DECIMAL) {
       for (int index = 0; index < plain.count(); index++) {
-        include(plain.bytes(), plain.offset(index) + prefix, plain.offset(index + 1));
+        include(plain.bytes(), plain.offset(index), plain.offset(index + 1));
       }
     } else if (order != ValueOrder.NONE) {
       includeNumbers(plain.bytes(), plain.offset(0), plain.offset(plain.count()), leaf.width());
     }
   }
 
-  private void includeNumbers(byte[] bytes, int from, int to, int width) {
-    long least = 0;
-    long greatest = 0;
-    int leastOffset = -1;
-    int greatestOffset = -1;
-    for (int offset = from; offset < to; offset += width) {
-      if (order == ValueOrder.FLOATING && Double.isNaN(floating(bytes, offset, width))) {
-        containsNan = true;
-        continue;
-      }
-      long key = order.key(bytes, offset, width);
-      if (leastOffset < 0 || key < least) {
-        least = key;
-        leastOffset = offset;
-      }
-      if (greatestOffset < 0 || key > greatest) {
-        greatest = key;
-        greatestOffset = offset;
+  /** Most values lie between the bounds by their first bytes alone. */
+  private void includeByteArrays(Values plain) {
+    byte[] bytes = plain.bytes();
+    long lowest = Long.MAX_VALUE;
+    long highest = Long.MIN_VALUE;
+    for (int index = 0; index < plain.count(); index++) {
+      int from = plain.offset(index) + Integer.BYTES;
+      int to = plain.offset(index + 1);
+      long prefix = ValueOrder.prefixKey(bytes, from, to);
+      if (prefix <= lowest || prefix >= highest) {
+        include(bytes, from, to);
+        lowest = Math.min(lowest, prefix);
+        highest = Math.max(highest, prefix);
       }
     }
-    if (leastOffset >= 0) {
-      include(bytes, leastOffset, leastOffset + width);
-      include(bytes, greatestOffset, greatestOffset + width);
+  }
+
+  private void includeNumbers(byte[] bytes, int from, int to, int width) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    
+    for (int offset = from; offset < to; offset += width) {
+      long key = order.key(bytes, offset, width);
+      // The key of a NaN is beyond that of every number.
+ if (key <= least || key >= greatest) {
+        if (order == ValueOrder.FLOATING && Double.isNaN(floating(bytes, offset, width))) {
+          containsNan = true;
+        } else {
+          least = Math.min(least, key);
+          greatest = Math.max(greatest, key);
+        }
+      }
+    }
+    if (least <= greatest) {
+      include(order.value(least, width), 0, width);
+      include(order.value(greatest, width), 0, width);
     }
   }
 

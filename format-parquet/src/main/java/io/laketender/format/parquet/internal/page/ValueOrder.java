@@ -41,14 +41,27 @@ enum ValueOrder {
 
   /** For the three numeric orders: a number that compares, signed, as the value does. */
   long key(byte[] bytes, int offset, int width) {
-    long bits =
-        width == Integer.BYTES
-            ? (int) Buffer.INTS.get(bytes, offset)
-            : (long) Buffer.LONGS.get(bytes, offset);
-    if (this == FLOATING) {
-      return bits < 0 ? bits ^ Long.MAX_VALUE : bits;
+    return flip(width == Integer.BYTES ? (int) Buffer.INTS.get(bytes, offset) : (long) Buffer.LONGS.get(bytes, offset));
+  }
+
+  /** The plain value that has this {@link #key}. */
+  byte[] value(long key, int width) {
+    byte[] value = new byte[Long.BYTES];
+    Buffer.LONGS.set(value, 0, flip(key));
+    return Arrays.copyOf(value, width);
+  }
+
+  /** A number that, where it differs, compares as the bytes do. */
+  static long prefixKey(byte[] bytes, int from, int to) {
+    long prefix = 0;
+    if (to - from >= Long.BYTES) {
+      prefix = Long.reverseBytes((long) Buffer.LONGS.get(bytes, from));
+    } else {
+      for (int index = 0; index < to - from; index++) {
+        prefix |= (bytes[from + index] & 0xFFL) << (Long.SIZE - Byte.SIZE * (index + 1));
+      }
     }
-    return this == UNSIGNED ? bits ^ Long.MIN_VALUE : bits;
+    return prefix ^ Long.MIN_VALUE;
   }
 
   int compare(byte[] bytes, int from, int to, byte[] other) {
@@ -62,5 +75,13 @@ enum ValueOrder {
               : BYTES.compare(bytes, from, to, other);
       case NONE -> 0;
     };
+  }
+
+  /** Turns a number's bits into its key, and back. */
+  private long flip(long bits) {
+    if (this == FLOATING) {
+      return bits ^ ((bits >> (Long.SIZE - 1)) & Long.MAX_VALUE);
+    }
+    return this == UNSIGNED ? bits ^ Long.MIN_VALUE : bits;
   }
 }

@@ -1,5 +1,6 @@
 package io.laketender.format.parquet.internal.page;
 
+import java.util.BitSet;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +32,36 @@ final class Values {
 
   Values(Buffer plain, int width, int count) {
     this(ByteBuffer.wrap(plain.array(), 0, plain.size()), width, count);
+  }
+
+  private Values(Values source, int count) {
+    bytes = source.bytes;
+    start = source.start;
+    width = source.width;
+    offsets = source.offsets;
+    this.count = count;
+  }
+
+  /** Moves some values together, over the others. These values are of no use afterwards. */
+  Values keeping(BitSet kept) {
+    int keptCount = 0;
+    int end = start;
+    int to = 0;
+    for (int from = kept.nextSetBit(0); from >= 0; from = kept.nextSetBit(to)) {
+      to = kept.nextClearBit(from);
+      int first = offset(from);
+      int length = offset(to) - first;
+      System.arraycopy(bytes, first, bytes, end, length);
+      for (int index = from; offsets != null && index < to; index++) {
+        offsets[keptCount + index - from] = offsets[index] - (first - end);
+      }
+      keptCount += to - from;
+      end += length;
+    }
+    if (offsets != null) {
+      offsets[keptCount] = end;
+    }
+    return new Values(this, keptCount);
   }
 
   byte[] bytes() {

@@ -18,6 +18,7 @@ final class Catalog {
 
   private final Connector connector;
   private final Optional<String> schema;
+  private volatile boolean found;
 
   Catalog(Connector connector, Optional<String> schema) {
     this.connector = connector;
@@ -71,14 +72,15 @@ final class Catalog {
   private <T> T run(Sql sql, boolean writing, Function<Sql, T> work) {
     try {
       (writing ? sql.dialect().beginWriting() : sql.dialect().beginReading()).forEach(sql::execute);
-      if (!sql.exists("ducklake_metadata")) {
+      if (!found && !sql.exists("ducklake_metadata")) {
         throw new LaketenderException(
             connector.name()
                 + " holds no DuckLake catalog"
                 + schema.map(" in schema '%s'"::formatted).orElse("")
                 + "; check the target, or name the catalog's schema with --metadata-schema");
       }
-      return work.apply(sql);
+      found = true;
+ return work.apply(sql);
     } catch (Sql.Failed e) {
       if (sql.dialect().isClash(e.failure)) {
         throw e;

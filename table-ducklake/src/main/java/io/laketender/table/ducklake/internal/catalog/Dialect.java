@@ -1,5 +1,6 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import static java.util.stream.Collectors.joining;
 import io.laketender.core.UnsupportedTableException;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -70,6 +71,14 @@ enum Dialect {
       case SQLITE -> Set.of(SQLITE_BUSY, SQLITE_LOCKED).contains(failure.getErrorCode() & 0xff);
       case POSTGRES -> POSTGRES_CLASHES.contains(String.valueOf(failure.getSQLState()));
     };
+  }
+
+  /** A test for being one of these ids. DuckDB takes long over a list of literals. */
+  String among(List<Long> ids) {
+    String list = ids.stream().map(String::valueOf).collect(joining(","));
+    return this == DUCKDB
+        ? " IN (SELECT unnest(CAST('[" + list + "]' AS BIGINT[])))"
+        : " IN (" + list + ")";
   }
 
   /** The placeholder for a moment, which is bound as text. */

@@ -20,22 +20,22 @@ import org.slf4j.LoggerFactory;
 
 /** A catalog in a DuckDB file, which is locked only while planning or for one transaction. */
 record DuckDbFile(Path path) implements Connector {
-  private static final Logger LOG = LoggerFactory.getLogger(DuckDbFile.class);
+  
   private static final Map<Path, Use> USES = new ConcurrentHashMap<>();
 
   /** One process cannot have a file open for reading and for writing at once, so it takes turns. */
   private static final class Use {
     final Lock turn = new ReentrantLock(true);
     boolean keepOpen;
+    boolean writing;
 
-    /** Keeps DuckDB's instance alive, which takes far longer to start than a read takes. */
-    @Nullable Connection idle;
+    /** Kept between reading transactions while {@link #keepOpen}. */
+    @Nullable Attachment attachment;
 
-    void closeIdle() {
-      try (Connection unused = idle) {
-        idle = null;
-      } catch (SQLException e) {
-        LOG.debug("An idle catalog connection did not close cleanly", e);
+    void release() {
+      if (attachment != null) {
+        attachment.close();
+        attachment = null;
       }
     }
   }
@@ -52,12 +52,18 @@ record DuckDbFile(Path path) implements Connector {
 
   @Override
   public <T> T inTurn(Supplier<T> transaction) {
-    Lock turn = use().turn;
-    turn.lock();
+    Use use = use();
+    use.turn.lock();
     try {
       return transaction.get();
     } finally {
-      turn.unlock();
+      try {
+        if (!use.keepOpen || use.writing) {
+          use.release();
+        }
+      } finally {
+        use.turn.unlock();
+      }
     }
   }
 
@@ -67,7 +73,7 @@ record DuckDbFile(Path path) implements Connector {
     use.turn.lock();
     try {
       use.keepOpen = keep;
-      use.closeIdle();
+ use.release();
     } finally {
       use.turn.unlock();
     }
@@ -75,20 +81,7 @@ record DuckDbFile(Path path) implements Connector {
 
   @Override
   public Connection connect(boolean writing) throws SQLException {
-    Use use = use();
-    if (writing) {
-      use.closeIdle();
-    } else if (use.keepOpen && use.idle == null) {
-      use.idle = openOrExplain(false);
-    }
-    return openOrExplain(writing);
-  }
-
-  private Use use() {
-    return USES.computeIfAbsent(path.normalize(), file -> new Use());
-  }
-
-  private Connection openOrExplain(boolean writing) throws SQLException {
+    
     try {
       return open(writing);
     } catch (SQLException e) {
@@ -104,10 +97,9 @@ record DuckDbFile(Path path) implements Connector {
         throw new InvalidOptionException(
             path + " is an SQLite file; write it as ducklake:sqlite:" + path, e);
       }
-      if (isOpenWithOtherSettings(e)) {
-        throw new LaketenderException(
+      if (isOpenInThisProcess(e)) { throw new LaketenderException(
             name()
-                + " is open in this process with settings of its own; pass that database to"
+                + " is attached in this process, or open with settings of its own; pass that database to"
                 + " DuckLakeTableFormat.over",
             e);
       }
@@ -115,23 +107,39 @@ record DuckDbFile(Path path) implements Connector {
     }
   }
 
-  /** If the embedding program has the file open, only its settings get to share the instance. */
+  private Use use() {
+    return USES.computeIfAbsent(path.normalize(), file -> new Use());
+  }
+
   private Connection open(boolean writing) throws SQLException {
-    Map<String, String> offline = Map.of("autoinstall_known_extensions", "false");
-    Map<String, String> own =
-        writing
-            ? offline
-            : Map.of("autoinstall_known_extensions", "false", "duckdb.read_only", "true");
-    for (Map<String, String> settings : List.of(own, offline)) {
-      try {
-        return open(settings);
-      } catch (SQLException e) {
-        if (!isOpenWithOtherSettings(e)) {
-          throw e;
-        }
-      }
+    Use use = use();
+    if (writing) {
+      use.release();
     }
-    return open(Map.of());
+    use.writing = writing;
+    try {
+      if (use.attachment == null) {
+        use.attachment = Attachment.of(path, writing);
+      }
+      return use.attachment.connect();
+    } catch (SQLException e) {
+      if (!isOpenInThisProcess(e)) {
+        throw e;
+      }
+      return share();
+    }
+  }
+
+  /** If the embedding program has the file open, only its settings get to share the instance. */
+  private Connection share() throws SQLException {
+    try {
+      return open(Map.of("autoinstall_known_extensions", "false"));
+    } catch (SQLException e) {
+      if (!isOpenInThisProcess(e)) {
+        throw e;
+      }
+      return open(Map.of());
+    }
   }
 
   private Connection open(Map<String, String> settings) throws SQLException {
@@ -140,7 +148,9 @@ record DuckDbFile(Path path) implements Connector {
     return new DuckDBDriver().connect("jdbc:duckdb:" + path, properties);
   }
 
-  private static boolean isOpenWithOtherSettings(SQLException failure) {
-    return String.valueOf(failure.getMessage()).contains("different configuration");
+  private static boolean isOpenInThisProcess(SQLException failure) {
+    String message = String.valueOf(failure.getMessage());
+    return message.contains("Unique file handle conflict")
+        || message.contains("different configuration");
   }
 }

@@ -3,40 +3,39 @@ package io.laketender.table.ducklake.internal.catalog;
 import java.time.Instant;
 import java.util.List;
 
-/** Takes files out of the catalog and onto its list of files to delete. */
-public final class FileRemoval {
-  /** A file to remove, with its path joined to its table's folder. */
-  public record Removed(long id, StoredPath path) {}
+/**
+ * Takes files of one table out of the catalog and onto its list of files to delete.
+ *
+ * @param folder the table's, since a scheduled path starts from the data path
+ */
+public record FileRemoval(Sql sql, StoredPath folder, Instant now) {
+  private static final String SCHEDULE =
+      """
+      INSERT INTO {files_scheduled_for_deletion} (data_file_id, path, path_is_relative, schedule_start)
+      SELECT %1$s_id, CASE WHEN path_is_relative THEN ? || path ELSE path END,
+        CASE WHEN path_is_relative THEN ? ELSE false END, %2$s
+      FROM {%1$s} WHERE %1$s_id\
+      """;
 
-  private FileRemoval() {}
-
-  public static void dataFiles(Sql sql, List<Removed> files, Instant now) {
+  public void dataFiles(List<Long> ids) {
+    schedule("data_file", ids);
     for (String table :
-        List.of(
-            "{data_file}",
-            "{file_column_stats}",
-            "{file_variant_stats}",
-            "{file_partition_value}")) {
-      sql.executeForIds("DELETE FROM " + table + " WHERE data_file_id", ids(files));
+        List.of("{file_column_stats}", "{file_variant_stats}", "{file_partition_value}")) {
+      sql.executeForIds("DELETE FROM " + table + " WHERE data_file_id", ids);
     }
-    schedule(sql, files, now);
   }
 
-  public static void deleteFiles(Sql sql, List<Removed> files, Instant now) {
-    sql.executeForIds("DELETE FROM {delete_file} WHERE delete_file_id", ids(files));
-    schedule(sql, files, now);
+  public void deleteFiles(List<Long> ids) {
+    schedule("delete_file", ids);
   }
 
-  public static List<Long> ids(List<Removed> files) {
-    return files.stream().map(Removed::id).toList();
-  }
-
-  private static void schedule(Sql sql, List<Removed> files, Instant now) {
-    sql.insertAll(
-        "{files_scheduled_for_deletion} (data_file_id, path, path_is_relative, schedule_start)",
-        files.stream()
-            .map(
-                file -> List.<Object>of(file.id(), file.path().text(), file.path().relative(), now))
-            .toList());
+  private void schedule(String kind, List<Long> ids) {
+    sql.executeForIds(
+        SCHEDULE.formatted(kind, sql.dialect().momentPlaceholder()),
+        ids,
+        folder.text(),
+        folder.relative(),
+        now);
+    sql.executeForIds("DELETE FROM {%1$s} WHERE %1$s_id".formatted(kind), ids);
   }
 }

@@ -23,6 +23,7 @@ public final class Lake {
 
   private final Connector connector;
   private final Environment environment;
+  private final Map<Optional<String>, Catalog> catalogs = new ConcurrentHashMap<>();
   private final Set<List<Optional<String>>> probed = ConcurrentHashMap.newKeySet();
 
   public Lake(Connector connector, Environment environment) {
@@ -132,7 +133,7 @@ public final class Lake {
   }
 
   private Catalog catalog(Options options) {
-    return new Catalog(connector, options.get(DuckLakeOptions.METADATA_SCHEMA));
+    return catalogs.computeIfAbsent(options.get(DuckLakeOptions.METADATA_SCHEMA), schema -> new Catalog(connector, schema));
   }
 
   private Session session(Sql sql, Options options) {

@@ -1,5 +1,8 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import java.sql.ResultSetMetaData;
+import java.util.HashMap;
+import java.util.Map;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -15,8 +18,19 @@ public final class Row {
 
   private final ResultSet result;
 
-  Row(ResultSet result) {
+  /** Drivers search a result's columns for a name anew on every call. */
+  private final Map<String, Integer> positions = new HashMap<>();
+
+  Row(ResultSet result) throws SQLException {
     this.result = result;
+    ResultSetMetaData columns = result.getMetaData();
+    for (int position = 1; position <= columns.getColumnCount(); position++) {
+      positions.put(columns.getColumnLabel(position), position);
+    }
+  }
+
+  boolean has(String column) {
+    return positions.containsKey(column);
   }
 
   public long number(String column) throws SQLException {
@@ -24,7 +38,7 @@ public final class Row {
   }
 
   public @Nullable Long optionalNumber(String column) throws SQLException {
-    long number = result.getLong(column);
+    long number = result.getLong(position(column));
     return result.wasNull() ? null : number;
   }
 
@@ -33,12 +47,12 @@ public final class Row {
   }
 
   public @Nullable String optionalText(String column) throws SQLException {
-    return result.getString(column);
+    return result.getString(position(column));
   }
 
   /** Null counts as false. */
   public boolean flag(String column) throws SQLException {
-    return result.getBoolean(column);
+    return result.getBoolean(position(column));
   }
 
   /** A timestamp that the query has cast to text. */
@@ -60,7 +74,11 @@ public final class Row {
   }
 
   byte @Nullable [] bytes(String column) throws SQLException {
-    return result.getBytes(column);
+    return result.getBytes(position(column));
+  }
+
+  private int position(String column) throws SQLException {
+    return present(column, positions.get(column));
   }
 
   private static <T> T present(String column, @Nullable T value) throws SQLException {

@@ -1,5 +1,6 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import java.sql.SQLException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Option;
@@ -25,9 +26,10 @@ public final class Settings {
   }
 
   static Settings load(Sql sql, String lake) {
-    // The version comes first, since the oldest catalogs have no scope columns.
-    String version =
-        String.join(", ", sql.texts("SELECT value FROM {metadata} WHERE key = 'version'"));
+    Settings settings = new Settings(lake);
+    sql.query("SELECT * FROM {metadata}", row -> Map.entry(key(row), row.text("value")))
+        .forEach(stored -> settings.values.put(stored.getKey(), stored.getValue()));
+    String version = settings.text("version", List.of(Scope.LAKE)).orElse("");
     if (!VERSIONS.contains(version)) {
       throw new UnsupportedTableException(
           "%s has catalog version '%s', and only 0.4 and 1.0 are supported; %s"
@@ -38,17 +40,14 @@ public final class Settings {
                       ? "migrate it by attaching it in DuckDB with AUTOMATIC_MIGRATION"
                       : "use a Laketender release that knows it"));
     }
-    Settings settings = new Settings(lake);
-    sql.query(
-            "SELECT key, value, scope, scope_id FROM {metadata}",
-            row ->
-                Map.entry(
-                    new Key(
-                        new Scope(row.optionalText("scope"), row.optionalNumber("scope_id")),
-                        row.text("key")),
-                    row.text("value")))
-        .forEach(stored -> settings.values.put(stored.getKey(), stored.getValue()));
     return settings;
+  }
+
+  /** The oldest catalogs have no scope columns. */
+  private static Key key(Row row) throws SQLException {
+    return new Key(
+        row.has("scope") ? new Scope(row.optionalText("scope"), row.optionalNumber("scope_id")) : Scope.LAKE,
+        row.text("key"));
   }
 
   String dataPath() {

@@ -83,8 +83,8 @@ public final class Sql {
   }
 
   public <T> List<T> query(String sql, Row.Mapper<T> mapper, @Nullable Object... values) {
-    try (PreparedStatement statement = prepare(sql)) {
-      bind(statement, values);
+    try (PreparedStatement statement = prepare(named(sql))) {
+ bind(statement, values);
       try (ResultSet result = statement.executeQuery()) {
         Row row = new Row(result);
         List<T> rows = new ArrayList<>();
@@ -114,19 +114,13 @@ public final class Sql {
   }
 
   public void execute(String sql, @Nullable Object... values) {
-    try (PreparedStatement statement = prepare(sql)) {
-      bind(statement, values);
-      statement.execute();
-    } catch (SQLException e) {
-      throw new Failed(e);
-    }
+    run(named(sql), values);
   }
 
   /** Runs a statement that ends in a column's name for the rows where it has one of these ids. */
   public void executeForIds(String sql, Collection<Long> ids, @Nullable Object... values) {
     for (List<Long> batch : batches(List.copyOf(ids), IDS_PER_STATEMENT)) {
-      execute(
-          sql + batch.stream().map(String::valueOf).collect(joining(", ", " IN (", ")")), values);
+      run(named(sql) + dialect.among(batch), values);
     }
   }
 
@@ -187,16 +181,23 @@ public final class Sql {
         .collect(joining(", ", "(", ")"));
   }
 
+  private void run(String sql, @Nullable Object[] values) {
+    try (PreparedStatement statement = prepare(sql)) {
+      bind(statement, values);
+      statement.execute();
+    } catch (SQLException e) {
+      throw new Failed(e);
+    }
+  }
+
   private PreparedStatement prepare(String sql) throws SQLException {
-    return connection.prepareStatement(
-        TABLE
-            .matcher(sql)
-            .replaceAll(
-                match ->
-                    Matcher.quoteReplacement(
-                        match.group(1) == null
-                            ? match.group()
-                            : table("ducklake_" + match.group(1)))));
+    return connection.prepareStatement(sql);
+  }
+
+  /** The statement with the tables' full names. */
+  private String named(String sql) {
+    return TABLE.matcher(sql).replaceAll(match -> Matcher.quoteReplacement(
+       match.group(1) == null ? match.group() : table("ducklake_" + match.group(1))));
   }
 
   private static void bind(PreparedStatement statement, @Nullable Object[] values)

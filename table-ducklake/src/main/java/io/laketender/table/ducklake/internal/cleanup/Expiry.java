@@ -1,5 +1,8 @@
 package io.laketender.table.ducklake.internal.cleanup;
 
+import io.laketender.table.ducklake.internal.catalog.LakeTable;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
@@ -71,13 +74,15 @@ record Expiry(Lake lake, Options options) {
 
   private void sweep(Inventory inventory) {
     NavigableSet<Long> retained = inventory.snapshotIdsWithout(Set.of());
+    Map<Long, LakeTable> tables = LakeTable.byId(inventory.tables());
     // Delete files go first: once its data file's row is gone, nothing shows that one is dead.
     List<Inventory.Registered> dead =
         inventory.deadFiles(retained).stream()
             .sorted(comparing(file -> !file.isDeleteFile()))
             .toList();
     for (List<Inventory.Registered> batch : Sql.batches(dead, ROWS_PER_TRANSACTION)) {
-      lake.change(options, sql -> schedule(sql, batch));
+      Map<Long, List<Inventory.Registered>> byTable = batch.stream().collect(groupingBy(Inventory.Registered::tableId));
+      lake.change(options, sql -> byTable.forEach((id, files) -> schedule(sql, requireNonNull(tables.get(id)), files)));
     }
     for (List<Long> batch :
         Sql.batches(List.copyOf(inventory.goneTables(retained)), TABLES_PER_TRANSACTION)) {
@@ -86,22 +91,16 @@ record Expiry(Lake lake, Options options) {
     lake.change(options, sql -> removeOtherObjects(sql, inventory.latestSnapshot()));
   }
 
-  private void schedule(Sql sql, List<Inventory.Registered> files) {
-    List<Inventory.Registered> dataFiles =
-        files.stream().filter(file -> !file.isDeleteFile()).toList();
-    FileRemoval.deleteFiles(
-        sql,
-        removals(files.stream().filter(Inventory.Registered::isDeleteFile).toList()),
-        lake.now());
-    FileRemoval.dataFiles(sql, removals(dataFiles), lake.now());
-    dataFiles.stream()
-        .collect(
-            groupingBy(Inventory.Registered::tableId, mapping(Inventory.Registered::id, toList())))
-        .forEach((tableId, ids) -> InlinedDeletes.remove(sql, tableId, ids));
+  private void schedule(Sql sql, LakeTable table, List<Inventory.Registered> files) {
+    List<Long> dataFiles = ids(files, false);
+    FileRemoval removal = new FileRemoval(sql, table.folder(), lake.now());
+    removal.deleteFiles(ids(files, true));
+    removal.dataFiles(dataFiles);
+    InlinedDeletes.remove(sql, table.id(), dataFiles);
   }
 
-  private static List<FileRemoval.Removed> removals(List<Inventory.Registered> files) {
-    return files.stream().map(file -> new FileRemoval.Removed(file.id(), file.path())).toList();
+  private static List<Long> ids(List<Inventory.Registered> files, boolean deleteFiles) {
+    return files.stream().filter(file -> file.isDeleteFile() == deleteFiles).map(Inventory.Registered::id).toList();
   }
 
   private static void removeTables(Sql sql, List<Long> tableIds) {

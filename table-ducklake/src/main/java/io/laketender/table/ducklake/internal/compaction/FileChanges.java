@@ -28,8 +28,8 @@ final class FileChanges {
   private final List<List<?>> columnStatistics = new ArrayList<>();
   private final List<List<?>> variantStatistics = new ArrayList<>();
   private final List<List<?>> partitionValues = new ArrayList<>();
-  private final List<FileRemoval.Removed> removedDataFiles = new ArrayList<>();
-  private final List<FileRemoval.Removed> removedDeleteFiles = new ArrayList<>();
+  private final List<Long> removedDataFiles = new ArrayList<>();
+  private final List<Long> removedDeleteFiles = new ArrayList<>();
   private final List<ColumnStatistics> writtenColumns = new ArrayList<>();
   private final List<Long> endedDataFiles = new ArrayList<>();
   private final List<Long> flushedDataFiles = new ArrayList<>();
@@ -102,7 +102,7 @@ final class FileChanges {
 
   /** Takes a data file out of every snapshot, and schedules it for deletion. */
   void remove(DataFileRow file) {
-    removedDataFiles.add(new FileRemoval.Removed(file.id(), file.path().under(table.folder())));
+    removedDataFiles.add(file.id());
   }
 
   /** Takes a data file's delete files and inlined deletes out of every snapshot. */
@@ -111,7 +111,7 @@ final class FileChanges {
         .forEach(
             old ->
                 removedDeleteFiles.add(
-                    new FileRemoval.Removed(old.id(), old.path().under(table.folder()))));
+                    old.id()));
     flushedDataFiles.add(file.id());
   }
 
@@ -121,8 +121,9 @@ final class FileChanges {
   }
 
   void write(Sql sql, long snapshot, Instant now) {
-    FileRemoval.dataFiles(sql, removedDataFiles, now);
-    FileRemoval.deleteFiles(sql, removedDeleteFiles, now);
+    FileRemoval removal = new FileRemoval(sql, table.folder(), now);
+    removal.dataFiles(removedDataFiles);
+    removal.deleteFiles(removedDeleteFiles);
     if (!flushedDataFiles.isEmpty()) {
       InlinedDeletes.remove(sql, table.id(), flushedDataFiles);
     }

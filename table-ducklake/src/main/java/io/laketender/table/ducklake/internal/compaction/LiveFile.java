@@ -46,7 +46,7 @@ record LiveFile(DataFileRow row, List<DeleteFileRow> deleteFiles, List<Deletion>
   }
 
   List<DeleteFileRow> openDeleteFiles() {
-    return deleteFiles.stream().filter(file -> file.lifetime().isOpen()).toList();
+    return deleteFiles.isEmpty() ? deleteFiles : deleteFiles.stream().filter(file -> file.lifetime().isOpen()).toList();
   }
 
   boolean hasDeletes() {
