@@ -19,7 +19,8 @@ public interface FileFormat {
   void check(RewriteResult result, RewriteContext context);
 
   /**
-   * An order-sensitive digest of the task's live rows, whatever their encoding and file boundaries.
+   * A digest of the task's live rows, whatever their encoding and file boundaries. It ties each row
+   * to what identifies it: its position, or its id in a format that may reorder rows.
    */
   String fingerprintSources(RewriteTask task, RewriteContext context);
 

@@ -10,7 +10,13 @@ import io.laketender.testkit.Operation;
 import io.laketender.testsupport.ducklake.CatalogKind;
 import io.laketender.testsupport.ducklake.LakeCase;
 import io.laketender.testsupport.ducklake.TestLake;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -47,6 +53,34 @@ class CatalogFileTest {
       assertThatThrownBy(() -> tender.maintenance().plan(Tender.options("table=absent")))
           .hasMessageContaining("absent");
       lake.execute(WRITE);
+    }
+  }
+
+  @Test
+  void isRefusedWhileThisProcessHasItAttached() throws SQLException {
+    try (TestLake lake = LakeCase.named("merge_small_appends").load(CatalogKind.DUCKDB, directory);
+        Tender tender = Tender.on(lake);
+        Connection other =
+            DriverManager.getConnection("jdbc:duckdb:;autoinstall_known_extensions=false");
+        Statement statement = other.createStatement()) {
+      statement.execute("ATTACH '%s' AS mine".formatted(directory.resolve("catalog.ducklake")));
+
+      assertThat(Tender.onlyMessage(tender.lake().mergeAdjacentFiles(Options.none()).failures()))
+          .contains("is attached in this process", "DuckLakeTableFormat.over");
+
+      statement.execute("DETACH mine");
+      assertThat(Tender.rows(tender.lake().mergeAdjacentFiles(Options.none()))).hasSize(1);
+    }
+  }
+
+  @Test
+  void mayHaveAnyName() throws IOException {
+    LakeCase.named("merge_small_appends").load(CatalogKind.DUCKDB, directory).close();
+    Path odd =
+        Files.move(directory.resolve("catalog.ducklake"), directory.resolve("it's; a lake.db"));
+
+    try (Tender tender = new Tender("ducklake:" + odd, Tender.builder())) {
+      assertThat(Tender.rows(tender.lake().mergeAdjacentFiles(Options.none()))).hasSize(1);
     }
   }
 }

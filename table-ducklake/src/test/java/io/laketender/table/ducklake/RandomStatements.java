@@ -19,6 +19,8 @@ final class RandomStatements {
               "ALTER TABLE t SET PARTITIONED BY (kind)",
               "ALTER TABLE t RESET PARTITIONED BY",
               "ALTER TABLE t SET SORTED BY (n DESC)",
+              "CREATE MACRO wrapped(a, size := 4) AS a % size; ALTER TABLE t SET SORTED BY"
+                  + " (wrapped(id))",
               "COMMENT ON TABLE t IS 'events'"));
   private int rows;
 
@@ -58,8 +60,9 @@ final class RandomStatements {
   private String insert() {
     int first = rows;
     rows += random.nextBoolean() ? 1 + random.nextInt(4) : 11 + random.nextInt(20);
-    return ("INSERT INTO t BY NAME SELECT i AS id, i * 7 %% 11 AS n, ['a', 'b c', NULL][i %% 3 + 1] AS kind,"
-            + " nullif(i %% 5, 0) / 4 AS x, {'items': [i, NULL]} AS nest FROM range(%d, %d) r(i)")
+    return ("INSERT INTO t BY NAME SELECT i AS id, i * 7 %% 11 AS n, ['a', 'b c', NULL][i %% 3 + 1]"
+            + " AS kind, nullif(i %% 5, 0) / 4 AS x, {'items': [i, NULL]} AS nest FROM"
+            + " range(%d, %d) r(i)")
         .formatted(first, rows);
   }
 

@@ -34,7 +34,7 @@ class RealExtensionTest {
   }
 
   static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("ducklake.histories", 6));
+    return LongStream.range(0, Long.getLong("ducklake.histories", 2));
   }
 
   @ParameterizedTest

@@ -190,6 +190,9 @@ public final class ExtensionJudge implements AutoCloseable {
   }
 
   private static String schemaName(Catalog catalog, Row table) {
-    return catalog.rows("schema", "schema_id", table.number("schema_id")).get(0).text("schema_name");
+    return catalog
+        .rows("schema", "schema_id", table.number("schema_id"))
+        .get(0)
+        .text("schema_name");
   }
 }

@@ -1,7 +1,7 @@
 package io.laketender.format.parquet.internal;
 
-import io.laketender.format.parquet.internal.page.Chunk;
 import io.laketender.core.format.RewriteContext;
+import io.laketender.format.parquet.internal.page.Chunk;
 import io.laketender.format.parquet.internal.page.Compression;
 import io.laketender.format.parquet.internal.page.OutputChunk;
 import io.laketender.format.parquet.internal.page.ParquetWriter;

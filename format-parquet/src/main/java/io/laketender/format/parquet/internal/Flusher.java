@@ -28,6 +28,7 @@ final class Flusher {
 
   private final Workspace workspace;
   private final Layout layout;
+  private final boolean partitionFolders;
   private final List<PartitionTransform> transforms;
   private final List<Partition> partitions = new ArrayList<>();
 
@@ -35,6 +36,7 @@ final class Flusher {
   Flusher(Workspace workspace, Flush flush) {
     this.workspace = workspace;
     layout = flush.layout();
+    partitionFolders = flush.partitionFolders();
     transforms =
         flush.partitionKeys().stream()
             .map(key -> new PartitionTransform(key, flush.layout().columns()))
@@ -143,7 +145,7 @@ final class Flusher {
 
   private FlushedFile publish(RewriteContext context, Partition partition) {
     List<Version> versions = partition.versions;
-    Location directory = directory(partition.values);
+    Location directory = partitionFolders ? directory(partition.values) : layout.directory();
     WrittenFile file =
         partition.output.publish(
             workspace,

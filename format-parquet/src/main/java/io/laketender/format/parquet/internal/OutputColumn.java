@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 

@@ -103,7 +103,7 @@ public final class ParquetFiles {
         new Layout(
             columns, SortOrder.none(), WriteOptions.defaults(), Location.of(temporaryFolder));
     try (Workspace workspace = new Workspace("the inlined rows", temporaryFolder, 0)) {
-      Flusher unused = new Flusher(workspace, new Flush(layout, List.of(), rows));
+      Flusher unused = new Flusher(workspace, new Flush(layout, List.of(), false, rows));
       return Optional.empty();
     } catch (ValueChangeException e) {
       return Optional.ofNullable(e.getMessage());

@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -91,7 +90,9 @@ record Source(
 
   private static int within(DataFile file, long position) {
     if (position < 0 || position >= file.rowCount()) {
-      throw new DamagedFileException(file.location(), "position %d is deleted, but it has %d rows".formatted(position, file.rowCount()));
+      throw new DamagedFileException(
+          file.location(),
+          "position %d is deleted, but it has %d rows".formatted(position, file.rowCount()));
     }
     return (int) position;
   }

@@ -1,7 +1,7 @@
 package io.laketender.format.parquet.internal;
 
-import java.util.ArrayList;
 import io.laketender.format.parquet.internal.page.Chunk;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -13,7 +13,14 @@ import org.apache.parquet.format.RowGroup;
  * @param start the first byte of its chunks, which end before {@code end}
  * @param metadata the chunks' footer entries; dropped for a tiny group, which is never copied
  */
-record SourceGroup(int firstRow, int rows, long start, long end, long uncompressedLength, List<Chunk> chunks, List<ColumnMetaData> metadata) {
+record SourceGroup(
+    int firstRow,
+    int rows,
+    long start,
+    long end,
+    long uncompressedLength,
+    List<Chunk> chunks,
+    List<ColumnMetaData> metadata) {
   private static final int TINY_ROWS = 2048;
   private static final int TINY_BYTES = 1 << 20;
 
@@ -32,6 +39,13 @@ record SourceGroup(int firstRow, int rows, long start, long end, long uncompress
       uncompressed += chunk.uncompressedLength();
     }
     boolean tiny = group.getNum_rows() < TINY_ROWS && uncompressed < TINY_BYTES;
-    return new SourceGroup(Math.toIntExact(firstRow), Math.toIntExact(group.getNum_rows()), start, end, uncompressed, chunks, tiny ? List.of() : metadata);
+    return new SourceGroup(
+        Math.toIntExact(firstRow),
+        Math.toIntExact(group.getNum_rows()),
+        start,
+        end,
+        uncompressed,
+        chunks,
+        tiny ? List.of() : metadata);
   }
 }

@@ -40,6 +40,7 @@ record StagedOutput(
   }
 
   static List<StagedOutput> write(Workspace workspace, Request request) {
+    request.layout.sortOrder().macros().forEach(macro -> workspace.execute(macro.definition()));
     String options = options(request, workspace.memory());
     List<StagedOutput> files = copy(workspace, request, options);
     List<Column> signed = NegativeZeros.in(workspace, request.relation, request.layout.columns());

@@ -76,7 +76,7 @@ final class Bench implements RewriteContext, AutoCloseable {
   Layout layout(List<Column> columns, WriteOptions options, SortKey... keys) {
     return new Layout(
         columns,
-        new SortOrder(List.of(keys), columns),
+        new SortOrder(List.of(keys), columns, List.of()),
         options,
         Location.of(folder.resolve("output")));
   }

@@ -43,7 +43,7 @@ class FlushTest {
             row(11, 3, null, "2", "kept".getBytes(UTF_8), "2024-01-31"),
             row(10, 5, 7L, "3", "new", null));
 
-    FlushedFile flushed = bench.files.flush(new Flush(layout, List.of(), rows)).get(0);
+    FlushedFile flushed = bench.files.flush(new Flush(layout, List.of(), true, rows)).get(0);
 
     assertThat(bench.rows(flushed.file()))
         .containsExactly("3|new|null|10|5", "2|kept|2024-01-31|11|3", "1|old|null|10|2");
@@ -64,7 +64,8 @@ class FlushTest {
             row(1, 1, null, "2", null, "2024-02-01"),
             row(2, 1, null, "3", "b/c é", "2023-01-01"));
 
-    List<FlushedFile> flushed = bench.files.flush(new Flush(bench.layout(COLUMNS), keys, rows));
+    List<FlushedFile> flushed =
+        bench.files.flush(new Flush(bench.layout(COLUMNS), keys, true, rows));
 
     assertThat(flushed)
         .extracting(
@@ -100,6 +101,7 @@ class FlushTest {
         new Flush(
             bench.layout(List.of(Column.of(1, "v", type))),
             List.of(new PartitionKey(1, "bucket(1000003)")),
+            true,
             List.of(row(0, 1, null, value)));
 
     assertThat(bench.files.flush(flush).get(0).partitionValues())
@@ -121,7 +123,7 @@ class FlushTest {
             row(1, 1, null, new byte[0], "POINT (3 4)", "[]", "c"));
 
     WrittenFile file =
-        bench.files.flush(new Flush(bench.layout(columns), List.of(), rows)).get(0).file();
+        bench.files.flush(new Flush(bench.layout(columns), List.of(), true, rows)).get(0).file();
 
     assertThat(bench.rows(file))
         .containsExactly(
@@ -148,7 +150,10 @@ class FlushTest {
             () ->
                 bench.files.flush(
                     new Flush(
-                        bench.layout(columns), List.of(new PartitionKey(1, "identity")), rows)))
+                        bench.layout(columns),
+                        List.of(new PartitionKey(1, "identity")),
+                        true,
+                        rows)))
         .isInstanceOf(ValueChangeException.class)
         .hasMessageContaining(type);
     assertThat(folder.resolve("output")).doesNotExist();

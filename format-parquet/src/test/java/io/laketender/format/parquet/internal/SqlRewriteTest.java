@@ -34,7 +34,8 @@ class SqlRewriteTest {
     SortOrder order =
         new SortOrder(
             List.of(new SortKey("lower(renamed)", true, true), new SortKey("a", true, false)),
-            current);
+            current,
+            List.of());
     Layout layout = new Layout(written, order, WriteOptions.defaults(), Location.of(folder));
 
     WrittenFile merged =

@@ -1,7 +1,7 @@
 package io.laketender.format.parquet.internal.page;
 
-import java.util.Set;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +33,8 @@ public final class ChunkWriter {
   private final IntList numbers = new IntList();
   private final Summary summary;
   private final Set<Leaf> variedColumns;
- private boolean wasVaried;
- private int valueCount;
+  private boolean wasVaried;
+  private int valueCount;
   private int dictionaryLimit;
 
   /** Null once the values have gone to {@link #plain}. */
@@ -54,8 +54,8 @@ public final class ChunkWriter {
     plain = scratch.values.clear();
     summary = new Summary(leaf);
     dictionaryLimit = style.dictionaryLimit();
- variedColumns = scratch.variedColumns;
- wasVaried = variedColumns.remove(leaf) && dictionaryLimit < Integer.MAX_VALUE;
+    variedColumns = scratch.variedColumns;
+    wasVaried = variedColumns.remove(leaf) && dictionaryLimit < Integer.MAX_VALUE;
     dictionary = dictionaryLimit > 0 && leaf.type() != Type.BOOLEAN ? new Dictionary() : null;
   }
 
@@ -96,7 +96,7 @@ public final class ChunkWriter {
     } else {
       for (; next < toValue; next++) {
         int position = source.position(next);
- copy(source.values, position, position + 1);
+        copy(source.values, position, position + 1);
       }
     }
   }
@@ -115,10 +115,13 @@ public final class ChunkWriter {
     }
     if (isOutgrown(known)) {
       for (int position = 0; position < numbers.size(); position++) {
-        known.appendTo(plain, numbers.get(position)); }
- 
+        known.appendTo(plain, numbers.get(position));
+      }
+
       dictionary = null;
- variedColumns.add(leaf); } return next;
+      variedColumns.add(leaf);
+    }
+    return next;
   }
 
   private boolean isOutgrown(Dictionary known) {
@@ -130,10 +133,7 @@ public final class ChunkWriter {
     Objects.checkFromToIndex(from, to, values.count());
     int start = values.offset(from);
     plain.write(values.bytes(), start, values.offset(to) - start);
- 
   }
-
-  
 
   private void endPage() {
     page.clear();
@@ -169,7 +169,8 @@ public final class ChunkWriter {
     pages.hold(page, definitions.size(), valueCount > 0 ? Encoding.RLE_DICTIONARY : Encoding.PLAIN);
     numbers.clear();
     dictionaryLimit = Integer.MAX_VALUE;
- wasVaried = false; }
+    wasVaried = false;
+  }
 
   private void writeLevels(IntList levels, int max) {
     if (max > 0) {

@@ -1,15 +1,15 @@
 package io.laketender.format.parquet.internal.page;
 
-import java.util.EnumSet;
-import java.util.Set;
 import com.github.luben.zstd.Zstd;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import net.jpountz.lz4.LZ4Compressor;
@@ -38,7 +38,7 @@ public record Compression(CompressionCodec codec, int level) {
 
   private static final Set<CompressionCodec> SUPPORTED = EnumSet.copyOf(CODECS.values());
 
- public static final Compression SNAPPY = new Compression(CompressionCodec.SNAPPY, 0);
+  public static final Compression SNAPPY = new Compression(CompressionCodec.SNAPPY, 0);
 
   /** The codec that DuckDB knows by this name, if it is available in Java. */
   public static Optional<Compression> named(String name, @Nullable Integer level) {

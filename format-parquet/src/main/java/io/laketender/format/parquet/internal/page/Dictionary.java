@@ -63,7 +63,9 @@ final class Dictionary {
     return size - 1;
   }
 
-  /** Adds the numbers of a page's indexed values, hashing each entry of its dictionary only once. */
+  /**
+   * Adds the numbers of a page's indexed values, hashing each entry of its dictionary only once.
+   */
   void translate(Values dictionary, int[] indices, int from, int to, IntList numbers) {
     if (dictionary != input) {
       input = dictionary;

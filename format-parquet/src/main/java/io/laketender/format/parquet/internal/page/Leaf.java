@@ -3,7 +3,6 @@ package io.laketender.format.parquet.internal.page;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.stream.Stream;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
@@ -50,8 +49,9 @@ public record Leaf(List<String> path, SchemaElement element, int maxDefinition, 
       SchemaElement child = elements.next();
       FieldRepetitionType repetition = child.getRepetition_type();
       List<String> childPath = new ArrayList<>(path);
- childPath.add(child.getName());
- new Leaf(childPath,
+      childPath.add(child.getName());
+      new Leaf(
+              childPath,
               child,
               maxDefinition + (repetition == FieldRepetitionType.REQUIRED ? 0 : 1),
               maxRepetition + (repetition == FieldRepetitionType.REPEATED ? 1 : 0))

@@ -1,10 +1,10 @@
 package io.laketender.format.parquet.internal.page;
 
-import java.util.BitSet;
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +12,9 @@ import org.jspecify.annotations.Nullable;
 /** Decoded entries of one column: each a value, or a null at some level. */
 public final class Page {
   /** Stands for indices that are all zero. */
- private static final int[] ONLY_VALUE = {};
+  private static final int[] ONLY_VALUE = {};
 
- final int entries;
+  final int entries;
 
   /** Null if the column is not repeated. */
   final int @Nullable [] repetitions;
@@ -75,10 +75,7 @@ public final class Page {
     }
     return IntStream.range(0, entries)
         .mapToLong(
-            index ->
-                (long)
-                    Buffer.LONGS.get(
-                        values.bytes(), values.offset(position(index))));
+            index -> (long) Buffer.LONGS.get(values.bytes(), values.offset(position(index))));
   }
 
   /** The first entry in a range that starts a row, or the end of the range. */

@@ -138,11 +138,11 @@ public final class Summary {
   private void includeNumbers(byte[] bytes, int from, int to, int width) {
     long least = Long.MAX_VALUE;
     long greatest = Long.MIN_VALUE;
-    
+
     for (int offset = from; offset < to; offset += width) {
       long key = order.key(bytes, offset, width);
       // The key of a NaN is beyond that of every number.
- if (key <= least || key >= greatest) {
+      if (key <= least || key >= greatest) {
         if (order == ValueOrder.FLOATING && Double.isNaN(floating(bytes, offset, width))) {
           containsNan = true;
         } else {

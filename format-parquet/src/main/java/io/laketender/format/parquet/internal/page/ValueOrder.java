@@ -41,7 +41,10 @@ enum ValueOrder {
 
   /** For the three numeric orders: a number that compares, signed, as the value does. */
   long key(byte[] bytes, int offset, int width) {
-    return flip(width == Integer.BYTES ? (int) Buffer.INTS.get(bytes, offset) : (long) Buffer.LONGS.get(bytes, offset));
+    return flip(
+        width == Integer.BYTES
+            ? (int) Buffer.INTS.get(bytes, offset)
+            : (long) Buffer.LONGS.get(bytes, offset));
   }
 
   /** The plain value that has this {@link #key}. */

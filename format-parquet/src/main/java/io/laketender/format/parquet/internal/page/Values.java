@@ -1,7 +1,7 @@
 package io.laketender.format.parquet.internal.page;
 
-import java.util.BitSet;
 import java.nio.ByteBuffer;
+import java.util.BitSet;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

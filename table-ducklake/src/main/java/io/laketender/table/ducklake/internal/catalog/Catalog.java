@@ -80,7 +80,7 @@ final class Catalog {
                 + "; check the target, or name the catalog's schema with --metadata-schema");
       }
       found = true;
- return work.apply(sql);
+      return work.apply(sql);
     } catch (Sql.Failed e) {
       if (sql.dialect().isClash(e.failure)) {
         throw e;

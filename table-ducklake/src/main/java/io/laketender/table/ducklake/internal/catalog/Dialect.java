@@ -1,6 +1,7 @@
 package io.laketender.table.ducklake.internal.catalog;
 
 import static java.util.stream.Collectors.joining;
+
 import io.laketender.core.UnsupportedTableException;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -5,7 +5,6 @@ import io.laketender.core.LaketenderException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
@@ -15,12 +14,10 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A catalog in a DuckDB file, which is locked only while planning or for one transaction. */
 record DuckDbFile(Path path) implements Connector {
-  
+
   private static final Map<Path, Use> USES = new ConcurrentHashMap<>();
 
   /** One process cannot have a file open for reading and for writing at once, so it takes turns. */
@@ -73,7 +70,7 @@ record DuckDbFile(Path path) implements Connector {
     use.turn.lock();
     try {
       use.keepOpen = keep;
- use.release();
+      use.release();
     } finally {
       use.turn.unlock();
     }
@@ -81,7 +78,7 @@ record DuckDbFile(Path path) implements Connector {
 
   @Override
   public Connection connect(boolean writing) throws SQLException {
-    
+
     try {
       return open(writing);
     } catch (SQLException e) {
@@ -97,10 +94,11 @@ record DuckDbFile(Path path) implements Connector {
         throw new InvalidOptionException(
             path + " is an SQLite file; write it as ducklake:sqlite:" + path, e);
       }
-      if (isOpenInThisProcess(e)) { throw new LaketenderException(
+      if (isOpenInThisProcess(e)) {
+        throw new LaketenderException(
             name()
-                + " is attached in this process, or open with settings of its own; pass that database to"
-                + " DuckLakeTableFormat.over",
+                + " is attached in this process, or open with settings of its own; pass that"
+                + " database to DuckLakeTableFormat.over",
             e);
       }
       throw e;

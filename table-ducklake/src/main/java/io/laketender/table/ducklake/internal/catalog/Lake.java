@@ -133,7 +133,8 @@ public final class Lake {
   }
 
   private Catalog catalog(Options options) {
-    return catalogs.computeIfAbsent(options.get(DuckLakeOptions.METADATA_SCHEMA), schema -> new Catalog(connector, schema));
+    return catalogs.computeIfAbsent(
+        options.get(DuckLakeOptions.METADATA_SCHEMA), schema -> new Catalog(connector, schema));
   }
 
   private Session session(Sql sql, Options options) {

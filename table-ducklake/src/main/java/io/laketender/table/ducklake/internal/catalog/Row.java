@@ -1,11 +1,11 @@
 package io.laketender.table.ducklake.internal.catalog;
 
-import java.sql.ResultSetMetaData;
-import java.util.HashMap;
-import java.util.Map;
 import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The current row of a query, by column name. */

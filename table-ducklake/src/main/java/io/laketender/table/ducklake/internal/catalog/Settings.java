@@ -1,9 +1,9 @@
 package io.laketender.table.ducklake.internal.catalog;
 
-import java.sql.SQLException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Option;
+import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +46,9 @@ public final class Settings {
   /** The oldest catalogs have no scope columns. */
   private static Key key(Row row) throws SQLException {
     return new Key(
-        row.has("scope") ? new Scope(row.optionalText("scope"), row.optionalNumber("scope_id")) : Scope.LAKE,
+        row.has("scope")
+            ? new Scope(row.optionalText("scope"), row.optionalNumber("scope_id"))
+            : Scope.LAKE,
         row.text("key"));
   }
 

@@ -84,7 +84,7 @@ public final class Sql {
 
   public <T> List<T> query(String sql, Row.Mapper<T> mapper, @Nullable Object... values) {
     try (PreparedStatement statement = prepare(named(sql))) {
- bind(statement, values);
+      bind(statement, values);
       try (ResultSet result = statement.executeQuery()) {
         Row row = new Row(result);
         List<T> rows = new ArrayList<>();
@@ -196,8 +196,12 @@ public final class Sql {
 
   /** The statement with the tables' full names. */
   private String named(String sql) {
-    return TABLE.matcher(sql).replaceAll(match -> Matcher.quoteReplacement(
-       match.group(1) == null ? match.group() : table("ducklake_" + match.group(1))));
+    return TABLE
+        .matcher(sql)
+        .replaceAll(
+            match ->
+                Matcher.quoteReplacement(
+                    match.group(1) == null ? match.group() : table("ducklake_" + match.group(1))));
   }
 
   private static void bind(PreparedStatement statement, @Nullable Object[] values)

@@ -20,6 +20,8 @@ public final class StoredOptions {
   public static final Option<Double> REWRITE_DELETE_THRESHOLD =
       stored("rewrite_delete_threshold", DuckLakeOptions.DELETE_THRESHOLD.type());
   public static final Option<Boolean> AUTO_COMPACT = stored("auto_compact", ValueType.BOOLEAN);
+  public static final Option<Boolean> HIVE_FILE_PATTERN =
+      stored("hive_file_pattern", ValueType.BOOLEAN);
   public static final Option<Boolean> REQUIRE_COMMIT_MESSAGE =
       stored("require_commit_message", ValueType.BOOLEAN);
   public static final Option<Duration> EXPIRE_OLDER_THAN = stored("expire_older_than", INTERVAL);
@@ -58,7 +60,7 @@ public final class StoredOptions {
           PARQUET_ROW_GROUP_SIZE,
           PARQUET_ROW_GROUP_SIZE_BYTES,
           stored("data_inlining_row_limit", ValueType.count(0, Long.MAX_VALUE)),
-          stored("hive_file_pattern", ValueType.BOOLEAN),
+          HIVE_FILE_PATTERN,
           stored("per_thread_output", ValueType.BOOLEAN),
           stored("sort_on_insert", ValueType.BOOLEAN),
           stored("write_deletion_vectors", ValueType.BOOLEAN));

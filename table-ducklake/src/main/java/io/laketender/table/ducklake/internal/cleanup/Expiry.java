@@ -1,22 +1,20 @@
 package io.laketender.table.ducklake.internal.cleanup;
 
-import io.laketender.table.ducklake.internal.catalog.LakeTable;
-import java.util.Map;
-import static java.util.Objects.requireNonNull;
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
 
 import io.laketender.core.option.Options;
 import io.laketender.table.ducklake.internal.catalog.FileRemoval;
 import io.laketender.table.ducklake.internal.catalog.InlinedDeletes;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.Lake;
+import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.catalog.Sql;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 
@@ -81,8 +79,12 @@ record Expiry(Lake lake, Options options) {
             .sorted(comparing(file -> !file.isDeleteFile()))
             .toList();
     for (List<Inventory.Registered> batch : Sql.batches(dead, ROWS_PER_TRANSACTION)) {
-      Map<Long, List<Inventory.Registered>> byTable = batch.stream().collect(groupingBy(Inventory.Registered::tableId));
-      lake.change(options, sql -> byTable.forEach((id, files) -> schedule(sql, requireNonNull(tables.get(id)), files)));
+      Map<Long, List<Inventory.Registered>> byTable =
+          batch.stream().collect(groupingBy(Inventory.Registered::tableId));
+      lake.change(
+          options,
+          sql ->
+              byTable.forEach((id, files) -> schedule(sql, requireNonNull(tables.get(id)), files)));
     }
     for (List<Long> batch :
         Sql.batches(List.copyOf(inventory.goneTables(retained)), TABLES_PER_TRANSACTION)) {
@@ -100,7 +102,10 @@ record Expiry(Lake lake, Options options) {
   }
 
   private static List<Long> ids(List<Inventory.Registered> files, boolean deleteFiles) {
-    return files.stream().filter(file -> file.isDeleteFile() == deleteFiles).map(Inventory.Registered::id).toList();
+    return files.stream()
+        .filter(file -> file.isDeleteFile() == deleteFiles)
+        .map(Inventory.Registered::id)
+        .toList();
   }
 
   private static void removeTables(Sql sql, List<Long> tableIds) {

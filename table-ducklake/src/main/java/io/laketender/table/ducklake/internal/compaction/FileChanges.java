@@ -107,11 +107,7 @@ final class FileChanges {
 
   /** Takes a data file's delete files and inlined deletes out of every snapshot. */
   void removeDeletesOf(LiveFile file) {
-    file.deleteFiles()
-        .forEach(
-            old ->
-                removedDeleteFiles.add(
-                    old.id()));
+    file.deleteFiles().forEach(old -> removedDeleteFiles.add(old.id()));
     flushedDataFiles.add(file.id());
   }
 

@@ -13,6 +13,7 @@ import io.laketender.format.parquet.internal.ParquetFiles;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.Session;
 import io.laketender.table.ducklake.internal.catalog.Sql;
+import io.laketender.table.ducklake.internal.catalog.StoredOptions;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -135,6 +136,7 @@ public final class FlushSnapshot implements Snapshot {
         state.layout(inlined.schemaSnapshot(), state.folder()),
         partitioning.map(TableDefinition.Partitioning::id).orElse(null),
         partitioning.map(TableDefinition.Partitioning::keys).orElse(List.of()),
+        state.settings().get(StoredOptions.HIVE_FILE_PATTERN, state.table()).orElse(true),
         inlined.rows().orElseThrow());
   }
 

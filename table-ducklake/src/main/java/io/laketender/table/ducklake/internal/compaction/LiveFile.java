@@ -46,7 +46,9 @@ record LiveFile(DataFileRow row, List<DeleteFileRow> deleteFiles, List<Deletion>
   }
 
   List<DeleteFileRow> openDeleteFiles() {
-    return deleteFiles.isEmpty() ? deleteFiles : deleteFiles.stream().filter(file -> file.lifetime().isOpen()).toList();
+    return deleteFiles.isEmpty()
+        ? deleteFiles
+        : deleteFiles.stream().filter(file -> file.lifetime().isOpen()).toList();
   }
 
   boolean hasDeletes() {

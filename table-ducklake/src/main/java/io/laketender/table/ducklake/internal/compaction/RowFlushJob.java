@@ -26,12 +26,16 @@ record RowFlushJob(
     Layout layout,
     @Nullable Long partitionId,
     List<PartitionKey> partitionKeys,
+    boolean partitionFolders,
     List<InlinedRow> rows)
     implements Job {
 
   @Override
   public Output write(ParquetFiles files) {
-    return new Output(List.of(), files.flush(new Flush(layout, partitionKeys, rows)), List.of());
+    return new Output(
+        List.of(),
+        files.flush(new Flush(layout, partitionKeys, partitionFolders, rows)),
+        List.of());
   }
 
   @Override

@@ -9,7 +9,6 @@ import io.laketender.format.parquet.internal.Column;
 import io.laketender.format.parquet.internal.NameMapping;
 import io.laketender.format.parquet.internal.PartitionKey;
 import io.laketender.format.parquet.internal.SortKey;
-import io.laketender.format.parquet.internal.SortOrder;
 import io.laketender.table.ducklake.internal.catalog.Lifetime;
 import io.laketender.table.ducklake.internal.catalog.Sql;
 import java.util.List;
@@ -101,10 +100,8 @@ final class TableDefinition {
   }
 
   /** The current order, which new files get whatever their schema. */
-  SortOrder sortOrder(long latestSnapshot) {
-    return sortKeys.isEmpty()
-        ? SortOrder.none()
-        : new SortOrder(sortKeys, columnsAt(latestSnapshot));
+  List<SortKey> sortKeys() {
+    return sortKeys;
   }
 
   List<Partitioning> partitionings() {

@@ -10,6 +10,8 @@ import io.laketender.core.plan.Fragment;
 import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.DeleteFile;
 import io.laketender.format.parquet.internal.Layout;
+import io.laketender.format.parquet.internal.SortKey;
+import io.laketender.format.parquet.internal.SortOrder;
 import io.laketender.format.parquet.internal.WriteOptions;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.DataPath;
@@ -20,6 +22,7 @@ import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.catalog.Sql;
 import io.laketender.table.ducklake.internal.catalog.StoredOptions;
 import io.laketender.table.ducklake.internal.catalog.StoredPath;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +35,7 @@ record TableState(
     Settings settings,
     DataPath dataPath,
     TableDefinition definition,
+    SortOrder sortOrder,
     Map<Long, LiveFile> files) {
 
   static TableState read(Session session, String name, Options options) {
@@ -56,13 +60,19 @@ record TableState(
               .formatted(name, table.folder().text()));
     }
     long snapshot = SnapshotRow.latest(sql).id();
+    TableDefinition definition = new TableDefinition(sql, table.id());
+    List<SortKey> keys = definition.sortKeys();
     return new TableState(
         table,
         snapshot,
         options,
         session.settings(),
         dataPath,
-        new TableDefinition(sql, table.id()),
+        definition,
+        keys.isEmpty()
+            ? SortOrder.none()
+            : new SortOrder(
+                keys, definition.columnsAt(snapshot), Macros.calledBy(keys, sql, table.schemaId())),
         LiveFile.of(sql, table.id(), snapshot));
   }
 
@@ -102,11 +112,7 @@ record TableState(
 
   /** New files keep the schema that their rows were written in, so old snapshots can read them. */
   Layout layout(long schemaSnapshot, Location directory) {
-    return new Layout(
-        definition.columnsAt(schemaSnapshot),
-        definition.sortOrder(snapshot),
-        writeOptions(),
-        directory);
+    return new Layout(definition.columnsAt(schemaSnapshot), sortOrder, writeOptions(), directory);
   }
 
   @Nullable DeleteFile deleteFileOf(LiveFile file) {
