@@ -69,6 +69,12 @@ class LanceCommandsTest {
   }
 
   @Test
+  void aConfigKeyWithoutItsPrefixIsPointedOut() {
+    assertThat(laketender("config", "set", table, "older_than=30d").succeeds().out())
+        .contains("older_than is ignored; did you mean lance.auto_cleanup.older_than?");
+  }
+
+  @Test
   void aSwitchCanBeTurnedOff() {
     String alone = "--target-rows-per-fragment=100";
     assertThat(

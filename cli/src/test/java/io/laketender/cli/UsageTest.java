@@ -27,7 +27,8 @@ class UsageTest {
   @MethodSource("commands")
   void eachCommandHasHelp(String command) {
     assertThat(laketender(command, "--help").succeeds().out())
-        .startsWith("Usage: laketender " + command);
+        .startsWith("Usage: laketender " + command)
+        .isEqualTo(laketender("help", command).succeeds().out());
   }
 
   @Test
@@ -43,6 +44,10 @@ class UsageTest {
           compakt t.lance                                | did you mean compact?
           compact                                        | TARGET
           compact t.lance --dry-rn                       | did you mean --dry-run?
+          compact t.lance --max_source_rows=5            | did you mean --max-source-rows?
+          compact t.lance --materialize-deletions false  | did you mean --materialize-deletions=false?
+          cleanup t.lance --older-than 7 days            | in quotes
+          cleanup t.lance --cleanup-older-than 7         | it needs a unit
           compact t.lance --older-than 7d                | unknown option '--older-than'
           cleanup t.lance --older-than 7                 | --older-than cannot be '7': it needs a unit
           optimize t.lance --cleanup-older-than 1/2/2024 | year, month and day
@@ -86,7 +91,7 @@ class UsageTest {
     laketender("optimize", folder).failsWith(1, folder.toString());
     Path notes = Files.writeString(folder.resolve("notes.txt"), "mine");
     laketender("optimize", folder).failsWith(1, folder.toString());
-    laketender("optimize", notes).failsWith(1, notes.toString());
+    laketender("optimize", notes).failsWith(1, notes.toString(), "ducklake:");
     assertThat(Disk.files(folder)).containsOnlyKeys(notes);
   }
 

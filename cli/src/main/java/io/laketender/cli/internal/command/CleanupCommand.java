@@ -4,6 +4,7 @@ import io.laketender.Laketender;
 import io.laketender.cli.internal.view.CleanupView;
 import io.laketender.cli.internal.view.View;
 import io.laketender.core.Maintenance;
+import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option.Step;
 import io.laketender.core.option.Options;
 import picocli.CommandLine.Command;
@@ -14,6 +15,7 @@ import picocli.CommandLine.Command;
 final class CleanupCommand extends TargetCommand {
   CleanupCommand(Session session) {
     super(session, Step.CLEANUP);
+    flags.alsoNamed(CommonOptions.OLDER_THAN, "--cleanup-older-than");
   }
 
   @Override

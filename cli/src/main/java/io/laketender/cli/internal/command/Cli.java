@@ -8,12 +8,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The tree of commands. */
 @Command(
@@ -44,6 +44,13 @@ public final class Cli {
 
   /** Runs one command line and returns its {@link ExitCode}. */
   public int run(String... arguments) {
+    if (arguments.length > 0 && arguments[0].equals("help")) {
+      return run(
+          Stream.concat(
+                  Stream.of(arguments).skip(1).takeWhile(word -> !word.startsWith("-")),
+                  Stream.of("--help"))
+              .toArray(String[]::new));
+    }
     CommandLine commandLine = commandLine(arguments.length == 0 ? "" : arguments[0]);
     if (arguments.length == 0) {
       commandLine.usage(console.err());
@@ -71,7 +78,7 @@ public final class Cli {
         .setErr(console.err())
         .setExpandAtFiles(false)
         .setUsageHelpLongOptionsMaxWidth(HELP_FLAG_WIDTH)
-        .setParameterExceptionHandler((problem, arguments) -> badUsage(problem));
+        .setParameterExceptionHandler(this::badUsage);
   }
 
   private static Map<String, Supplier<CommandLine>> commands(Session session) {
@@ -93,26 +100,9 @@ public final class Cli {
     return commands;
   }
 
-  private int badUsage(ParameterException problem) {
-    String help = "see " + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help";
-    if (problem instanceof UnmatchedArgumentException unmatched
-        && !unmatched.getUnmatched().isEmpty()) {
-      List<String> guesses = unmatched.getSuggestions();
-      console.error(
-          unexpected(unmatched)
-              + "; "
-              + (guesses.isEmpty() ? help : "did you mean " + guesses.get(0) + "?"));
-    } else {
-      String message = String.valueOf(problem.getMessage());
-      console.error(message.replaceAll("(found '[^=']*=)[^']*", "$1…") + "; " + help);
-    }
+  private int badUsage(ParameterException problem, String[] arguments) {
+    console.error(Mistakes.explain(problem, List.of(arguments)));
     return ExitCode.BAD_USAGE;
-  }
-
-  /** Picocli would repeat every stray word in full, a catalog's password included. */
-  private static String unexpected(UnmatchedArgumentException problem) {
-    String word = problem.getUnmatched().get(0).replaceFirst("(?s)([=:]).*", "$1…");
-    return (problem.isUnknownOption() ? "unknown option '" : "unexpected '") + word + "'";
   }
 
   /** The version in the jar's manifest. */

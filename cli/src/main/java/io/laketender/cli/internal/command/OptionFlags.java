@@ -91,7 +91,7 @@ final class OptionFlags {
       if (text.isPresent()) {
         Option<?> option =
             format.isEmpty() ? flag.getKey() : ownOption(format.get(), flag.getKey());
-        options = with(options, option, flag.getValue().longestName(), text.get());
+        options = with(options, option, flagName(option), text.get());
       }
     }
     return options;

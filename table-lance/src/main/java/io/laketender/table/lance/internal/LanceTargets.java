@@ -46,7 +46,10 @@ public final class LanceTargets {
             .toList();
     if (tables.isEmpty()) {
       throw new LaketenderException(
-          target + whyNot(target) + "; name a Lance dataset or a folder of *.lance tables");
+          target
+              + whyNot(target)
+              + "; name a Lance dataset or a folder of *.lance tables, or put ducklake: before a"
+              + " catalog");
     }
     return tables;
   }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,6 +59,11 @@ public final class TableConfig {
 
   public TableConfig(Map<String, String> entries) {
     this.entries = new TreeMap<>(entries);
+  }
+
+  /** Every key that is read, in order. */
+  public static Set<String> keys() {
+    return new TreeSet<>(KEYS.keySet());
   }
 
   /**
@@ -112,6 +118,12 @@ public final class TableConfig {
 
   public List<String> compactionWarnings() {
     List<String> warnings = unknownKeys(COMPACTION);
+    for (String key : keys()) {
+      String bare = key.substring(key.lastIndexOf('.') + 1);
+      if (key.startsWith("lance.") && entries.containsKey(bare) && !entries.containsKey(key)) {
+        warnings.add("the config key " + bare + " is ignored; did you mean " + key + "?");
+      }
+    }
     if (entries.containsKey(INTERVAL.name()) && !hasRetention()) {
       warnings.add(
           "%s is set without %s or %s: Laketender deletes nothing, but Lance's own writers keep only two versions"
