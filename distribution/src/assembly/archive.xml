@@ -22,6 +22,7 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/*.md</include>
         <include>docs/*.png</include>
       </includes>

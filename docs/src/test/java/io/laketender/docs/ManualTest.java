@@ -5,11 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 
 import io.laketender.cli.internal.command.Cli;
 import io.laketender.cli.internal.console.Console;
+import io.laketender.table.ducklake.internal.catalog.StoredOptions;
+import io.laketender.table.lance.internal.layout.TableConfig;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -18,11 +19,6 @@ import picocli.CommandLine;
 
 /** Holds the manual to the code. */
 class ManualTest {
-  private static final Pattern EXAMPLE =
-      Pattern.compile("^(?:\\$ )?(?:bin/)?laketender ([^#|>\\n]*)", Pattern.MULTILINE);
-  private static final Pattern SHELL_WORD = Pattern.compile("(?:'[^']*'|\"[^\"]*\"|\\S)+");
-  private static final Pattern LOCAL_LINK = Pattern.compile("]\\(([^):#]+)(?:#[^)]*)?\\)");
-
   private final CommandLine laketender = new Cli(Console.system()).commandLine();
 
   static List<Path> pages() throws IOException {
@@ -53,26 +49,31 @@ class ManualTest {
         .contains(FlagTables.leaves(laketender).map(it -> "`" + FlagTables.nameOf(it)).toList());
   }
 
+  @Test
+  void theFormatsPagesHaveEveryConfigKey() throws IOException {
+    String lance = Files.readString(Path.of("lance.md"));
+    for (String key : TableConfig.keys()) {
+      assertThat(lance).contains(key.replaceFirst("^lance\\.\\w+\\.", "`"));
+    }
+    assertThat(Path.of("ducklake.md"))
+        .content()
+        .contains(StoredOptions.ALL.stream().map(option -> "`" + option + "`").toList());
+  }
+
   @ParameterizedTest
   @MethodSource("pages")
   void everyExampleIsAValidCommandLine(Path page) throws IOException {
-    for (String example : matches(EXAMPLE, 1, Files.readString(page).replace("\\\n", " "))) {
-      String[] arguments =
-          matches(SHELL_WORD, 0, example).stream()
-              .map(word -> word.replaceAll("['\"]", ""))
-              .toArray(String[]::new);
-      assertThatCode(() -> laketender.parseArgs(arguments)).as(example).doesNotThrowAnyException();
+    for (List<String> example : Markdown.of(page).commands()) {
+      assertThatCode(() -> laketender.parseArgs(example.toArray(String[]::new)))
+          .as("%s", example)
+          .doesNotThrowAnyException();
     }
   }
 
   @ParameterizedTest
   @MethodSource("pages")
   void everyLinkWithinTheProjectLeadsSomewhere(Path page) throws IOException {
-    assertThat(matches(LOCAL_LINK, 1, Files.readString(page)))
+    assertThat(Markdown.of(page).localLinks())
         .allSatisfy(link -> assertThat(page.resolveSibling(link)).exists());
-  }
-
-  private static List<String> matches(Pattern pattern, int group, String text) {
-    return pattern.matcher(text).results().map(match -> match.group(group)).toList();
   }
 }
