@@ -1,5 +1,8 @@
 package io.laketender.format.parquet.internal;
 
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.Deque;
+import java.util.Objects;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.page.Chunk;
 import io.laketender.format.parquet.internal.page.Compression;
@@ -25,6 +28,7 @@ final class ChunkRewrite {
   private final RewriteJob job;
   private final List<SchemaElement> schema;
   private final List<RowGroupBuilder> groups;
+ private final Deque<Scratch> idle = new ConcurrentLinkedDeque<>();
 
   private ChunkRewrite(
       RewriteContext context, RewriteJob job, List<SchemaElement> schema, Compression compression) {
@@ -70,13 +74,10 @@ final class ChunkRewrite {
     long perWorker = LongStream.of(memory).filter(bytes -> bytes <= limit).max().orElse(limit);
     int workers =
         (int) Math.min(Math.min(MOST_WORKERS, groups.size()), context.memoryLimit() / perWorker);
-    Turns turns = new Turns(groups.size());
+    Turns turns = new Turns(groups.size(), workers);
     try (var files = new DataFileWriter(context, job, schema)) {
       Runnable worker =
-          () -> {
-            Scratch scratch = new Scratch();
-            turns.work(index -> prepare(groups.get(index), memory[index] <= limit, scratch, files));
-          };
+          () -> turns.work(index -> prepare(groups.get(index), memory[index] <= limit, files));
       context.inParallel(Collections.nCopies(workers, worker));
       return files.finish();
     }
@@ -84,18 +85,20 @@ final class ChunkRewrite {
 
   /** Does what can be done beside other workers, and returns the rest. */
   private Runnable prepare(
-      RowGroupBuilder group, boolean fitsInMemory, Scratch scratch, DataFileWriter files) {
+      RowGroupBuilder group, boolean fitsInMemory, DataFileWriter files) {
     if (!fitsInMemory) {
       return () -> {
         group.stream(context.store(), files);
         context.advance(group.rows());
       };
     }
-    List<OutputChunk> chunks = group.build(context, scratch);
+    Scratch scratch = Objects.requireNonNullElseGet(idle.poll(), Scratch::new);
+ List<OutputChunk> chunks = group.build(context, scratch);
     return () -> {
       ParquetWriter file = files.fileFor(chunks.stream().mapToLong(OutputChunk::length).sum());
       file.add(chunks);
       file.endRowGroup(group.rows());
+ idle.push(scratch);
       context.advance(group.rows());
     };
   }

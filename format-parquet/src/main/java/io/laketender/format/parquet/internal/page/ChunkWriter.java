@@ -81,7 +81,7 @@ public final class ChunkWriter {
   public OutputChunk finish() {
     endPage();
     if (dictionary != null) {
-      summary.include(new Values(dictionary.plain(), leaf.width(), dictionary.size()));
+      summary.include(dictionary.plain());
     }
     return pages.finish(dictionary, summary);
   }
@@ -153,9 +153,8 @@ public final class ChunkWriter {
   private void endPlainPage() {
     Encoding encoding =
         compact && valueCount > 0 ? ValueEncodings.compact(leaf.type()) : Encoding.PLAIN;
-    Values values = new Values(plain, leaf.width(), valueCount);
-    ValueEncodings.encode(encoding, values, leaf, page);
-    summary.include(values);
+    ValueEncodings.encode(encoding, plain, valueCount, leaf, page);
+ summary.include(plain);
     pages.write(page, definitions.size(), encoding);
     plain.clear();
   }

@@ -109,9 +109,12 @@ public final class Page {
       return new Page(count, null, null, values, ONLY_VALUE);
     }
     int[] keptIndices = new int[count];
-    for (int next = 0, index = -1; next < count; next++) {
-      index = kept.nextSetBit(index + 1);
-      keptIndices[next] = indices[index];
+    long[] words = kept.toLongArray();
+    int next = 0;
+    for (int word = 0; word < words.length; word++) {
+      for (long bits = words[word]; bits != 0; bits &= bits - 1) {
+        keptIndices[next++] = indices[word * Long.SIZE + Long.numberOfTrailingZeros(bits)];
+      }
     }
     return new Page(count, null, null, values, keptIndices);
   }

@@ -56,14 +56,18 @@ final class RunReader {
 
   private void unpack(int[] values, int from, int to) {
     long mask = (1L << bitWidth) - 1;
+    long pending = bits;
+    int held = heldBits;
     for (int index = from; index < to; index++) {
-      for (; heldBits < bitWidth; heldBits += Byte.SIZE) {
-        bits |= (runs.get() & 0xFFL) << heldBits;
+      for (; held < bitWidth; held += Byte.SIZE) {
+        pending |= (runs.get() & 0xFFL) << held;
       }
-      values[index] = (int) (bits & mask);
-      bits >>>= bitWidth;
-      heldBits -= bitWidth;
+      values[index] = (int) (pending & mask);
+      pending >>>= bitWidth;
+      held -= bitWidth;
     }
+    bits = pending;
+    heldBits = held;
   }
 
   private int readVarInt() {

@@ -6,7 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.Set;
 
 /**
- * The buffers that one thread reuses from row group to row group; fresh ones would cost a tenth of
+ * The buffers that are reused from row group to row group; fresh ones would cost a tenth of
  * a rewrite in garbage collection.
  */
 public final class Scratch {

@@ -71,7 +71,7 @@ public final class Summary {
   public void add(Page page) {
     count(page.entries, page.valueCount());
     if (page.values != lastSeen) {
-      include(page.values);
+      includeAll(page.values.bytes(), page.values.offset(0), page.values.offset(page.values.count()));
       lastSeen = page.values;
     }
   }
@@ -106,26 +106,43 @@ public final class Summary {
     nulls += entries - defined;
   }
 
-  void include(Values plain) {
+  void include(Buffer plain) {
+    includeAll(plain.array(), 0, plain.size());
+  }
+
+  private void includeAll(byte[] plain, int from, int to) {
+    int width = leaf.width();
     if (isVariable()) {
-      includeByteArrays(plain);
+      includeByteArrays(plain, from, to);
     } else if (order == ValueOrder.BYTES || order == ValueOrder.DECIMAL) {
-      for (int index = 0; index < plain.count(); index++) {
-        include(plain.bytes(), plain.offset(index), plain.offset(index + 1));
+      for (int offset = from; offset < to; offset += width) {
+        include(plain, offset, offset + width);
       }
+    } else if (order == ValueOrder.SIGNED && width == Long.BYTES) {
+      includeLongs(plain, from, to);
     } else if (order != ValueOrder.NONE) {
-      includeNumbers(plain.bytes(), plain.offset(0), plain.offset(plain.count()), leaf.width());
+      includeNumbers(plain, from, to, width);
     }
   }
 
+  private void includeLongs(byte[] bytes, int from, int to) {
+    long least = Long.MAX_VALUE;
+    long greatest = Long.MIN_VALUE;
+    for (int offset = from; offset < to; offset += Long.BYTES) {
+      long value = (long) Buffer.LONGS.get(bytes, offset);
+      least = Math.min(least, value);
+      greatest = Math.max(greatest, value);
+    }
+    includeKeys(least, greatest, Long.BYTES);
+  }
+
   /** Most values lie between the bounds by their first bytes alone. */
-  private void includeByteArrays(Values plain) {
-    byte[] bytes = plain.bytes();
+  private void includeByteArrays(byte[] bytes, int start, int end) {
     long lowest = Long.MAX_VALUE;
     long highest = Long.MIN_VALUE;
-    for (int index = 0; index < plain.count(); index++) {
-      int from = plain.offset(index) + Integer.BYTES;
-      int to = plain.offset(index + 1);
+    for (int to = start; to < end; ) {
+      int from = to + Integer.BYTES;
+      to = from + (int) Buffer.INTS.get(bytes, to);
       long prefix = ValueOrder.prefixKey(bytes, from, to);
       if (prefix <= lowest || prefix >= highest) {
         include(bytes, from, to);
@@ -151,7 +168,11 @@ public final class Summary {
         }
       }
     }
-    if (least <= greatest) {
+    includeKeys(least, greatest, width);
+ }
+
+ private void includeKeys(long least, long greatest, int width) {
+ if (least <= greatest) {
       include(order.value(least, width), 0, width);
       include(order.value(greatest, width), 0, width);
     }

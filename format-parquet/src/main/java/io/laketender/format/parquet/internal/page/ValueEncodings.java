@@ -72,22 +72,18 @@ final class ValueEncodings {
   }
 
   /** Appends {@code plain} in the plain or the {@linkplain #compact compact} encoding. */
-  static void encode(Encoding encoding, Values plain, Leaf leaf, Buffer target) {
-    int count = plain.count();
-    int start = plain.offset(0);
-    int length = plain.offset(count) - start;
+  static void encode(Encoding encoding, Buffer plain, int count, Leaf leaf, Buffer target) {
     if (leaf.type() == Type.BOOLEAN) {
       BitSet bits = new BitSet(count);
-      IntStream.range(0, count)
-          .forEach(index -> bits.set(index, plain.bytes()[start + index] != 0));
+      IntStream.range(0, count).forEach(index -> bits.set(index, plain.array()[index] != 0));
       byte[] packed = Arrays.copyOf(bits.toByteArray(), (count + 7) / Byte.SIZE);
       target.write(packed, 0, packed.length);
     } else if (encoding == Encoding.PLAIN) {
-      target.write(plain.bytes(), start, length);
+      target.write(plain.array(), 0, plain.size());
     } else if (encoding == Encoding.BYTE_STREAM_SPLIT) {
-      transpose(ByteBuffer.wrap(plain.bytes(), start, length), count, leaf.width(), target);
+      transpose(ByteBuffer.wrap(plain.array(), 0, plain.size()), count, leaf.width(), target);
     } else {
-      writeDeltas(plain, leaf.type(), target);
+      writeDeltas(new Values(plain, leaf.width(), count), leaf.type(), target);
     }
   }
 
