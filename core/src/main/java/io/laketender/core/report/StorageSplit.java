@@ -8,7 +8,8 @@ import java.util.Map;
  * Where the bytes of one history are. No byte is counted twice.
  *
  * @param live what no cleanup would free
- * @param heldByRetention what only versions that are too recent to expire reach
+ * @param heldByRetention what only versions that are too recent to expire reach, and files that
+ *     wait for their deletion
  * @param heldByRef what each tag or branch adds; a shared file counts for the newest that holds it
  * @param reclaimable what a cleanup would free now
  * @param unverified files that no version names, but that are too recent to delete

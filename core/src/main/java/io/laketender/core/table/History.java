@@ -45,6 +45,15 @@ public interface History {
     return unreachedWithout(older);
   }
 
+  /**
+   * The bytes of the files that would go sooner or later without the {@code expired} versions, for
+   * reports. The default counts {@link #unreachedWithout}; a format may add files that it keeps for
+   * a while after the last version has left them.
+   */
+  default long bytesFreedWithout(Set<Long> expired) {
+    return unreachedWithout(expired).stream().mapToLong(unreached -> unreached.file().size()).sum();
+  }
+
   /** The bytes of all files that the format owns here, versions' metadata included, if known. */
   default OptionalLong storedBytes() {
     return OptionalLong.empty();

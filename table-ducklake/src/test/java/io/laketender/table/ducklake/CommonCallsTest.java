@@ -13,6 +13,7 @@ import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.ConfigReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.report.StorageSplit;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.testkit.InMemoryStore;
@@ -82,6 +83,29 @@ class CommonCallsTest {
       assertThat(report.histories().get(0).split().total()).isEqualTo(owned);
       assertThat(fileCounts(tender.maintenance().optimize(options)))
           .isEqualTo(fileCounts(report.forecast()));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void inspectCountsReplacedFilesAsHeldRatherThanLive(boolean expired) {
+    try (TestLake lake = LakeCase.named("checkpoint_defaults").load(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(lake)) {
+      succeeded(tender.lake().checkpoint(options("delete_threshold=0.2")).failures());
+      if (expired) {
+        rows(tender.lake().expireSnapshots(options("retain_versions=1")));
+      }
+      String current =
+          "(SELECT coalesce(sum(file_size_bytes), 0) FROM ducklake_%s_file WHERE end_snapshot IS"
+              + " NULL)";
+
+      StorageSplit split = tender.maintenance().inspect().histories().get(0).split();
+
+      assertThat(split.heldByRetention()).isPositive();
+      assertThat(
+              lake.query(
+                  "SELECT " + current.formatted("data") + " + " + current.formatted("delete")))
+          .containsExactly(List.of(String.valueOf(split.live())));
     }
   }
 

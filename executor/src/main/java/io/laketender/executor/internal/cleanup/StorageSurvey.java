@@ -71,11 +71,9 @@ public final class StorageSurvey {
 
   /** The bytes that would be freed if these versions went too. */
   private long release(List<Version> versions) {
-    if (!released.addAll(versions.stream().map(Version::number).toList())) {
-      return 0;
-    }
+    versions.forEach(version -> released.add(version.number()));
     long before = freed;
-    freed = CleanupPlan.bytes(history.unreachedWithout(released)) + history.metadataBytes(released);
+    freed = history.bytesFreedWithout(released) + history.metadataBytes(released);
     return freed - before;
   }
 }

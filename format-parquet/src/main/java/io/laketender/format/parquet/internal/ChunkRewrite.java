@@ -1,8 +1,5 @@
 package io.laketender.format.parquet.internal;
 
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.Deque;
-import java.util.Objects;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.page.Chunk;
 import io.laketender.format.parquet.internal.page.Compression;
@@ -10,10 +7,13 @@ import io.laketender.format.parquet.internal.page.OutputChunk;
 import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.Scratch;
 import java.util.Collections;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.stream.LongStream;
 import org.apache.parquet.format.SchemaElement;
 
@@ -28,7 +28,7 @@ final class ChunkRewrite {
   private final RewriteJob job;
   private final List<SchemaElement> schema;
   private final List<RowGroupBuilder> groups;
- private final Deque<Scratch> idle = new ConcurrentLinkedDeque<>();
+  private final Deque<Scratch> idle = new ConcurrentLinkedDeque<>();
 
   private ChunkRewrite(
       RewriteContext context, RewriteJob job, List<SchemaElement> schema, Compression compression) {
@@ -84,8 +84,7 @@ final class ChunkRewrite {
   }
 
   /** Does what can be done beside other workers, and returns the rest. */
-  private Runnable prepare(
-      RowGroupBuilder group, boolean fitsInMemory, DataFileWriter files) {
+  private Runnable prepare(RowGroupBuilder group, boolean fitsInMemory, DataFileWriter files) {
     if (!fitsInMemory) {
       return () -> {
         group.stream(context.store(), files);
@@ -93,12 +92,12 @@ final class ChunkRewrite {
       };
     }
     Scratch scratch = Objects.requireNonNullElseGet(idle.poll(), Scratch::new);
- List<OutputChunk> chunks = group.build(context, scratch);
+    List<OutputChunk> chunks = group.build(context, scratch);
     return () -> {
       ParquetWriter file = files.fileFor(chunks.stream().mapToLong(OutputChunk::length).sum());
       file.add(chunks);
       file.endRowGroup(group.rows());
- idle.push(scratch);
+      idle.push(scratch);
       context.advance(group.rows());
     };
   }

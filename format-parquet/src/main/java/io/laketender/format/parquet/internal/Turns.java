@@ -48,7 +48,9 @@ final class Turns {
 
   private synchronized int take() {
     try {
-      while (!abandoned && taken < jobs && taken - handedIn >= Math.min(workers + 1, mostUnderWay)) {
+      while (!abandoned
+          && taken < jobs
+          && taken - handedIn >= Math.min(workers + 1, mostUnderWay)) {
         wait();
       }
       return abandoned || taken == jobs ? -1 : taken++;

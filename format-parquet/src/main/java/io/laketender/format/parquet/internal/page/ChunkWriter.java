@@ -154,7 +154,7 @@ public final class ChunkWriter {
     Encoding encoding =
         compact && valueCount > 0 ? ValueEncodings.compact(leaf.type()) : Encoding.PLAIN;
     ValueEncodings.encode(encoding, plain, valueCount, leaf, page);
- summary.include(plain);
+    summary.include(plain);
     pages.write(page, definitions.size(), encoding);
     plain.clear();
   }

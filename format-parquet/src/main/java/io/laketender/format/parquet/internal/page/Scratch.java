@@ -6,8 +6,8 @@ import java.util.IdentityHashMap;
 import java.util.Set;
 
 /**
- * The buffers that are reused from row group to row group; fresh ones would cost a tenth of
- * a rewrite in garbage collection.
+ * The buffers that are reused from row group to row group; fresh ones would cost a tenth of a
+ * rewrite in garbage collection.
  */
 public final class Scratch {
   final Buffer fetched = new Buffer();

@@ -71,7 +71,8 @@ public final class Summary {
   public void add(Page page) {
     count(page.entries, page.valueCount());
     if (page.values != lastSeen) {
-      includeAll(page.values.bytes(), page.values.offset(0), page.values.offset(page.values.count()));
+      includeAll(
+          page.values.bytes(), page.values.offset(0), page.values.offset(page.values.count()));
       lastSeen = page.values;
     }
   }
@@ -169,10 +170,10 @@ public final class Summary {
       }
     }
     includeKeys(least, greatest, width);
- }
+  }
 
- private void includeKeys(long least, long greatest, int width) {
- if (least <= greatest) {
+  private void includeKeys(long least, long greatest, int width) {
+    if (least <= greatest) {
       include(order.value(least, width), 0, width);
       include(order.value(greatest, width), 0, width);
     }

@@ -13,6 +13,7 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.table.History;
 import io.laketender.core.table.Retention;
+import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.catalog.Settings;
@@ -100,6 +101,14 @@ public final class LakeHistory implements History {
   @Override
   public List<UnreachedFile> unreachedAfter(List<RewriteTask> tasks, Set<Long> expired) {
     return unreached(expired, Replacements.of(tasks));
+  }
+
+  @Override
+  public long bytesFreedWithout(Set<Long> expired) {
+    CleanupRules anyAge =
+        new CleanupRules(options.with(DuckLakeOptions.CLEANUP_ALL, true), rules.settings());
+    return new FileSurvey(planned, leaving(expired, Replacements.NONE), listing(), anyAge, began)
+        .unreached().stream().mapToLong(unreached -> unreached.file().size()).sum();
   }
 
   @Override
