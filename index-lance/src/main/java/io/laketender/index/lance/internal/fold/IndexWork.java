@@ -142,8 +142,12 @@ final class IndexWork {
                 trained ->
                     trained.order(retrain ? VECTORS_RETRAINED : unlessRetrained, column, rows))
             .orElseGet(() -> Recipe.scalar(model, contents(model), column));
+    Optional<Stemming> stemming =
+        kind == IndexKind.FULL_TEXT ? Stemming.of(model, order.parameters()) : Optional.empty();
     return new Change(
-        replaced, new SegmentBuild(indexes, column, model, vectors, order, fragments), rows);
+        replaced,
+        new SegmentBuild(indexes, column, model, vectors, stemming, order, fragments),
+        rows);
   }
 
   private IndexSegment largest() {

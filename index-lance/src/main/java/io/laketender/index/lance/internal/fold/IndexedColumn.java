@@ -2,6 +2,7 @@ package io.laketender.index.lance.internal.fold;
 
 import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
+import io.laketender.format.lance.internal.schema.TableSchema;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -43,6 +44,19 @@ record IndexedColumn(SchemaRecord schema, List<FieldRecord> path) {
       }
     }
     return new IndexedColumn(schema.build(), List.copyOf(path));
+  }
+
+  /** The same without the fields beside it, if it is plain text in a column of its own. */
+  IndexedColumn onlyText() {
+    FieldRecord field = path.get(path.size() - 1);
+    if (!field.getLogicalType().matches("(large_)?string")
+        || TableSchema.of(schema).leaves().stream()
+            .noneMatch(leaf -> leaf.field().id() == field.getId())) {
+      throw new Declined(
+          "lance-core may stem its %s otherwise than the Lance that made it; update it with Lance"
+              .formatted(field.getLogicalType()));
+    }
+    return new IndexedColumn(SchemaRecord.newBuilder().addAllFields(path).build(), path);
   }
 
   List<String> names() {

@@ -55,6 +55,7 @@ final class LocalTable {
   private final Environment environment;
   private final TableHead source;
   private final IndexedColumn column;
+  private final Optional<Stemming> stemming;
   private final LiveRows live;
   private final Scratch scratch;
   private final TableFolder table;
@@ -64,12 +65,14 @@ final class LocalTable {
       Environment environment,
       TableHead source,
       IndexedColumn column,
+      Optional<Stemming> stemming,
       LiveRows live,
       Scratch scratch) {
     this.live = live;
     this.environment = environment;
     this.source = source;
-    this.column = column;
+    this.column = stemming.isPresent() ? column.onlyText() : column;
+    this.stemming = stemming;
     this.scratch = scratch;
     this.table = TableFolder.main(Location.of(scratch.folder()));
   }
@@ -152,7 +155,10 @@ final class LocalTable {
             stored.rows(),
             Long.MAX_VALUE,
             table.folder(TableFolder.DATA));
-    WrittenFile written = DataFiles.rewrite(request, context).get(0);
+    WrittenFile written =
+        stemming.isPresent()
+            ? new TextCopy(stemming.get(), stored.deleted()).write(request, context)
+            : DataFiles.rewrite(request, context).get(0);
     DataFiles.check(
         column.schema(), new WrittenFile(written.file(), stored.rows(), List.of()), DISK);
     DataFragment.Builder entry = StoredFragments.entryOf(written).setId(original.getId());
@@ -191,6 +197,7 @@ final class LocalTable {
   }
 
   private FileVersion version() {
-    return FileVersion.named(KnownFeatures.fileVersion(source.manifest())).orElseThrow();
+    FileVersion own = FileVersion.named(KnownFeatures.fileVersion(source.manifest())).orElseThrow();
+    return own == FileVersion.V0_1 && stemming.isPresent() ? FileVersion.V2_0 : own;
   }
 }

@@ -4,7 +4,6 @@ import io.laketender.index.lance.internal.fold.builder.BuildOrder;
 import io.laketender.index.lance.internal.fold.builder.BuildOrder.Method;
 import io.laketender.table.lance.internal.index.IndexKind;
 import io.laketender.table.lance.internal.proto.IndexSegment;
-import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -68,11 +67,7 @@ final class Recipe {
                       "number_of_items",
                       "bloomfilter_probability",
                       "probability")));
-      case FULL_TEXT -> {
-        Map<String, Object> parameters = TextParameters.of(model, column);
-        yield new BuildOrder(
-            Method.FULL_TEXT, path, parameters, Stemming.disputedWords(segment, parameters));
-      }
+      case FULL_TEXT -> new BuildOrder(Method.FULL_TEXT, path, TextParameters.of(model, column));
       case VECTOR, FM, RTREE, JSON, UNKNOWN ->
           throw new IllegalArgumentException(kind + " has no scalar recipe");
     };
@@ -95,7 +90,7 @@ final class Recipe {
     Map<String, Object> parameters = new TreeMap<>();
     parameterByKey.forEach(
         (key, parameter) ->
-            file.metadata(key).ifPresent(text -> parameters.put(parameter, new BigDecimal(text))));
+            file.number(key).ifPresent(number -> parameters.put(parameter, number)));
     return parameters;
   }
 }

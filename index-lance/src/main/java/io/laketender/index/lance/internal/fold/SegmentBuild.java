@@ -26,6 +26,7 @@ record SegmentBuild(
     IndexedColumn column,
     IndexSegment model,
     Optional<VectorModel> vectors,
+    Optional<Stemming> stemming,
     BuildOrder order,
     List<DataFragment> fragments) {
 
@@ -34,7 +35,8 @@ record SegmentBuild(
       throws IOException {
     try (Scratch scratch = Scratch.below(environment.temporaryFolder(), "laketender-index-")) {
       LiveRows live = new LiveRows(indexes.head(), kind());
-      LocalTable local = new LocalTable(environment, indexes.head(), column, live, scratch);
+      LocalTable local =
+          new LocalTable(environment, indexes.head(), column, stemming, live, scratch);
       local.copy(fragments);
       local.publish(
           vectors.isPresent()

@@ -1,18 +1,16 @@
 package io.laketender.index.lance.internal.fold;
 
-import io.laketender.core.DamagedFileException;
+import static io.laketender.index.lance.internal.remap.AddressSetFormat.SIZED;
+import static io.laketender.index.lance.internal.remap.AddressSetFormat.TREE_MAP;
+
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.table.lance.internal.index.IndexKind;
-import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.layout.Listings;
-import java.io.ByteArrayInputStream;
-import java.io.DataInputStream;
-import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.List;
+import java.util.Map;
+import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
 /** The files of one segment, and the rows that they really hold, whatever the manifest says. */
@@ -53,11 +51,11 @@ final class SegmentContents {
       switch (kind) {
         case BTREE -> file.forEachNumber("ids", rows::addLong);
         case FULL_TEXT, VECTOR -> file.forEachNumber("_rowid", rows::addLong);
-        case NGRAM -> file.forEachValue("posting_list", list -> rows.or(postings(list)));
+        case NGRAM -> file.forEachValue("posting_list", set -> add(TREE_MAP.decode(set), rows));
         case ZONE_MAP, BLOOM_FILTER -> addZones(file, rows);
         default -> {
-          file.forEachValue("bitmaps", set -> addSet(set, rows));
-          file.buffer("lance:label_list_nulls").ifPresent(set -> addSet(set, rows));
+          file.forEachValue("bitmaps", set -> add(SIZED.decode(set), rows));
+          file.buffer("lance:label_list_nulls", SIZED::decode).ifPresent(set -> add(set, rows));
         }
       }
     }
@@ -98,7 +96,14 @@ final class SegmentContents {
     long[] fragments = file.numbers("fragment_id");
     long[] starts = file.numbers("zone_start");
     long[] lengths = file.numbers("zone_length");
+    file.require(
+        starts.length == fragments.length && lengths.length == fragments.length,
+        "a zone's place is null");
     for (int zone = 0; zone < fragments.length; zone++) {
+      file.require(
+          Long.compareUnsigned(fragments[zone] | starts[zone] | lengths[zone], Integer.MAX_VALUE)
+              <= 0,
+          "a zone lies outside any fragment");
       long first = LiveRows.firstAddress(fragments[zone]) + starts[zone];
       if (lengths[zone] > 0) {
         rows.addRange(first, first + lengths[zone]);
@@ -106,31 +111,11 @@ final class SegmentContents {
     }
   }
 
-  /** A count, then for each fragment its id and a sized bitmap; one of no bytes means all rows. */
-  private void addSet(ByteBuffer bytes, Roaring64NavigableMap rows) {
-    ByteBuffer set = bytes.slice().order(ByteOrder.LITTLE_ENDIAN);
-    for (int fragments = set.getInt(); fragments > 0; fragments--) {
-      long first = LiveRows.firstAddress(Integer.toUnsignedLong(set.getInt()));
-      int size = set.getInt();
-      if (size == 0) {
-        rows.addRange(first, first + (1L << Integer.SIZE));
-      } else {
-        Bitmaps.decode(folder, set.slice(set.position(), size))
-            .forEach((int offset) -> rows.addLong(first + Integer.toUnsignedLong(offset)));
-        set.position(set.position() + size);
-      }
-    }
-  }
-
-  private Roaring64NavigableMap postings(ByteBuffer list) {
-    byte[] bytes = new byte[list.remaining()];
-    list.get(bytes);
-    Roaring64NavigableMap postings = new Roaring64NavigableMap();
-    try {
-      postings.deserializePortable(new DataInputStream(new ByteArrayInputStream(bytes)));
-    } catch (IOException e) {
-      throw new DamagedFileException(folder, "a posting list in it cannot be read", e);
-    }
-    return postings;
+  private static void add(Map<Long, RoaringBitmap> set, Roaring64NavigableMap rows) {
+    set.forEach(
+        (fragment, offsets) -> {
+          long first = LiveRows.firstAddress(fragment);
+          offsets.forEach((int offset) -> rows.addLong(first + Integer.toUnsignedLong(offset)));
+        });
   }
 }

@@ -1,10 +1,13 @@
 package io.laketender.index.lance.internal.fold;
 
+import io.laketender.core.storage.Location;
 import com.google.protobuf.ByteString;
+import io.laketender.core.DamagedFileException;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.StoredFragment;
+import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowCursor;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
@@ -14,12 +17,14 @@ import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
+import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.IntStream;
@@ -40,7 +45,11 @@ final class SegmentFile {
     this.file = OpenFile.open(store, info.location(), info.size());
   }
 
-  long rows() {
+  Location location() {
+ return file.location();
+ }
+
+ long rows() {
     return file.summary().getRows();
   }
 
@@ -49,20 +58,39 @@ final class SegmentFile {
         .map(ByteString::toStringUtf8);
   }
 
-  /** The global buffer whose number the metadata has under this key. */
-  Optional<ByteBuffer> buffer(String key) {
-    return metadata(key)
-        .map(number -> bufferTable().position(Integer.parseInt(number) * TABLE_ENTRY_BYTES))
-        .map(entry -> read(entry.getLong(), entry.getLong()));
+  void require(boolean sound, String otherwise) {
+    if (!sound) {
+      throw new DamagedFileException(file.location(), otherwise);
+    }
+  }
+
+  /** The number that the metadata has under this key. */
+  Optional<BigDecimal> number(String key) {
+    Optional<String> text = metadata(key);
+    require(
+        text.orElse("0").matches("[0-9]+(\\.[0-9]+)?([eE]-?[0-9]{1,3})?"), "it has a bad " + key);
+    return text.map(BigDecimal::new);
+  }
+
+  /** Parses the global buffer whose number the metadata has under this key. */
+  <T> Optional<T> buffer(String key, Function<Slice, T> parser) {
+    return number(key)
+        .map(
+            number ->
+                file.reading(
+                    () -> parser.apply(file.extraBuffers().get(number.intValueExact() - 1))));
   }
 
   /** Where the first global buffer begins. From there on lies all that is not a row. */
   long outlineStart() {
     ByteBuffer table = bufferTable();
-    return IntStream.range(0, table.limit() / TABLE_ENTRY_BYTES)
-        .mapToLong(entry -> table.getLong(entry * TABLE_ENTRY_BYTES))
-        .min()
-        .orElseThrow();
+    long start =
+        IntStream.range(0, table.limit() / TABLE_ENTRY_BYTES)
+            .mapToLong(entry -> table.getLong(entry * TABLE_ENTRY_BYTES))
+            .min()
+            .orElseThrow();
+    require(start >= 0, "a buffer lies outside it");
+    return start;
   }
 
   long[] numbers(String column) {
@@ -75,11 +103,19 @@ final class SegmentFile {
     scan(column, (values, slot) -> action.accept(values.integer(slot)));
   }
 
-  void forEachValue(String column, Consumer<ByteBuffer> action) {
-    scan(column, (values, slot) -> action.accept(values.slice(slot, slot + 1).asBuffer()));
+  void forEachValue(String column, Consumer<Slice> action) {
+    scan(column, (values, slot) -> action.accept(values.slice(slot, slot + 1)));
   }
 
   private void scan(String column, ObjIntConsumer<Values> action) {
+    file.reading(
+        () -> {
+          scan(cursor(column), action);
+          return column;
+        });
+  }
+
+  private RowCursor cursor(String column) {
     List<FieldRecord> fields = file.summary().getSchema().getFieldsList();
     FieldRecord field =
         fields.stream()
@@ -104,7 +140,10 @@ final class SegmentFile {
             List.of(stored.indexOf(field)));
     Leaf leaf = TableSchema.of(SchemaRecord.newBuilder().addFields(field).build()).leaves().get(0);
     OpenFragment open = new OpenFragment(StoredFragment.of(0, rows(), entry), List.of(leaf), store);
-    RowCursor cursor = new RowCursor(leaf, open.read(leaf));
+    return new RowCursor(leaf, open.read(leaf));
+  }
+
+  private void scan(RowCursor cursor, ObjIntConsumer<Values> action) {
     for (long left = rows(); left > 0; ) {
       if (Thread.currentThread().isInterrupted()) {
         throw new CancellationException("the index build was cancelled");

@@ -1,52 +1,108 @@
 package io.laketender.index.lance.internal.fold;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnknownFieldSet;
 import io.laketender.table.lance.internal.proto.IndexSegment;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 
 /**
  * lance-core has the Snowball stemmers of before version 3, and later releases of Lance have newer
  * ones. Where they disagree, as on "university", a search misses the rows of the other's segment.
+ * So the builder is given a text in which such words have stand-ins, or nothing at all.
+ *
+ * @param hasStandIns false if a disputed word has to decline the index
+ * @param droppedFrom the length in bytes from which the index ignores a word
  */
-final class Stemming {
-  /** Matches every English word that the two stem differently, and some that they do not. */
-  private static final String DISPUTED_ENGLISH =
-      "(?i)(?<![\\p{L}\\p{N}])(?:"
-          + "(?:emerg|inter|later|organ|past|univers)\\p{L}"
-          + "|[aeo](?:bb|dd|ff|gg|mm|nn|pp|rr|tt)(?:ed|ing)"
-          + "|\\p{L}ying|evening|(?:proc|exc|succ)eedl"
-          + "|[\\p{L}\\p{N}]*ogist"
-          + ")\\p{L}*";
-
-  /** A field of the details that only releases after lance-core write. */
+record Stemming(boolean hasStandIns, long droppedFrom) {
+  // Fields of the details. Lance 9 brought the first, and the second came with the new stemmers.
   private static final int BLOCK_SIZE = 12;
+  private static final int POSTING_FORMAT = 15;
 
   private static final int LONGEST_UNDISPUTED_GRAM = 3;
 
-  private Stemming() {}
+  /** May or may not be part of the word beside it: unknown to this Java, or rare and no emoji. */
+  private static final Pattern UNKNOWN_CHARACTER =
+      Pattern.compile("[\\p{Cn}\\x{10000}-\\x{10FFFF}&&[^\\x{1F000}-\\x{1FAFF}]]");
 
-  /**
-   * A pattern of the words that a segment like the model must not hold; empty if there are none.
-   */
-  static String disputedWords(IndexSegment model, Map<String, Object> parameters) {
-    if (Boolean.FALSE.equals(parameters.get("stem")) || !isByLaterLance(model)) {
-      return "";
+  private static final Pattern ONE_WORD = Pattern.compile(EnglishStems.LETTER + "+");
+
+  /** Empty if the builder stems as the model's maker did. */
+  static Optional<Stemming> of(IndexSegment model, Map<String, Object> parameters) {
+    UnknownFieldSet details = detailsOf(model);
+    if (Boolean.FALSE.equals(parameters.get("stem")) || !details.hasField(BLOCK_SIZE)) {
+      return Optional.empty();
     }
+    if (!stemsEnglishWords(parameters)) {
+      throw new Declined(
+          "lance-core has an older stemmer than the one in its metadata.lance; update it with Lance");
+    }
+    return Optional.of(
+        new Stemming(
+            details.hasField(POSTING_FORMAT)
+                && "simple".equals(parameters.get("base_tokenizer"))
+                && Boolean.TRUE.equals(parameters.get("lower_case")),
+            parameters.get("max_token_length") instanceof Number length
+                ? length.longValue()
+                : Long.MAX_VALUE));
+  }
+
+  /** The text from which the builder gets the tokens that the model's maker gets from this one. */
+  String forBuilder(String text, EnglishStems stems) {
+    return EnglishStems.DISPUTED.matcher(text).replaceAll(word -> standIn(text, word, stems));
+  }
+
+  private String standIn(String text, MatchResult found, EnglishStems stems) {
+    String word = found.group();
+    boolean understood = hasStandIns && !bordersOnUnknown(text, found);
+    if (understood && isDropped(word)) {
+      return word;
+    }
+    return stems
+        .standIn(lowerCase(word))
+        .filter(standIn -> understood && !isDropped(standIn) && ONE_WORD.matcher(standIn).matches())
+        .orElseThrow(
+            () ->
+                new Declined(
+                    "lance-core may stem '%s' otherwise than the Lance that made the index;"
+                            .formatted(word)
+                        + " update it with Lance"));
+  }
+
+  private boolean isDropped(String word) {
+    return word.getBytes(UTF_8).length >= droppedFrom;
+  }
+
+  private static boolean bordersOnUnknown(String text, MatchResult word) {
+    int from = word.start() == 0 ? 0 : text.offsetByCodePoints(word.start(), -1);
+    int to = word.end() == text.length() ? word.end() : text.offsetByCodePoints(word.end(), 1);
+    return UNKNOWN_CHARACTER.matcher(text).region(from, to).find();
+  }
+
+  /** Letter by letter, as Lance does it. */
+  private static String lowerCase(String word) {
+    return word.codePoints()
+        .mapToObj(letter -> Character.toString(letter).toLowerCase(Locale.ROOT))
+        .collect(joining());
+  }
+
+  private static boolean stemsEnglishWords(Map<String, Object> parameters) {
     boolean stemsPartsOfWords =
         "ngram".equals(parameters.get("base_tokenizer"))
             && parameters.get("max_ngram_length") instanceof Number length
             && length.intValue() > LONGEST_UNDISPUTED_GRAM;
-    if (stemsPartsOfWords || !"English".equals(parameters.get("language"))) {
-      throw new Declined(
-          "lance-core has an older stemmer than the Lance that made it; update it with Lance");
-    }
-    return DISPUTED_ENGLISH;
+    return !stemsPartsOfWords && "English".equals(parameters.get("language"));
   }
 
-  private static boolean isByLaterLance(IndexSegment model) {
+  private static UnknownFieldSet detailsOf(IndexSegment model) {
     try {
-      return UnknownFieldSet.parseFrom(model.getDetails().getValue()).hasField(BLOCK_SIZE);
+      return UnknownFieldSet.parseFrom(model.getDetails().getValue());
     } catch (InvalidProtocolBufferException e) {
       throw new Declined("its parameters cannot be read; create it anew with Lance", e);
     }

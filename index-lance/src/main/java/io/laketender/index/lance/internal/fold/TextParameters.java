@@ -16,6 +16,8 @@ import java.util.TreeMap;
 final class TextParameters {
   static final int NEWEST_FORMAT = 2;
 
+  private static final String FILE = "metadata.lance";
+
   /** Those that need no dictionary. */
   private static final Set<String> TOKENIZERS = Set.of("simple", "whitespace", "raw", "ngram");
 
@@ -41,11 +43,11 @@ final class TextParameters {
           "releases of Lance index a list of texts differently; update it with yours");
     }
     Map<String, Object> parameters = read(model);
-    Object tokenizer = parameters.getOrDefault("base_tokenizer", "");
+    String tokenizer = String.valueOf(parameters.get("base_tokenizer"));
     if (!TOKENIZERS.contains(tokenizer)) {
       throw new Declined(
-          "lance-core may not split text as the tokenizer '%s' does; update it with Lance"
-              .formatted(tokenizer));
+          "lance-core may not split text as the tokenizer '%s' in its %s does; update it with Lance"
+              .formatted(tokenizer, FILE));
     }
     return parameters;
   }
@@ -64,14 +66,15 @@ final class TextParameters {
   }
 
   private static Map<String, Object> read(SegmentContents segment) {
-    String json = segment.file("metadata.lance").metadata("params").orElse("{}");
+    SegmentFile file = segment.file(FILE);
+ String json = file.metadata("params").filter(text -> text.startsWith("{")).orElse("{}");
     try {
       Map<String, Object> parameters =
           new ObjectMapper().readValue(json, new TypeReference<TreeMap<String, Object>>() {});
       LATER_OPTIONS.forEach(parameters::remove);
       return parameters;
     } catch (JsonProcessingException e) {
-      throw new Declined("its parameters cannot be read; create it anew with Lance", e);
+      throw new Declined("its parameters in %s cannot be read; create it anew with Lance".formatted(file.location()), e);
     }
   }
 }

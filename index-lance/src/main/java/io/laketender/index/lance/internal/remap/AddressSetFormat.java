@@ -12,7 +12,7 @@ import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The two ways in which Lance stores a set of addresses: a Roaring bitmap for each fragment. */
-enum AddressSetFormat {
+public enum AddressSetFormat {
   /** A 32-bit count, and each bitmap after its fragment and its size. */
   SIZED(Integer.BYTES),
   /** Roaring's portable 64-bit format: a 64-bit count, and each bitmap after its fragment. */
@@ -39,7 +39,7 @@ enum AddressSetFormat {
     return encode(moved);
   }
 
-  SortedMap<Long, RoaringBitmap> decode(Slice in) {
+  public SortedMap<Long, RoaringBitmap> decode(Slice in) {
     SortedMap<Long, RoaringBitmap> set = new TreeMap<>();
     for (long left = in.read(countBytes); left != 0; left--) {
       long fragment = in.read(Integer.BYTES);
@@ -79,6 +79,7 @@ enum AddressSetFormat {
     } catch (IOException | RuntimeException e) {
       throw new MalformedException("a Roaring bitmap in it cannot be read");
     }
+    MalformedException.require(bitmap.validate(), "a Roaring bitmap in it contradicts its headers");
     in.consume(bitmap.serializedSizeInBytes());
     return bitmap;
   }

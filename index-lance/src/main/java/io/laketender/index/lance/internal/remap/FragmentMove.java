@@ -10,6 +10,7 @@ import org.roaringbitmap.RoaringBitmap;
 /** Where the rows of one rewritten fragment went. */
 final class FragmentMove {
   private final int rows;
+  private final int keptEnd;
   private final int[] deleted;
   private final long keptBefore;
   private final Targets targets;
@@ -51,17 +52,23 @@ final class FragmentMove {
   FragmentMove(
       int rows, RoaringBitmap deleted, long keptBefore, Targets targets, boolean tabulate) {
     this.rows = rows;
-    this.deleted = tabulate ? new int[0] : deleted.toArray();
+    // Nothing is held for rows past the last that was kept, so a damaged count costs no memory.
+    keptEnd = rows == 0 ? 0 : (int) deleted.previousAbsentValue(rows - 1) + 1;
+    RoaringBitmap between = deleted.selectRange(0, keptEnd);
+    this.deleted = tabulate ? new int[0] : between.toArray();
     this.keptBefore = keptBefore;
     this.targets = targets;
-    this.ranks = tabulate ? ranks(rows, deleted) : null;
+    this.ranks = tabulate ? ranks(keptEnd, between) : null;
   }
 
   /** The new address of a row, or {@link AddressMap#GONE}. */
   long apply(int offset) {
     MalformedException.require(
         offset >= 0 && offset < rows, "it names a row past its fragment's end");
-    int rank = ranks != null ? ranks[offset] : searchRank(offset);
+    if (offset >= keptEnd) {
+ return AddressMap.GONE;
+ }
+ int rank = ranks != null ? ranks[offset] : searchRank(offset);
     return rank < 0 ? AddressMap.GONE : targets.address(keptBefore + rank);
   }
 

@@ -13,7 +13,8 @@ import io.laketender.testsupport.lance.LanceFixtures;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.arrow.vector.types.pojo.Schema;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,6 +22,19 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Indexes by a Lance that is newer than the builder. */
 class LaterLanceTest {
+  /** Words for each rule that Snowball 3 changed, and words with which they might be confused. */
+  private static final String DISPUTED_WORDS =
+      """
+      university UNIVERSITY Universities universe universal universally univers université
+      emerge emergency emerging emergence emergent intern internal international interest
+      interested interesting interval interred interview interference internet later lateral
+      laterally late organ organs organic organize organization organism organización past paste
+      pasted pasting pastes pastor pastoral pasta spaste spast add added adding ad egg egged erred
+      offing off inned in vying vie dyings die eying eye evening evenings even exceedly exceed
+      biologist biologists biology logist syllogist logistic logistics geologist geology organologist
+      interdisciplinarinessesinterdisciplinarities
+      """;
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -89,21 +103,52 @@ class LaterLanceTest {
   }
 
   @Test
-  void wordsThatTheBuilderWouldStemOtherwiseStayUnindexedAndAreFound() {
+  void wordsThatTheBuilderWouldStemOtherwiseAreFoundAsInAnIndexByLanceAlone() {
     Path table = LanceFixtures.copy("index_fts", folder);
+    LanceDbJudge lanceDb = LanceDbJudge.of(table);
     // This leaves no segment by the later Lance, which must be remembered all the same.
     assertThat(Calls.on(table).index(Calls.RETRAIN))
         .allMatch(outcome -> outcome.action() == RETRAINED);
-    LanceJudge judge = LanceJudge.of(table);
-    Schema schema = judge.read(dataset -> dataset.getSchema());
-    judge.append(Batches.of(schema, new long[] {5000}, id -> new Object[] {id, "The University"}));
+    append(
+        table, Stream.of(DISPUTED_WORDS.split("\\s+")).map(word -> "The " + word + "'s").toList());
+
+    assertThat(Calls.on(table).index()).extracting(IndexReport.Index::action).containsOnly(FOLDED);
+
+    String script =
+        """
+        const assert = await import("node:assert");
+        const holders = async (word) =>
+          (await table.query().fullTextSearch(word).limit(1000).toArray()).map((row) => row.id).sort();
+        const answers = () => Promise.all(`%s`.trim().split(/\\s+/).map(holders));
+        assert.strictEqual((await table.indexStats("text_idx")).numUnindexedRows, 0);
+        const ours = await answers();
+        await table.createIndex("text", { config: lancedb.Index.fts(), replace: true });
+        assert.deepStrictEqual(ours, await answers());
+        return (await holders("universities")).length;
+        """;
+    assertThat(lanceDb.run(script.formatted(DISPUTED_WORDS)).text()).isEqualTo("3");
+  }
+
+  @Test
+  void aDisputedWordWithoutAStandInLeavesTheIndexUntilItsRowIsDeleted() {
+    Path table = LanceFixtures.copy("index_fts", folder);
+    append(table, List.of("International", "Biologisting"));
 
     assertThat(Calls.on(table).index())
         .singleElement()
-        .satisfies(outcome -> assertThat(outcome.detail()).contains("may stem 'University'"));
+        .satisfies(outcome -> assertThat(outcome.detail()).contains("may stem 'Biologisting'"));
 
-    String search = "return (await table.query().fullTextSearch('university').toArray()).length";
-    assertThat(LanceDbJudge.of(table).run(search).text()).isEqualTo("1");
+    LanceJudge.of(table).delete("id = 5001");
+    assertThat(Calls.on(table).index()).extracting(IndexReport.Index::action).containsOnly(FOLDED);
+  }
+
+  private static void append(Path table, List<String> texts) {
+    LanceJudge judge = LanceJudge.of(table);
+    judge.append(
+        Batches.of(
+            judge.read(dataset -> dataset.getSchema()),
+            LongStream.range(5000, 5000 + texts.size()).toArray(),
+            id -> new Object[] {id, texts.get((int) id - 5000)}));
   }
 
   @Test

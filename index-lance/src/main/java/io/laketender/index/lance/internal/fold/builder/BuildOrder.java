@@ -12,10 +12,8 @@ import java.util.Map;
  *
  * @param column the names from the top-level column down to the indexed field
  * @param parameters Lance's own for a scalar index, and its training hints for a vector index
- * @param disputedWords a pattern that no text may contain, or empty
  */
-public record BuildOrder(
-    Method method, List<String> column, Map<String, Object> parameters, String disputedWords) {
+public record BuildOrder(Method method, List<String> column, Map<String, Object> parameters) {
   /** What the index is called in the local table. */
   public static final String INDEX_NAME = "segment";
 
@@ -50,10 +48,6 @@ public record BuildOrder(
     VECTORS_REBUILT,
     /** With the model's parameters only. */
     VECTORS_RETRAINED
-  }
-
-  public BuildOrder(Method method, List<String> column, Map<String, Object> parameters) {
-    this(method, column, parameters, "");
   }
 
   public void writeTo(Path table) throws IOException {

@@ -2,10 +2,7 @@ package io.laketender.index.lance.internal.fold.builder;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.lance.Dataset;
@@ -31,9 +28,7 @@ final class ScalarBuild {
   }
 
   void run() throws Exception {
-    if (!order.disputedWords().isEmpty()) {
-      checkWords(Pattern.compile(order.disputedWords()));
-    }
+
     switch (order.method()) {
       case BTREE -> create(IndexType.BTREE, "btree");
       case BITMAP -> create(IndexType.BITMAP, "bitmap");
@@ -60,25 +55,6 @@ final class ScalarBuild {
         IndexOptions.builder(List.of(order.columnPath()), type, parameters)
             .withIndexName(BuildOrder.INDEX_NAME)
             .build());
-  }
-
-  private void checkWords(Pattern disputed) throws Exception {
-    List<String> found = new ArrayList<>();
-    column.scan(
-        new ScanOptions.Builder(),
-        texts -> {
-          for (int row = 0; row < texts.getValueCount() && found.isEmpty(); row++) {
-            Matcher word = disputed.matcher(Objects.toString(texts.getObject(row), ""));
-            if (word.find()) {
-              found.add(word.group());
-            }
-          }
-        });
-    if (!found.isEmpty()) {
-      throw new FailedCheck(
-          "lance-core may stem '%s' otherwise than the Lance that made the index; update it with Lance"
-              .formatted(found.get(0)));
-    }
   }
 
   private void checkFilters() throws Exception {

@@ -1,0 +1,53 @@
+package io.laketender.index.lance.internal.fold;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.table.Environment;
+import io.laketender.index.lance.internal.DamagedSegments;
+import io.laketender.table.lance.internal.index.IndexKind;
+import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.testsupport.lance.LanceFixtures;
+import io.laketender.testsupport.lance.LanceJudge;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** All that a fold reads of a damaged segment succeeds, or fails with the file's name. */
+class DamagedModelsTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"index_scalar", "index_fts", "index_ivf_pq"})
+  void filesByALaterLance(String fixture) throws Exception {
+    new DamagedSegments(LanceFixtures.copy(fixture, folder))
+        .areReadOrNamedBy(DamagedModelsTest::read);
+  }
+
+  @Test
+  void filesOfTheOtherKinds() throws Exception {
+    Path table = folder.resolve("t.lance");
+    List<Kind> kinds = List.of(Kind.LABEL_LIST, Kind.NGRAM, Kind.ZONE_MAP, Kind.BLOOM_FILTER);
+    LanceJudge lance = LanceJudge.of(table).create("2.1", Rows.of(kinds, 0, 100));
+    kinds.forEach(kind -> kind.createOn(lance));
+
+    new DamagedSegments(table).areReadOrNamedBy(DamagedModelsTest::read);
+  }
+
+  private static void read(Environment environment, TableIndexes indexes, IndexSegment segment)
+      throws IOException {
+    IndexWork work =
+        new IndexWork(environment.store(), indexes, segment.getName(), List.of(segment));
+    SegmentBuild build = work.plan(true).orElseThrow().build();
+    new SegmentContents(environment.store(), indexes.folderOf(segment), IndexKind.of(segment))
+        .rows();
+    if (build.vectors().isPresent()) {
+      try (Scratch scratch = Scratch.below(environment.temporaryFolder(), "outline")) {
+        build.vectors().get().copyOutline(environment.store(), Location.of(scratch.folder()));
+      }
+    }
+  }
+}
