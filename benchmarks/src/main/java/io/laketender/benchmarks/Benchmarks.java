@@ -94,7 +94,8 @@ public final class Benchmarks implements Callable<Integer> {
 
   @Option(
       names = "--s3",
-      description = "Count requests and bytes on S3Proxy, in place of the races.")
+      description =
+          "Count requests and bytes of vectors and trickle on S3Proxy, in place of the races.")
   private boolean s3;
 
   private enum Format {
@@ -118,7 +119,7 @@ public final class Benchmarks implements Callable<Integer> {
         if (suite instanceof LanceSuite lance) {
           out.println(
               new S3Traffic(lance, new WorkDirectory(workDirectory, err::println), scale)
-                  .measure(runs));
+                  .measure(workloads, runs));
         }
       }
       return 0;

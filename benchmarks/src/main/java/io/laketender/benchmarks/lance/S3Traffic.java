@@ -39,37 +39,41 @@ public final class S3Traffic {
     this.scale = scale;
   }
 
-  /**
-   * The figures beside their limits, as a Markdown table. The time is the median of {@code runs}.
-   */
-  public String measure(int runs) throws IOException {
-    Run vectors = run(Workload.VECTORS, Duration.ZERO);
-    // The run without latency is also the warm-up for the timed ones.
-    Run trickle = run(Workload.TRICKLE, Duration.ZERO);
+  /** The figures of the chosen workloads beside their limits, as a Markdown table. */
+  public String measure(List<Workload> chosen, int runs) throws IOException {
+    String table =
+        "%s on S3Proxy\n\n| Figure | Measured | Ratio | Limit |\n|---|---|---|---|\n"
+                .formatted(suite.name())
+            + (chosen.contains(Workload.VECTORS) ? vectors() : "")
+            + (chosen.contains(Workload.TRICKLE) ? trickle(runs) : "");
+    work.removeClones();
+    return table;
+  }
+
+  private String vectors() throws IOException {
+    Run run = run(Workload.VECTORS, Duration.ZERO);
+    return row(
+        "vectors: bytes through the client, of the data",
+        run.bytesMoved(),
+        run.input().bytes(),
+        0.1);
+  }
+
+  /** The time is the median of {@code runs} after a warm-up, as in the races. */
+  private String trickle(int runs) throws IOException {
+    Run warmUp = run(Workload.TRICKLE, LATENCY);
     List<Run> timed = new ArrayList<>();
     while (timed.size() < runs) {
       timed.add(run(Workload.TRICKLE, LATENCY));
     }
     timed.sort(Comparator.comparing(Run::time));
-    Run delayed = timed.get(runs / 2);
-    work.removeClones();
-    long serialMillis = LATENCY.multipliedBy(delayed.requests()).toMillis();
-    return "%s on S3Proxy\n\n| Figure | Measured | Ratio | Limit |\n|---|---|---|---|\n"
-            .formatted(suite.name())
+    Run median = timed.get(runs / 2);
+    return row("trickle: GETs, of source files", median.gets(), median.input().files(), 1.1)
         + row(
-            "vectors: bytes through the client, of the data",
-            vectors.bytesMoved(),
-            vectors.input().bytes(),
-            0.1)
-        + row("trickle: GETs, of source files", trickle.gets(), trickle.input().files(), 1.1)
-        + row(
-            "trickle with "
-                + LATENCY.toMillis()
-                + " ms a request: ms, of its "
-                + delayed.requests()
-                + " requests in series",
-            delayed.time().toMillis(),
-            serialMillis,
+            "trickle with %d ms a request: ms, of its %d requests in series (warm-up: %d ms)"
+                .formatted(LATENCY.toMillis(), median.requests(), warmUp.time().toMillis()),
+            median.time().toMillis(),
+            LATENCY.multipliedBy(median.requests()).toMillis(),
             0.1);
   }
 
