@@ -86,7 +86,7 @@ class DamagedLanceTest {
   private void maintain(Options options) {
     Environment environment =
         new Environment(store, Clock.systemUTC(), Runnable::run, folder, 16 << 20);
-    TaskStore output = new TaskStore(store, () -> {});
+    TaskStore output = new TaskStore(store, Long.MAX_VALUE, () -> {});
     try (ManifestStore table = new LanceTableFormat().open(TABLE.toString(), environment).get(0)) {
       Snapshot snapshot = table.snapshot("damaged", options);
       RewriteContext context = Damage.context(output, folder);

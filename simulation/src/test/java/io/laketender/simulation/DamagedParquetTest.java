@@ -178,7 +178,7 @@ class DamagedParquetTest {
   }
 
   private void fuzz(byte[] valid, int rounds, Consumer<ParquetFiles> work) {
-    TaskStore output = new TaskStore(store, () -> {});
+    TaskStore output = new TaskStore(store, Long.MAX_VALUE, () -> {});
     ParquetFiles files = new ParquetFiles(Damage.context(output, folder));
     store.put(FILE, valid);
     work.accept(files);

@@ -7,6 +7,7 @@ import io.laketender.core.storage.ObjectWriter;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -72,6 +73,17 @@ abstract class InterceptingStore implements ObjectStore {
   public ObjectWriter create(Location location) {
     run(Operation.CREATE, location, 0, () -> {});
     return new InterceptedWriter(location, delegate.create(location));
+  }
+
+  @Override
+  public ObjectWriter create(Location location, long memory) {
+    run(Operation.CREATE, location, 0, () -> {});
+    return new InterceptedWriter(location, delegate.create(location, memory));
+  }
+
+  @Override
+  public void checkPutIfAbsent(Location location, Consumer<Location> discard) {
+    delegate.checkPutIfAbsent(location, discard);
   }
 
   @Override

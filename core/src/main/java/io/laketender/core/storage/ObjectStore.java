@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -72,6 +73,22 @@ public interface ObjectStore extends AutoCloseable {
 
   /** Starts an object, which replaces any of that name once it is finished. */
   ObjectWriter create(Location location);
+
+  /**
+   * The same, with a writer that buffers no more than {@code memory} bytes, or the least that the
+   * service allows. The default suits a store whose writers buffer little anyway.
+   */
+  default ObjectWriter create(Location location, long memory) {
+    return create(location);
+  }
+
+  /**
+   * Throws if {@link #putIfAbsent} cannot be relied on here; asked before each one. The default
+   * trusts it.
+   *
+   * @param discard deletes a scratch object that the check made, within the limit on deletes
+   */
+  default void checkPutIfAbsent(Location location, Consumer<Location> discard) {}
 
   /**
    * Stores {@code content} durably unless the object exists. Of any number of racing callers

@@ -42,7 +42,7 @@ public final class Crew implements AutoCloseable {
   }
 
   public TaskStore newStore() {
-    return new TaskStore(resources.store(), this::throwIfStopped);
+    return new TaskStore(resources.store(), uploadShare(), this::throwIfStopped);
   }
 
   /** The context of one job, which tells {@code progress} of the rows it has done. */
@@ -51,13 +51,22 @@ public final class Crew implements AutoCloseable {
         store,
         jobs -> workers.inParallel(jobs, threads),
         resources.io(),
-        resources.settings().memoryLimit() / lanes,
+        // Only a remote store gathers what is written.
+        share() - (store.parallelism() > 1 ? uploadShare() : 0),
         resources.settings().temporaryFolder(),
         rows -> {
           throwIfStopped();
           progress.accept(rows);
         },
         "");
+  }
+
+  private long share() {
+    return resources.settings().memoryLimit() / lanes;
+  }
+
+  private long uploadShare() {
+    return share() / 4;
   }
 
   /** Runs a job for each item, and waits for the results. */

@@ -3,7 +3,9 @@ package io.laketender.storage.acceptance;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.Laketender;
 import io.laketender.core.storage.Location;
+import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;
 import io.laketender.testsupport.stores.GcsServer;
 import io.laketender.testsupport.stores.Request;
@@ -22,6 +24,29 @@ class TablesOnGcsTest extends TablesOnStore {
   @Override
   TestServer startServer(Path state) {
     return server;
+  }
+
+  @Test
+  void anUploadKeepsToItsPartOfTheMemoryLimit(@TempDir Path directory) {
+    Path twin = directory.resolve("twin");
+    LanceJudge.of(twin)
+        .create("2.1", Batches.sample(0, 40_000))
+        .append(Batches.sample(40_000, 40_000));
+    Location table = site.newFolder();
+    site.copy(Location.of(twin), table);
+    server.front().reset();
+    long limit = 2 << 20;
+
+    try (Laketender small =
+        Laketender.builder().storageOptions(server.storageOptions()).memoryLimit(limit).build()) {
+      small.open(table.toString()).compact().requireSuccess();
+    }
+
+    assertThat(server.front().traffic())
+        .filteredOn(exchange -> exchange.request().is("PUT"))
+        .hasSizeGreaterThan(2)
+        .allMatch(exchange -> exchange.bytes() < limit / 4);
+    assertThat(download(table, directory).scan()).isEqualTo(LanceJudge.of(twin).scan());
   }
 
   @Test

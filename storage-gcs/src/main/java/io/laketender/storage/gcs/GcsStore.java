@@ -113,7 +113,12 @@ public final class GcsStore implements ObjectStore {
 
   @Override
   public ObjectWriter create(Location location) {
-    return new GcsWriter(client(location), failures, location);
+    return create(location, Long.MAX_VALUE);
+  }
+
+  @Override
+  public ObjectWriter create(Location location, long memory) {
+    return new GcsWriter(client(location), failures, location, memory);
   }
 
   @Override

@@ -114,6 +114,20 @@ class GcsFailureTest {
   }
 
   @Test
+  void chunksFitTheWritersMemory() {
+    byte[] content = new byte[3 << 20];
+    new Random(0).nextBytes(content);
+
+    try (ObjectWriter writer = store.create(file, 1_300_000)) {
+      writer.write(ByteBuffer.wrap(content));
+      writer.finish();
+    }
+
+    assertThat(front.traffic()).allMatch(exchange -> exchange.bytes() < 1_300_000 / 2);
+    assertThat(Arrays.mismatch(store.readAll(file), content)).isEqualTo(-1);
+  }
+
+  @Test
   void aFailedUploadDoesNotShowItsAddress() {
     front.answer(CHUNK, 1, GcsServer.error(403, "injected"));
 

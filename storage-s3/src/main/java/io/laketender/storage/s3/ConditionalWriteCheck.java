@@ -5,18 +5,15 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Consumer;
 
 /**
  * Tries {@code If-None-Match} once per bucket, on a scratch object. A server that ignores the
  * header would let two commits of one version both succeed, and the second would erase the first.
  */
 final class ConditionalWriteCheck {
-  private static final Logger LOG = LoggerFactory.getLogger(ConditionalWriteCheck.class);
 
   private final S3Requests requests;
   private final Set<String> passedBuckets = new HashSet<>();
@@ -25,12 +22,12 @@ final class ConditionalWriteCheck {
     this.requests = requests;
   }
 
-  synchronized void require(Location target) {
+  synchronized void require(Location target, Consumer<Location> discard) {
     if (passedBuckets.contains(target.authority())) {
       return;
     }
     Location scratch = target.parent().resolve(ObjectStore.STAGING_PREFIX + UUID.randomUUID());
-    if (!secondWriteIsRefused(scratch)) {
+    if (!secondWriteIsRefused(scratch, discard)) {
       throw new StorageException(
           Kind.PERMANENT,
           target,
@@ -41,7 +38,7 @@ final class ConditionalWriteCheck {
     passedBuckets.add(target.authority());
   }
 
-  private boolean secondWriteIsRefused(Location scratch) {
+  private boolean secondWriteIsRefused(Location scratch, Consumer<Location> discard) {
     byte[] content = {0};
     try {
       requests.put(scratch, content, content.length, true);
@@ -52,15 +49,7 @@ final class ConditionalWriteCheck {
       }
       throw e;
     } finally {
-      remove(scratch);
-    }
-  }
-
-  private void remove(Location scratch) {
-    try {
-      requests.delete(List.of(scratch));
-    } catch (StorageException e) {
-      LOG.debug("Cleanup will have to remove {}", scratch, e);
+      discard.accept(scratch);
     }
   }
 }

@@ -51,12 +51,22 @@ final class MultipartUpload {
   /** Takes {@code content} over, unless it fails. */
   void send(byte[] content, int length) {
     int number = parts() + 1;
-    add(SENT_WEIGHT, () -> requests.uploadPart(location, id, number, content, length));
+    add(
+        SENT_WEIGHT,
+        content.length,
+        () -> requests.uploadPart(location, id, number, content, length));
   }
 
   void copy(Range range) {
     int number = parts() + 1;
-    add(COPIED_WEIGHT, () -> requests.copyPart(location, id, number, range));
+    add(COPIED_WEIGHT, 0, () -> requests.copyPart(location, id, number, range));
+  }
+
+  /** Waits for parts until those in flight take no more than this many bytes. */
+  void awaitHoldingAtMost(long bytes) {
+    while (inFlight.stream().mapToLong(part -> part.heldBytes).sum() > bytes) {
+      awaitOldest();
+    }
   }
 
   void complete() {
@@ -96,11 +106,11 @@ final class MultipartUpload {
         .isPresent();
   }
 
-  private void add(int weight, Supplier<String> request) {
+  private void add(int weight, int heldBytes, Supplier<String> request) {
     while (inFlight.stream().mapToInt(part -> part.weight).sum() + weight > WINDOW) {
       awaitOldest();
     }
-    inFlight.addLast(new Part(weight, request));
+    inFlight.addLast(new Part(weight, heldBytes, request));
   }
 
   private void awaitOldest() {
@@ -111,10 +121,12 @@ final class MultipartUpload {
 
   private final class Part {
     private final int weight;
+    private final int heldBytes;
     private final Supplier<String> request;
     private @Nullable CompletableFuture<String> attempt;
 
-    Part(int weight, Supplier<String> request) {
+    Part(int weight, int heldBytes, Supplier<String> request) {
+      this.heldBytes = heldBytes;
       this.weight = weight;
       this.request = request;
       attempt = transfers.start(request);

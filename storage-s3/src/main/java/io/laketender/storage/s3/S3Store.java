@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -126,12 +127,23 @@ public final class S3Store implements ObjectStore {
 
   @Override
   public ObjectWriter create(Location location) {
-    return new S3Writer(requests, transfers, location, parts);
+    return create(location, Long.MAX_VALUE);
+  }
+
+  @Override
+  public ObjectWriter create(Location location, long memory) {
+    return new S3Writer(requests, transfers, location, parts, memory);
+  }
+
+  @Override
+  public void checkPutIfAbsent(Location location, Consumer<Location> discard) {
+    conditionalWrites.require(location, discard);
   }
 
   @Override
   public boolean putIfAbsent(Location location, byte[] content) {
-    conditionalWrites.require(location);
+    // For a caller that did not ask first. What cannot be deleted is left to a cleanup.
+    checkPutIfAbsent(location, scratch -> delete(List.of(scratch)));
     return requests.put(location, content, content.length, true);
   }
 

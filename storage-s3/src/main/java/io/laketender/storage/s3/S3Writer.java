@@ -27,6 +27,7 @@ final class S3Writer implements ObjectWriter {
   private final Transfers transfers;
   private final Location location;
   private final Parts parts;
+  private final long memory;
 
   private @Nullable MultipartUpload upload;
   private ByteBuffer buffer = ByteBuffer.allocate(0);
@@ -37,11 +38,12 @@ final class S3Writer implements ObjectWriter {
   private long size;
   private boolean ended;
 
-  S3Writer(S3Requests requests, Transfers transfers, Location location, Parts parts) {
+  S3Writer(S3Requests requests, Transfers transfers, Location location, Parts parts, long memory) {
     this.requests = requests;
     this.transfers = transfers;
     this.location = location;
     this.parts = parts;
+    this.memory = memory;
     pending = new Range(location, 0, 0);
   }
 
@@ -112,10 +114,9 @@ final class S3Writer implements ObjectWriter {
       } else {
         // A rest that is too small to copy joins this part; alone it would spoil the next range
         // too.
-        count =
-            copying && pending.length() - room < partSize()
-                ? pending.length()
-                : Math.min(room, pending.length());
+        boolean joins =
+            copying && memory >= 3L * partSize() && pending.length() - room < partSize();
+        count = joins ? pending.length() : Math.min(room, pending.length());
         download(pending.first(count));
       }
       pending = pending.after(count);
@@ -147,7 +148,11 @@ final class S3Writer implements ObjectWriter {
   private void reserve(int count) {
     if (buffer.remaining() < count) {
       int roomy = upload == null ? Math.min(2 * buffer.capacity(), partSize()) : partSize();
-      buffer = ByteBuffer.allocate(Math.max(buffer.position() + count, roomy)).put(buffer.flip());
+      int capacity = Math.max(buffer.position() + count, roomy);
+      if (upload != null) {
+        upload.awaitHoldingAtMost(Math.max(0, memory - capacity - buffer.capacity()));
+      }
+      buffer = ByteBuffer.allocate(capacity).put(buffer.flip());
     }
   }
 

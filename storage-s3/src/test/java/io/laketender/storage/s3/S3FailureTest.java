@@ -3,11 +3,13 @@ package io.laketender.storage.s3;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
 import io.laketender.testsupport.stores.Response;
 import io.laketender.testsupport.stores.S3Server;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -59,6 +61,15 @@ class S3FailureTest extends S3Fixture {
     store.putIfAbsent(file, new byte[1]);
 
     assertThat(front.requests(ANY)).hasSize(1);
+  }
+
+  @Test
+  void theCheckOfConditionalWritesLeavesItsDeleteToTheCaller() {
+    List<Location> discarded = new ArrayList<>();
+
+    store.checkPutIfAbsent(file, discarded::add);
+
+    assertThat(store.list(folder).map(ObjectInfo::location)).hasSize(1).isEqualTo(discarded);
   }
 
   @Test

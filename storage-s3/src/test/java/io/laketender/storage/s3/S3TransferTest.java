@@ -10,6 +10,7 @@ import io.laketender.core.storage.StorageException.Kind;
 import io.laketender.testsupport.stores.Response;
 import io.laketender.testsupport.stores.S3Server;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -72,6 +73,23 @@ class S3TransferTest extends S3Fixture {
     }
 
     assertThat(front.requests(COPY)).hasSize(2);
+  }
+
+  @Test
+  void aWriterWithMemoryForOnePartSendsItBeforeItTakesMore() {
+    byte[] content = put(source, 6 * MEBIBYTE);
+    front.reset();
+    front.delayEachRequest(Duration.ofMillis(100));
+
+    try (ObjectWriter writer = store.create(file, 5 * MEBIBYTE)) {
+      writer.write(ByteBuffer.wrap(content));
+      assertThat(front.requests(PART)).hasSize(1);
+      writer.append(store, source, 0, content.length);
+      writer.finish();
+    }
+
+    assertThat(front.traffic()).allMatch(exchange -> exchange.bytes() <= 5 * MEBIBYTE);
+    assertFileHolds(ByteBuffer.allocate(2 * content.length).put(content).put(content).array());
   }
 
   @Test

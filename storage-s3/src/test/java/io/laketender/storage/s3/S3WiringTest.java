@@ -114,7 +114,8 @@ class S3WiringTest extends S3Fixture {
                 new S3Requests(client, Encryption.from(options)),
                 transfers,
                 file,
-                S3Writer.Parts.SENT_IN_EQUAL_SIZES)) {
+                S3Writer.Parts.SENT_IN_EQUAL_SIZES,
+                Long.MAX_VALUE)) {
       writer.write(ByteBuffer.allocate(13 * MEBIBYTE));
       writer.append(store, source, 0, 20 * MEBIBYTE);
       writer.finish();

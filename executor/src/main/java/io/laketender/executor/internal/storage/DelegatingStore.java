@@ -44,6 +44,11 @@ public abstract class DelegatingStore implements ObjectStore {
   }
 
   @Override
+  public ObjectWriter create(Location location, long memory) {
+    return storeFor(location).create(location, memory);
+  }
+
+  @Override
   public boolean putIfAbsent(Location location, byte[] content) {
     return storeFor(location).putIfAbsent(location, content);
   }

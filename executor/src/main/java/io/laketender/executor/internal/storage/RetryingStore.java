@@ -70,7 +70,14 @@ final class RetryingStore implements ObjectStore {
   }
 
   @Override
+  public ObjectWriter create(Location location, long memory) {
+    return new RetryingWriter(retry.get(() -> store.create(location, memory)), retry);
+  }
+
+  @Override
   public boolean putIfAbsent(Location location, byte[] content) {
+    retry.run(
+        () -> store.checkPutIfAbsent(location, scratch -> deleteOnce(List.of(scratch))), () -> 0);
     AtomicInteger tries = new AtomicInteger();
     try {
       return retry.get(

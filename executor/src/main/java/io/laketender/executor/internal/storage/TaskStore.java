@@ -17,9 +17,12 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class TaskStore extends DelegatingStore {
   private final ObjectStore store;
   private final Runnable throwIfStopped;
+  private final long writerMemory;
   private final Set<Location> created = ConcurrentHashMap.newKeySet();
 
-  public TaskStore(ObjectStore store, Runnable throwIfStopped) {
+  /** Each writer may buffer {@code writerMemory} bytes. */
+  public TaskStore(ObjectStore store, long writerMemory, Runnable throwIfStopped) {
+    this.writerMemory = writerMemory;
     this.store = store;
     this.throwIfStopped = throwIfStopped;
   }
@@ -39,7 +42,12 @@ public final class TaskStore extends DelegatingStore {
 
   @Override
   public ObjectWriter create(Location location) {
-    return new Writer(location, super.create(location));
+    return create(location, writerMemory);
+  }
+
+  @Override
+  public ObjectWriter create(Location location, long memory) {
+    return new Writer(location, super.create(location, Math.min(memory, writerMemory)));
   }
 
   @Override

@@ -42,7 +42,7 @@ public final class NewFile implements OutputFile {
    *
    * @param nullableUniformLayers for each leaf, the {@linkplain Leaf#uniformLayers uniform layers}
    *     that may be null
-   * @param memory the bytes that unwritten rows may take
+   * @param memory the bytes that unwritten rows may take; the upload may take twice that
    * @param copiedBytes the most bytes copied in one call to the store
    */
   public NewFile(
@@ -66,7 +66,9 @@ public final class NewFile implements OutputFile {
         columnByField.putIfAbsent(leaf.field(layer).id(), columnByField.size());
       }
     }
-    file = new FileAssembler(store.create(location), version, columnByField.size(), copiedBytes);
+    file =
+        new FileAssembler(
+            store.create(location, 2 * memory), version, columnByField.size(), copiedBytes);
     long pageBytes =
         Math.max(
             Math.min(MIN_PAGE_BYTES, memory / 16),
