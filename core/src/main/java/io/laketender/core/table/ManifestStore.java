@@ -56,6 +56,16 @@ public interface ManifestStore extends AutoCloseable {
   List<CommitOutcome> commit(List<RewriteResult> results, Options options);
 
   /**
+   * The same, for a store whose commit begins with long work. It runs {@code checkpoint} now and
+   * then, but only while it has certainly committed no result, and passes on what that throws. The
+   * default never runs it, so a cancellation waits for the commit.
+   */
+  default List<CommitOutcome> commit(
+      List<RewriteResult> results, Options options, Runnable checkpoint) {
+    return commit(results, options);
+  }
+
+  /**
    * Throws if a compaction with these options could not commit. It is asked before any work starts,
    * in a dry run too, and a refusal also stops the cleanup of an {@code optimize}.
    */

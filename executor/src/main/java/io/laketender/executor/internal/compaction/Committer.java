@@ -9,29 +9,50 @@ import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.Failures;
 import io.laketender.executor.internal.Resources;
 import io.laketender.executor.internal.concurrent.Interrupts;
+import java.io.Serial;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 
 /** Commits results, and settles an unknown outcome by asking again, which is idempotent. */
 record Committer(Resources resources, ManifestStore history, Options options) {
   private static final int TRIES = 5;
 
+  /** A cancellation that came before anything was committed. */
+  static final class Abandoned extends CancellationException {
+    @Serial private static final long serialVersionUID = 1L;
+
+    Abandoned() {
+      super("the run was cancelled");
+    }
+  }
+
   /**
-   * An interrupt has to wait for this, since a commit cut short would have an unknown outcome.
+   * An interrupt has to wait for the next checkpoint or the end, since a commit cut short would
+   * have an unknown outcome.
    *
    * @return one outcome for each result
    * @throws LaketenderException if it is certain that this call committed nothing
+   * @throws Abandoned likewise
    */
   List<CommitOutcome> commit(List<RewriteResult> results) {
-    return Interrupts.shielded("laketender-commit", () -> commitAndSettle(results));
+    return Interrupts.shielded(
+        "laketender-commit",
+        interrupted -> commitAndSettle(results, () -> abandonIf(interrupted.getAsBoolean())));
   }
 
-  private List<CommitOutcome> commitAndSettle(List<RewriteResult> results) {
+  private static void abandonIf(boolean interrupted) {
+    if (interrupted) {
+      throw new Abandoned();
+    }
+  }
+
+  private List<CommitOutcome> commitAndSettle(List<RewriteResult> results, Runnable checkpoint) {
     requireFiles(results);
-    List<CommitOutcome> outcomes = new ArrayList<>(ask(results));
+    List<CommitOutcome> outcomes = new ArrayList<>(ask(results, checkpoint));
     for (int tries = 1; tries < TRIES; tries++) {
       List<Integer> open =
           IntStream.range(0, outcomes.size())
@@ -69,17 +90,17 @@ record Committer(Resources resources, ManifestStore history, Options options) {
 
   private List<CommitOutcome> askAgain(List<RewriteResult> results) {
     try {
-      return ask(results).stream().map(Committer::asOurOwn).toList();
+      return ask(results, () -> {}).stream().map(Committer::asOurOwn).toList();
     } catch (LaketenderException e) {
       // This call committed nothing, which says nothing about the one before.
       return Collections.nCopies(results.size(), new CommitOutcome.Unknown(e));
     }
   }
 
-  private List<CommitOutcome> ask(List<RewriteResult> results) {
+  private List<CommitOutcome> ask(List<RewriteResult> results, Runnable checkpoint) {
     try {
-      return history.commit(results, options);
-    } catch (LaketenderException e) {
+      return history.commit(results, options, checkpoint);
+    } catch (LaketenderException | Abandoned e) {
       throw e;
     } catch (RuntimeException bug) {
       // An adapter that breaks may have broken after its commit landed.

@@ -128,7 +128,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
     try {
       return new Committer(resources, history, options)
           .commit(batch.stream().map(Rewrites.Output::result).toList());
-    } catch (LaketenderException refusal) {
+    } catch (LaketenderException | Committer.Abandoned refusal) {
       try {
         discard(batch);
       } catch (LaketenderException e) {

@@ -4,7 +4,10 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Supplier;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /** Turns an interrupt into a cancellation, and shields the steps that must not be cut short. */
 public final class Interrupts {
@@ -40,9 +43,24 @@ public final class Interrupts {
     }
   }
 
-  /** Runs a step to its end on a thread of its own, which no interrupt of this one reaches. */
-  public static <T> T shielded(String threadName, Supplier<T> step) {
-    return join(CompletableFuture.supplyAsync(step, job -> new Thread(job, threadName).start()));
+  /**
+   * Runs a step to its end on a thread of its own, which no interrupt of this one reaches. The step
+   * can ask whether there has been one.
+   */
+  public static <T> T shielded(String threadName, Function<BooleanSupplier, T> step) {
+    AtomicBoolean interrupted = new AtomicBoolean();
+    CompletableFuture<T> outcome =
+        CompletableFuture.supplyAsync(
+            () -> step.apply(interrupted::get), job -> new Thread(job, threadName).start());
+    try {
+      return outcome.get();
+    } catch (ExecutionException e) {
+      return join(outcome);
+    } catch (InterruptedException e) {
+      interrupted.set(true);
+      Thread.currentThread().interrupt();
+      return join(outcome);
+    }
   }
 
   /** Waits for a result through any interrupt, and throws a failure as it was thrown. */

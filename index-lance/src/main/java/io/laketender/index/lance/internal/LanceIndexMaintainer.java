@@ -7,9 +7,9 @@ import io.laketender.index.lance.internal.fold.Folding;
 import io.laketender.index.lance.internal.remap.CatchUp;
 import io.laketender.index.lance.internal.remap.RewriteRemap;
 import io.laketender.index.lance.internal.remap.Segments;
-import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
 import io.laketender.table.lance.internal.index.IndexedTable;
+import io.laketender.table.lance.internal.index.RemapSettings;
 import io.laketender.table.lance.internal.index.TableIndexes;
 import io.laketender.table.lance.internal.proto.IndexSegment;
 import java.util.ArrayList;
@@ -25,8 +25,8 @@ public final class LanceIndexMaintainer implements IndexMaintainer {
   }
 
   @Override
-  public Remap startRemap(Environment environment, boolean defer, IndexRemapMode mode) {
-    return new RewriteRemap(environment, defer, mode);
+  public Remap startRemap(Environment environment, boolean defer, RemapSettings settings) {
+    return new RewriteRemap(environment, defer, settings);
   }
 
   @Override

@@ -1,7 +1,5 @@
 package io.laketender.index.lance.internal;
 
-import org.junit.jupiter.api.function.ThrowingConsumer;
-import org.junit.jupiter.api.function.Executable;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
@@ -23,6 +21,8 @@ import java.time.Clock;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.function.Executable;
+import org.junit.jupiter.api.function.ThrowingConsumer;
 
 /** Seeded damage to each file of each segment of a table, which is held in memory. */
 public final class DamagedSegments {
@@ -96,7 +96,9 @@ public final class DamagedSegments {
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long before = threads.getCurrentThreadAllocatedBytes();
     boolean refused = false;
-    try { reading.execute(); } catch (Throwable e) {
+    try {
+      reading.execute();
+    } catch (Throwable e) {
       if (!(e instanceof LaketenderException) || !e.getMessage().contains(file.name())) {
         throw new AssertionError(trial + " is not named by " + e, e);
       }

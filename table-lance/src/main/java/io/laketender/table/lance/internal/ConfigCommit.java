@@ -1,7 +1,9 @@
 package io.laketender.table.lance.internal;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
+import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
@@ -17,6 +19,7 @@ import java.util.TreeMap;
 
 /** Changes a table's config in one ordinary commit. */
 final class ConfigCommit {
+  private final ObjectStore store;
   private final VersionWriter writer;
   private final TableFolder table;
   private final SortedMap<String, Optional<String>> changes = new TreeMap<>();
@@ -27,6 +30,7 @@ final class ConfigCommit {
   /** Checks every value, so that a bad one changes nothing. */
   ConfigCommit(
       Environment environment, TableFolder table, Map<String, String> set, Set<String> unset) {
+    this.store = environment.store();
     this.writer = new VersionWriter(environment.store(), environment.clock(), table);
     this.table = table;
     unset.forEach(key -> changes.put(key, Optional.empty()));
@@ -65,8 +69,19 @@ final class ConfigCommit {
               .formatted(table, unsettled.cause().getMessage()),
           unsettled.cause());
     }
-    return attempt instanceof VersionWriter.Won won
+    return attempt instanceof VersionWriter.Won won && !isWithdrawn(won.version())
         ? Optional.of(new Result(config, Set.of(won.version())))
         : Optional.empty();
+  }
+
+  private boolean isWithdrawn(long version) {
+    return new StaleVersion(store, table, version)
+        .withdrawUnlessAnyLater(later -> isAsWanted(later.config()));
+  }
+
+  private boolean isAsWanted(Map<String, String> config) {
+    return changes.entrySet().stream()
+        .allMatch(
+            change -> change.getValue().equals(Optional.ofNullable(config.get(change.getKey()))));
   }
 }

@@ -99,14 +99,21 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   }
 
   @Override
-  public synchronized List<CommitOutcome> commit(List<RewriteResult> results, Options options) {
+  public List<CommitOutcome> commit(List<RewriteResult> results, Options options) {
+    return commit(results, options, () -> {});
+  }
+
+  @Override
+  public synchronized List<CommitOutcome> commit(
+      List<RewriteResult> results, Options options, Runnable checkpoint) {
     TableFolder table = folder(options);
     long planned = results.stream().mapToLong(each -> each.task().readVersion()).min().orElse(0);
     if (sincePlan == null || sincePlan.planned != planned || !sincePlan.table.equals(table)) {
       ManifestLedger versions = new ManifestLedger(environment.store(), environment.io());
       sincePlan = new VersionsSincePlan(table, planned, versions);
     }
-    return new RewriteCommit(environment, maintainer, table, results, options, sincePlan.versions)
+    return new RewriteCommit(
+            environment, maintainer, table, results, options, checkpoint, sincePlan.versions)
         .run();
   }
 

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +27,7 @@ final class BuilderProcess implements AutoCloseable {
 
   private final Path temporaryFolder;
   private final ClassLoader libraries;
+  private final Optional<Long> threads;
   private @Nullable Child child;
 
   private record Child(Process process, Scratch home, int textFormat) {
@@ -34,9 +36,10 @@ final class BuilderProcess implements AutoCloseable {
     }
   }
 
-  BuilderProcess(Path temporaryFolder, ClassLoader libraries) {
+  BuilderProcess(Path temporaryFolder, ClassLoader libraries, Optional<Long> threads) {
     this.temporaryFolder = temporaryFolder;
     this.libraries = libraries;
+    this.threads = threads;
   }
 
   boolean hasStarted() {
@@ -100,6 +103,7 @@ final class BuilderProcess implements AutoCloseable {
       environment.put("TMPDIR", home.folder().toString());
       environment.put("LANCE_INCLUDE_VECTOR_CENTROIDS", "false");
       environment.put(TEXT_FORMAT_VARIABLE, Integer.toString(textFormat));
+      threads.ifPresent(count -> environment.put("LANCE_CPU_THREADS", count.toString()));
       return new Child(command.start(), home, textFormat);
     } catch (IOException | RuntimeException e) {
       home.close();

@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import opennlp.tools.stemmer.snowball.SnowballStemmer;
 
 /**
@@ -81,7 +80,8 @@ final class EnglishStems {
     return laterStem(word)
         .flatMap(
             stem ->
-                SHIELDS.stream().map(stem::concat)
+                SHIELDS.stream()
+                    .map(stem::concat)
                     .filter(candidate -> earlierStem(candidate).equals(stem))
                     .findFirst());
   }

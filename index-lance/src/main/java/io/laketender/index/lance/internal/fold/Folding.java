@@ -26,6 +26,7 @@ public final class Folding {
   private final ClassLoader libraries;
   private final boolean retrain;
   private final boolean dryRun;
+  private final Optional<Long> threads;
 
   public Folding(IndexedTable table, Options options) {
     this(table, options, Folding.class.getClassLoader());
@@ -38,13 +39,15 @@ public final class Folding {
     this.libraries = libraries;
     this.retrain = options.isOn(LanceOptions.RETRAIN);
     this.dryRun = options.isOn(CommonOptions.DRY_RUN);
+    this.threads = options.get(CommonOptions.NUM_THREADS);
   }
 
   /** What happened to each index. An interrupt cancels. */
   public List<IndexReport.Index> run() {
     List<IndexReport.Index> outcomes = new ArrayList<>();
     TableIndexes indexes = table.read();
-    try (BuilderProcess builder = new BuilderProcess(environment.temporaryFolder(), libraries)) {
+    try (BuilderProcess builder =
+        new BuilderProcess(environment.temporaryFolder(), libraries, threads)) {
       for (String name : indexes.byName().keySet()) {
         List<IndexSegment> segments = indexes.byName().get(name);
         if (segments != null) {
@@ -84,7 +87,8 @@ public final class Folding {
   }
 
   private void apply(IndexWork.Change change, BuilderProcess builder) throws IOException {
-    try (Upload upload = new Upload(environment.store(), table.folder())) {
+    try (Upload upload =
+        new Upload(environment.store(), table.folder(), environment.memoryLimit())) {
       IndexSegment segment = change.build().run(environment, builder, upload);
       requireNotCancelled();
       CommitOutcome outcome = commit(change, segment, upload);

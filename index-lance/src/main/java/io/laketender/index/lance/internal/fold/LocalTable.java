@@ -88,6 +88,8 @@ final class LocalTable {
         new CopyContext(
             environment, DISK, environment.memoryLimit() / width, Thread.currentThread());
     for (int from = 0; from < originals.size(); from += width) {
+      // The copies cannot see an interrupt of a thread that waits for them.
+      context.advance(0);
       List<DataFragment> group = originals.subList(from, Math.min(from + width, originals.size()));
       scratch.requireRoom(group.stream().mapToLong(this::mostBytes).sum());
       for (Copy copy :

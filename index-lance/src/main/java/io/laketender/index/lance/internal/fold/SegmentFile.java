@@ -1,8 +1,8 @@
 package io.laketender.index.lance.internal.fold;
 
-import io.laketender.core.storage.Location;
 import com.google.protobuf.ByteString;
 import io.laketender.core.DamagedFileException;
+import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.DataFile;
@@ -46,10 +46,10 @@ final class SegmentFile {
   }
 
   Location location() {
- return file.location();
- }
+    return file.location();
+  }
 
- long rows() {
+  long rows() {
     return file.summary().getRows();
   }
 

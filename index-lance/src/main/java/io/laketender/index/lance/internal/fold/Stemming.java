@@ -41,7 +41,8 @@ record Stemming(boolean hasStandIns, long droppedFrom) {
     }
     if (!stemsEnglishWords(parameters)) {
       throw new Declined(
-          "lance-core has an older stemmer than the one in its metadata.lance; update it with Lance");
+          "lance-core has an older stemmer than the one in its metadata.lance; update it with"
+              + " Lance");
     }
     return Optional.of(
         new Stemming(

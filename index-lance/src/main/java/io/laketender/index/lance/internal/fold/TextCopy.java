@@ -8,6 +8,7 @@ import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
@@ -41,7 +42,8 @@ final class TextCopy {
             request.version(),
             Leaf::uniformLayers,
             context.memoryLimit() / 4,
-            request.batching().copiedBytes())) {
+            request.batching().copiedBytes(),
+            Workshop.onOneThread())) {
       LeafWriter writer = file.writer(leaf);
       int rows = 0;
       for (Rows batch = new Rows(leaf); source.next(batch); batch.clear()) {

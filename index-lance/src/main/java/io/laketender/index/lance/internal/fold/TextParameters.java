@@ -67,14 +67,17 @@ final class TextParameters {
 
   private static Map<String, Object> read(SegmentContents segment) {
     SegmentFile file = segment.file(FILE);
- String json = file.metadata("params").filter(text -> text.startsWith("{")).orElse("{}");
+    String json = file.metadata("params").filter(text -> text.startsWith("{")).orElse("{}");
     try {
       Map<String, Object> parameters =
           new ObjectMapper().readValue(json, new TypeReference<TreeMap<String, Object>>() {});
       LATER_OPTIONS.forEach(parameters::remove);
       return parameters;
     } catch (JsonProcessingException e) {
-      throw new Declined("its parameters in %s cannot be read; create it anew with Lance".formatted(file.location()), e);
+      throw new Declined(
+          "its parameters in %s cannot be read; create it anew with Lance"
+              .formatted(file.location()),
+          e);
     }
   }
 }

@@ -18,11 +18,13 @@ import org.slf4j.LoggerFactory;
 final class Upload implements AutoCloseable {
   private final ObjectStore store;
   private final TableFolder table;
+  private final long memory;
   private final List<Location> written = new ArrayList<>();
 
-  Upload(ObjectStore store, TableFolder table) {
+  Upload(ObjectStore store, TableFolder table, long memory) {
     this.store = store;
     this.table = table;
+    this.memory = memory;
   }
 
   /** Copies the files of a segment from a local folder, and lists them as its entry does. */
@@ -61,7 +63,7 @@ final class Upload implements AutoCloseable {
 
   private void copy(ObjectInfo file, Location target) {
     written.add(target);
-    try (ObjectWriter writer = store.create(target)) {
+    try (ObjectWriter writer = store.create(target, memory)) {
       writer.append(LocalTable.DISK, file.location(), 0, file.size());
       writer.finish();
     }

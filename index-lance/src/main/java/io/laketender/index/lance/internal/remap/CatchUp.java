@@ -10,6 +10,7 @@ import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.index.IndexKind;
 import io.laketender.table.lance.internal.index.IndexedTable;
+import io.laketender.table.lance.internal.index.RemapSettings;
 import io.laketender.table.lance.internal.index.ReuseIndex;
 import io.laketender.table.lance.internal.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.TableConfig;
@@ -121,7 +122,7 @@ public final class CatchUp {
             .map(segment -> new Remapper.Job(segment, segments.liveCoverage(segment)))
             .toList();
     List<IndexSegment> remapped =
-        new Remapper(environment, mode(indexes), folders)
+        new Remapper(environment, new RemapSettings(mode(indexes), options, () -> {}), folders)
             .run(indexes, jobs, segments.deferredGroups(), Integer.toUnsignedLong(gone.first()));
     return pending.stream()
         .map(

@@ -66,9 +66,9 @@ final class FragmentMove {
     MalformedException.require(
         offset >= 0 && offset < rows, "it names a row past its fragment's end");
     if (offset >= keptEnd) {
- return AddressMap.GONE;
- }
- int rank = ranks != null ? ranks[offset] : searchRank(offset);
+      return AddressMap.GONE;
+    }
+    int rank = ranks != null ? ranks[offset] : searchRank(offset);
     return rank < 0 ? AddressMap.GONE : targets.address(keptBefore + rank);
   }
 

@@ -5,6 +5,7 @@ import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.file.StoredPage;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.write.LeafWriter;
 import io.laketender.format.lance.internal.write.NewFile;
@@ -16,14 +17,17 @@ import org.roaringbitmap.RoaringBitmap;
 final class IndexFileWriter {
   private final IndexFileReader source;
   private final NewFile file;
+  private final Runnable checkpoint;
 
-  IndexFileWriter(IndexFileReader source, NewFile file) {
+  IndexFileWriter(IndexFileReader source, NewFile file, Runnable checkpoint) {
     this.source = source;
     this.file = file;
+    this.checkpoint = checkpoint;
   }
 
+  /** Every batch and page passes through here, so this is where a cancellation takes effect. */
   LeafWriter column(Leaf column) {
-    return file.writer(column);
+    return new Cancellable(file.writer(column), checkpoint);
   }
 
   /** Writes the new addresses of the rows that remain, and returns the positions of the others. */
@@ -81,5 +85,29 @@ final class IndexFileWriter {
       first += batch.count();
     }
     writer.flush();
+  }
+
+  private record Cancellable(LeafWriter writer, Runnable checkpoint) implements LeafWriter {
+    @Override
+    public void append(Rows rows, int fromRow, int toRow) {
+      checkpoint.run();
+      writer.append(rows, fromRow, toRow);
+    }
+
+    @Override
+    public void copy(StoredPage page) {
+      checkpoint.run();
+      writer.copy(page);
+    }
+
+    @Override
+    public void flush() {
+      writer.flush();
+    }
+
+    @Override
+    public void finish() {
+      writer.finish();
+    }
   }
 }

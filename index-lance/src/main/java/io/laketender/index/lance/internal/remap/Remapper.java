@@ -1,19 +1,18 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.IndexRemapMode;
+import io.laketender.table.lance.internal.index.RemapSettings;
 import io.laketender.table.lance.internal.index.TableIndexes;
-import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.internal.proto.IndexFile;
 import io.laketender.table.lance.internal.proto.IndexSegment;
 import java.util.List;
-import java.util.concurrent.Semaphore;
+import java.util.function.Supplier;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Writes remapped segments, several at a time. */
 final class Remapper {
   private final Environment environment;
-  private final IndexRemapMode mode;
+  private final RemapSettings settings;
   private final NewFolders folders;
 
   /**
@@ -23,9 +22,9 @@ final class Remapper {
    */
   record Job(IndexSegment segment, RoaringBitmap coverage) {}
 
-  Remapper(Environment environment, IndexRemapMode mode, NewFolders folders) {
+  Remapper(Environment environment, RemapSettings settings, NewFolders folders) {
     this.environment = environment;
-    this.mode = mode;
+    this.settings = settings;
     this.folders = folders;
   }
 
@@ -36,28 +35,31 @@ final class Remapper {
    */
   List<IndexSegment> run(
       TableIndexes indexes, List<Job> jobs, List<MovedGroup> groups, long graveyard) {
-    int lanes = Math.max(1, Math.min(jobs.size(), Runtime.getRuntime().availableProcessors()));
+    int width = Math.max(1, Math.min(jobs.size(), settings.threads()));
     // The next tasks may already be running, so a remap takes only a part of the memory.
     long share = environment.memoryLimit() / 4;
-    RowMoves moves = new RowMoves(groups, mode, share);
-    Semaphore turns = new Semaphore(lanes);
-    return Listings.overlapped(
-        environment.io(),
-        jobs,
-        job -> {
-          turns.acquireUninterruptibly();
-          try {
-            return run(indexes, job, moves.into(job.coverage(), graveyard), share / lanes);
-          } finally {
-            turns.release();
-          }
-        });
+    RowMoves moves = new RowMoves(groups, settings.mode(), share);
+    Lanes lanes = new Lanes(width, settings.checkpoint());
+    return lanes.run(
+        jobs.stream()
+            .<Supplier<IndexSegment>>map(
+                job ->
+                    () ->
+                        run(
+                            indexes,
+                            job,
+                            moves.into(job.coverage(), graveyard),
+                            share / width,
+                            lanes))
+            .toList());
   }
 
-  private IndexSegment run(TableIndexes indexes, Job job, AddressMap map, long memory) {
+  private IndexSegment run(
+      TableIndexes indexes, Job job, AddressMap map, long memory, Lanes lanes) {
     Segments segments = new Segments(environment, indexes);
     NewFolders.Folder folder = folders.start(indexes);
-    SegmentWriter writer = new SegmentWriter(environment.store(), folder.location(), memory);
+    SegmentWriter writer =
+        new SegmentWriter(environment.store(), folder.location(), memory, lanes::checkpoint);
     segments.layoutOf(job.segment()).remap(map, writer);
     List<IndexFile> files = writer.finish(segments.folderOf(job.segment()));
     RoaringBitmap coverage = job.coverage().clone();

@@ -1,8 +1,8 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.internal.index.RemapSettings;
 import io.laketender.table.lance.internal.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.proto.FragmentReuse;
@@ -34,11 +34,11 @@ public final class RewriteRemap implements IndexMaintainer.Remap {
       List<FragmentReuse.Compaction> deferred,
       long graveyard) {}
 
-  public RewriteRemap(Environment environment, boolean defer, IndexRemapMode mode) {
+  public RewriteRemap(Environment environment, boolean defer, RemapSettings settings) {
     this.environment = environment;
     this.defer = defer;
     this.folders = new NewFolders(environment.store());
-    this.remapper = new Remapper(environment, mode, folders);
+    this.remapper = new Remapper(environment, settings, folders);
   }
 
   @Override

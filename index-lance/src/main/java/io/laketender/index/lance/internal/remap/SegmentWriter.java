@@ -23,15 +23,17 @@ final class SegmentWriter {
   private final ObjectStore store;
   private final Location folder;
   private final long memory;
+  private final Runnable checkpoint;
   private final SortedMap<String, Long> sizes = new TreeMap<>();
 
   /** What a file is to hold besides its columns. */
   record Ending(long rows, List<Slice> extraBuffers) {}
 
-  SegmentWriter(ObjectStore store, Location folder, long memory) {
+  SegmentWriter(ObjectStore store, Location folder, long memory, Runnable checkpoint) {
     this.store = store;
     this.folder = folder;
     this.memory = memory;
+    this.checkpoint = checkpoint;
   }
 
   /** Writes the successor of a file, and reads its footer back. */
@@ -45,10 +47,10 @@ final class SegmentWriter {
             source.schema(),
             version,
             leaf -> new BitSet(),
-            memory,
+            memory / 3,
             COPIED_BYTES,
             Workshop.onOneThread())) {
-      IndexFileWriter writer = new IndexFileWriter(source, file);
+      IndexFileWriter writer = new IndexFileWriter(source, file, checkpoint);
       Ending ending = source.file().reading(() -> columns.apply(writer));
       long size = writer.finish(ending.rows(), ending.extraBuffers());
       new IndexFileReader(OpenFile.open(store, location, size)).requireFlat();
@@ -71,8 +73,11 @@ final class SegmentWriter {
   private long copy(SegmentFolder source, String name) {
     Location location = source.locationOf(name);
     long size = store.stat(location).orElseThrow(() -> StorageException.notFound(location)).size();
-    try (ObjectWriter out = store.create(folder.resolve(name))) {
-      out.append(store, location, 0, size);
+    try (ObjectWriter out = store.create(folder.resolve(name), memory)) {
+      for (long done = 0; done < size; done += COPIED_BYTES) {
+        checkpoint.run();
+        out.append(store, location, done, Math.min(COPIED_BYTES, size - done));
+      }
       out.finish();
     }
     return size;

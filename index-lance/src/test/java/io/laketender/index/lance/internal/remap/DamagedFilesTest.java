@@ -1,12 +1,14 @@
 package io.laketender.index.lance.internal.remap;
 
-import io.laketender.table.lance.internal.index.ReuseIndex;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.protobuf.ByteString;
 import io.laketender.core.storage.Location;
-import static org.assertj.core.api.Assertions.assertThat;
 import io.laketender.core.table.Environment;
 import io.laketender.index.lance.internal.DamagedSegments;
 import io.laketender.table.lance.IndexRemapMode;
+import io.laketender.table.lance.internal.index.RemapSettings;
+import io.laketender.table.lance.internal.index.ReuseIndex;
 import io.laketender.table.lance.internal.index.TableIndexes;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.FragmentReuse;
@@ -84,7 +86,7 @@ class DamagedFilesTest {
     new Segments(environment, indexes).layoutOf(segment).mayNameAnyOf(new RoaringBitmap());
     NewFolders folders = new NewFolders(environment.store());
     try {
-      new Remapper(environment, IndexRemapMode.DIRECT, folders)
+      new Remapper(environment, new RemapSettings(IndexRemapMode.DIRECT, 1, () -> {}), folders)
           .run(
               indexes,
               List.of(new Remapper.Job(segment, coverage)),

@@ -139,7 +139,14 @@ class MatrixTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"false, true, false", "false, false, true", "true, false, false"})
+  @CsvSource({
+    "false, false, false",
+    "false, false, true",
+    "false, true, false",
+    "false, true, true",
+    "true, false, false",
+    "true, false, true"
+  })
   void optimizeLeavesNothingPendingAndNoRowUnindexed(
       boolean stable, boolean defer, boolean retrain) {
     Original original = original(Exam.Judge.LANCE_CORE, "2.1", stable);
@@ -158,7 +165,10 @@ class MatrixTest {
         .containsExactly("rq_idx");
     assertThat(Runs.unusedFolders(table)).isEmpty();
     // With stable row ids, Lance 7 misreads every zone map and bloom filter, its own included.
-    original.exam(stable ? Exam.Judge.LANCEDB : Exam.Judge.LANCE_CORE).answersRightly(table);
+    if (!stable) {
+      original.exam(Exam.Judge.LANCE_CORE).answersRightly(table);
+    }
+    original.exam(Exam.Judge.LANCEDB).answersRightly(table);
   }
 
   @Test

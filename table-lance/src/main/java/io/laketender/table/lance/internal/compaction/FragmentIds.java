@@ -1,6 +1,8 @@
 package io.laketender.table.lance.internal.compaction;
 
 import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.storage.ObjectStore;
+import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.layout.VersionWriter;
 import io.laketender.table.lance.internal.proto.DataFragment;
@@ -59,7 +61,7 @@ final class FragmentIds {
   }
 
   /** Tries to reserve the ids if that is called for, after which the head has to be read again. */
-  boolean reserveIfContested(TableHead head, VersionWriter writer) {
+  boolean reserveIfContested(TableHead head, VersionWriter writer, ObjectStore store) {
     long last = lastUsed(head);
     long count = offsets[offsets.length - 1] + 1;
     if (firstReserved.isPresent() && !isStillFree(firstReserved.getAsLong(), count, head)) {
@@ -76,7 +78,10 @@ final class FragmentIds {
                 .setReadVersion(head.version())
                 .setReserveFragments(
                     Transaction.ReserveFragments.newBuilder().setCount((int) count)));
-    if (attempt instanceof VersionWriter.Won) {
+    // A reservation leaves no mark of its own, and to take back a sound one only wastes ids.
+    if (attempt instanceof VersionWriter.Won won
+        && !new StaleVersion(store, head.listing().table(), won.version())
+            .withdrawUnlessAnyLater(later -> false)) {
       firstReserved = OptionalLong.of(last + 1);
     }
     return true;

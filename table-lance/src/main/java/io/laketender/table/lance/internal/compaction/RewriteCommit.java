@@ -10,12 +10,15 @@ import io.laketender.core.table.Environment;
 import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.internal.index.RemapSettings;
 import io.laketender.table.lance.internal.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.ManifestLedger;
+import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.layout.VersionWriter;
 import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.internal.proto.FileEntry;
 import io.laketender.table.lance.internal.proto.IndexSegment;
 import io.laketender.table.lance.internal.proto.Uuid;
 import java.util.ArrayList;
@@ -23,7 +26,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** One call to commit rewrites, which tries again for as long as other writers get in first. */
 public final class RewriteCommit {
@@ -42,6 +48,7 @@ public final class RewriteCommit {
   /**
    * Prepares a commit.
    *
+   * @param checkpoint throws if a remap is to be given up
    * @param laterVersions may already hold versions that followed the plan's, from an earlier call
    */
   public RewriteCommit(
@@ -50,6 +57,7 @@ public final class RewriteCommit {
       TableFolder table,
       List<RewriteResult> results,
       Options options,
+      Runnable checkpoint,
       ManifestLedger laterVersions) {
     this.environment = environment;
     this.maintainer = maintainer;
@@ -61,13 +69,15 @@ public final class RewriteCommit {
     this.ids = new FragmentIds(rewrites);
     boolean defer = rewrites.stream().allMatch(each -> each.input().getDeferIndexRemap());
     boolean compact = rewrites.stream().anyMatch(each -> each.input().getCompactIndexRemap());
+    IndexRemapMode mode =
+        options
+            .get(LanceOptions.INDEX_REMAP_MODE)
+            .orElse(compact ? IndexRemapMode.COMPACT : IndexRemapMode.DIRECT);
     this.remap =
         maintainer.startRemap(
             environment,
             options.get(LanceOptions.DEFER_INDEX_REMAP).orElse(defer),
-            options
-                .get(LanceOptions.INDEX_REMAP_MODE)
-                .orElse(compact ? IndexRemapMode.COMPACT : IndexRemapMode.DIRECT));
+            new RemapSettings(mode, options, checkpoint));
   }
 
   /** One outcome for each result. An exception means that nothing was committed. */
@@ -86,7 +96,7 @@ public final class RewriteCommit {
   }
 
   private Optional<List<CommitOutcome>> attempt(TableHead head) {
-    if (ids.reserveIfContested(head, writer)) {
+    if (ids.reserveIfContested(head, writer, environment.store())) {
       return Optional.empty();
     }
     Map<String, Long> committed = committedFiles(head);
@@ -164,13 +174,20 @@ public final class RewriteCommit {
   }
 
   private CommitOutcome outcomeOfWon(long version, NextVersion next, List<String> warnings) {
-    List<DataFragment> added =
-        next.groups().stream().flatMap(group -> group.getNewFragmentsList().stream()).toList();
+    Set<String> added =
+        next.groups().stream()
+            .flatMap(group -> dataFiles(group.getNewFragmentsList()))
+            .collect(Collectors.toSet());
+    StaleVersion stale = new StaleVersion(environment.store(), table, version);
     // Not tried again with the same files: a cleanup that saw them in that version may take them.
-    return new StaleVersion(environment, table, version).withdraw(added)
-        ? new CommitOutcome.Conflicted(
-            "version " + version + " was committed and expired meanwhile")
+    return stale.withdrawUnlessAnyLater(
+            later -> dataFiles(later.manifest().getFragmentsList()).anyMatch(added::contains))
+        ? new CommitOutcome.Conflicted(stale.conflict())
         : new CommitOutcome.Committed(version, false, warnings);
+  }
+
+  private static Stream<String> dataFiles(List<DataFragment> fragments) {
+    return fragments.stream().flatMap(each -> each.getFilesList().stream()).map(FileEntry::getPath);
   }
 
   /** The first version that names each data file, among those since the plan. */

@@ -3,7 +3,6 @@ package io.laketender.table.lance.internal.index;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.internal.proto.IndexSegment;
 import io.laketender.table.lance.internal.proto.Transaction;
 import java.util.List;
@@ -20,7 +19,7 @@ final class AbsentMaintainer implements IndexMaintainer, IndexMaintainer.Remap {
   }
 
   @Override
-  public Remap startRemap(Environment environment, boolean defer, IndexRemapMode mode) {
+  public Remap startRemap(Environment environment, boolean defer, RemapSettings settings) {
     return this;
   }
 

@@ -76,6 +76,16 @@ final class IndexChange {
             .allMatch(uuid -> wanted.contains(uuid) || !present.contains(uuid));
   }
 
+  /** Whether these entries have the change, or any files that were written for it. */
+  boolean showsIn(List<IndexSegment> entries) {
+    Set<Uuid> present = uuids(entries.stream());
+    Set<Uuid> older = uuids(builtOn.entries().stream());
+    return isIn(entries)
+        || added.stream()
+            .map(IndexSegment::getUuid)
+            .anyMatch(uuid -> present.contains(uuid) && !older.contains(uuid));
+  }
+
   Optional<String> conflictWith(TableIndexes latest) {
     // Without the reuse index, every segment has to be one that the caller has looked at.
     boolean trims = removed.stream().anyMatch(each -> each.getName().equals(ReuseIndex.NAME));

@@ -3,7 +3,6 @@ package io.laketender.table.lance.internal.index;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.internal.proto.IndexSegment;
 import io.laketender.table.lance.internal.proto.Transaction;
 import java.util.List;
@@ -18,7 +17,7 @@ public interface IndexMaintainer {
   Optional<String> obstacle(IndexSegment segment, TableIndexes indexes, Environment environment);
 
   /** Starts the index work of one commit of rewrites. */
-  Remap startRemap(Environment environment, boolean defer, IndexRemapMode mode);
+  Remap startRemap(Environment environment, boolean defer, RemapSettings settings);
 
   /** Catches up with deferred remaps and indexes new rows, or in a dry run says that it would. */
   List<IndexReport.Index> update(IndexedTable table, Options options);

@@ -5,6 +5,7 @@ import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Environment;
 import io.laketender.table.lance.internal.layout.ManifestFile;
+import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.layout.VersionWriter;
@@ -86,7 +87,7 @@ public final class IndexedTable {
     TableHead head = latest.head();
     Optional<Long> earlier = versionWith(change, head);
     if (earlier.isPresent()) {
-      return Optional.of(new CommitOutcome.Committed(earlier.get(), false));
+      return Optional.of(outcomeOfWon(earlier.get(), change));
     }
     Optional<String> conflict = change.conflictWith(latest);
     if (conflict.isPresent()) {
@@ -104,8 +105,15 @@ public final class IndexedTable {
       return Optional.of(new CommitOutcome.Unknown(unsettled.cause()));
     }
     return attempt instanceof VersionWriter.Won won
-        ? Optional.of(new CommitOutcome.Committed(won.version(), false))
+        ? Optional.of(outcomeOfWon(won.version(), change))
         : Optional.empty();
+  }
+
+  private CommitOutcome outcomeOfWon(long version, IndexChange change) {
+    StaleVersion stale = new StaleVersion(environment.store(), folder, version);
+    return stale.withdrawUnlessAnyLater(later -> change.showsIn(later.indexSegments()))
+        ? new CommitOutcome.Conflicted(stale.conflict())
+        : new CommitOutcome.Committed(version, false);
   }
 
   /** The version, if any, that an attempt with an unknown outcome did make. */
