@@ -138,9 +138,9 @@ class MatrixTest {
     exam.passes(table, UNREMAPPED);
   }
 
+  /** {@code FoldTest} has the case with none of the three. */
   @ParameterizedTest
   @CsvSource({
-    "false, false, false",
     "false, false, true",
     "false, true, false",
     "false, true, true",
