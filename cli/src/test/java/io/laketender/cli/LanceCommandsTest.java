@@ -121,7 +121,9 @@ class LanceCommandsTest {
   void inspectShowsHealthAndWhatOptimizeWouldDo() {
     assertThat(laketender("inspect", table).succeeds().words())
         .contains("Live rows 570", "Deleted rows 30 (5.0%)", "Fragments 6 (7 files)", "█")
-        .contains("Maintenance is due", "would rewrite 6 fragments", "dropping 30 deleted rows");
+        .contains("Maintenance is due", "would rewrite 6 fragments", "dropping 30 deleted rows")
+        .contains("Version Committed", "Held by retention", "Reclaimable now", "Unverified")
+        .containsPattern("takes about [0-9.]+ kB more space, until a cleanup after 2");
   }
 
   @Test

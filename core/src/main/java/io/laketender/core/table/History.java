@@ -1,14 +1,18 @@
 package io.laketender.core.table;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.option.Cutoff;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.StorageException;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 
@@ -52,6 +56,17 @@ public interface History {
    */
   default long bytesFreedWithout(Set<Long> expired) {
     return unreachedWithout(expired).stream().mapToLong(unreached -> unreached.file().size()).sum();
+  }
+
+  /**
+   * From when a cleanup may take the files that the {@code planned} tasks replace {@code now};
+   * empty if age alone does not decide that. The default is when today's versions expire.
+   */
+  default Optional<Instant> replacedFilesExpire(List<RewriteTask> planned, Instant now) {
+    return retention()
+        .olderThan()
+        .filter(Cutoff.Age.class::isInstance)
+        .map(cutoff -> now.plus(Duration.between(cutoff.resolve(now), now)));
   }
 
   /** The bytes of all files that the format owns here, versions' metadata included, if known. */

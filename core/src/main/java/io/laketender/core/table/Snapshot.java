@@ -3,9 +3,12 @@ package io.laketender.core.table;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
+import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.IndexHealth;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** One table at one version. */
@@ -48,4 +51,17 @@ public interface Snapshot {
    * All that {@link FileFormat#rewrite} needs in order to rewrite these fragments of this snapshot.
    */
   Payload describeRewrite(List<Fragment> sources);
+
+  /**
+   * For a dry run: the table as it would be once these tasks, which may be of other tables too, are
+   * committed. Nothing that is planned on it can be executed. The default ignores them.
+   */
+  default Snapshot after(List<RewriteTask> planned) {
+    return this;
+  }
+
+  /** For a dry run: what a rewrite would give, where the sources' sizes cannot tell. */
+  default Optional<CompactionReport.Rewrite> forecast(List<Fragment> sources) {
+    return Optional.empty();
+  }
 }

@@ -30,9 +30,11 @@ final class CompactionRun {
     return failures;
   }
 
-  Compacted plan(Target.Selection selection) {
+  /** Plans on the tables as a dry run of {@link #prepare} would have left them. */
+  Compacted plan(Target.Selection selection, Compacted prepared) {
     return noted(
-        new Compactor(resources, selection.history(), options).plan(selection.tables(), failures));
+        new Compactor(resources, selection.history(), options)
+            .plan(selection.tables(), prepared.plannedTasks(), failures));
   }
 
   /** Compacts, and then cleans up if the stored config asks for that. */
@@ -55,7 +57,11 @@ final class CompactionRun {
               CleanupRun.expiresEveryPastVersion(options)
                   || history.deletesReplacedFilesAtOnce(options);
           Options checked = losesInputs ? options.with(CommonOptions.CHECK_ROWS, true) : options;
-          return prepare(history, checked).then(compact(selection, checked));
+          Compacted prepared = prepare(history, checked);
+          return prepared.then(
+              options.isOn(CommonOptions.DRY_RUN)
+                  ? plan(selection, prepared)
+                  : compact(selection, checked));
         });
   }
 

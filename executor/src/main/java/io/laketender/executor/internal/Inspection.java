@@ -3,6 +3,7 @@ package io.laketender.executor.internal;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.table.History;
@@ -47,7 +48,7 @@ final class Inspection {
         failures
             .attempt(store.name(), () -> run.compaction().prepare(store, options))
             .orElse(Compacted.NOTHING);
-    Compacted compacted = run.compaction().plan(selection);
+    Compacted compacted = run.compaction().plan(selection, prepared);
     run.index().updateAfter(store, compacted);
     Optional<History> history = run.cleanup().cleanAfter(store, prepared.then(compacted), options);
     int versions = history.map(loaded -> loaded.versions().size()).orElse(0);
@@ -66,18 +67,18 @@ final class Inspection {
       fragmentBytes += snapshot.fragments().stream().mapToLong(Fragment::bytes).sum();
     }
     if (history.isPresent()) {
-      survey(store.name(), history.get(), fragmentBytes);
+      survey(store.name(), history.get(), fragmentBytes, compacted.plannedTasks());
     }
   }
 
-  private void survey(String name, History history, long fragmentBytes) {
+  private void survey(String name, History history, long fragmentBytes, List<RewriteTask> planned) {
     Instant now = resources.now();
     failures
         .attempt(
             name,
             () ->
                 new StorageSurvey(CleanupPlan.of(name, history, CleanupPlan.Scope.at(now)))
-                    .describe(fragmentBytes, now))
+                    .describe(fragmentBytes, planned, now))
         .ifPresent(histories::add);
   }
 }

@@ -16,6 +16,7 @@ import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.VerificationReport;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.compaction.Compactor;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -113,7 +114,9 @@ final class TargetMaintenance implements Maintenance {
             () ->
                 target
                     .select(options, run.failures(), Option.Step.COMPACT)
-                    .forEach(selection -> tasks.addAll(run.plan(selection).plannedTasks())));
+                    .forEach(
+                        selection ->
+                            tasks.addAll(run.plan(selection, Compacted.NOTHING).plannedTasks())));
     return new CompactionPlan(tasks, run.report());
   }
 

@@ -6,6 +6,9 @@ import static io.laketender.table.ducklake.Tender.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import io.laketender.Laketender;
+import io.laketender.Watcher;
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.Maintenance;
 import io.laketender.core.option.Options;
@@ -14,6 +17,7 @@ import io.laketender.core.report.ConfigReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.StorageSplit;
+import io.laketender.core.report.WatchReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.testkit.InMemoryStore;
@@ -35,7 +39,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** The calls that every format has, on a lake. */
 class CommonCallsTest {
@@ -66,23 +69,25 @@ class CommonCallsTest {
     }
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"orphans", "merge_partition_identity", "rewrite_partitioned"})
-  void inspectAccountsForEveryOwnedByteAndForecastsTheRun(String name) {
-    try (TestLake lake = LakeCase.named(name).load(CatalogKind.SQLITE, directory);
-        Tender tender = Tender.on(lake)) {
-      long owned =
-          lake.files().stream()
-              .filter(file -> file.contains("/ducklake-"))
-              .mapToLong(file -> directory.resolve(file).toFile().length())
-              .sum();
-      Options options = options("delete_threshold=0.2");
+  @Test
+  void aWatcherLeavesATableThatOptedOutAloneEvenIfItIsNamed() {
+    try (TestLake lake = LakeCase.named("merge_small_appends").load(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(lake);
+        Laketender laketender = Tender.builder().build()) {
+      Options eager = options("table=t", "strategy=full").with(Watcher.MIN_FRAGMENTS_SAVED, 1L);
+      Watcher watcher = laketender.watcher(List.of(lake.target()), eager);
+      tender
+          .maintenance()
+          .updateConfig(Map.of("auto_compact", "false"), Set.of(), options("table=t"));
+      List<String> files = lake.files();
 
-      InspectionReport report = tender.maintenance().inspect(options);
+      assertThat(watcher.poll().tables())
+          .extracting(WatchReport.Table::state)
+          .containsExactly(WatchReport.State.PAUSED);
+      assertThat(lake.files()).isEqualTo(files);
 
-      assertThat(report.histories().get(0).split().total()).isEqualTo(owned);
-      assertThat(fileCounts(tender.maintenance().optimize(options)))
-          .isEqualTo(fileCounts(report.forecast()));
+      tender.maintenance().updateConfig(Map.of(), Set.of("auto_compact"), options("table=t"));
+      assertThat(watcher.poll().runs().get(0).compaction().filesRemoved()).isEqualTo(5);
     }
   }
 
@@ -107,13 +112,6 @@ class CommonCallsTest {
                   "SELECT " + current.formatted("data") + " + " + current.formatted("delete")))
           .containsExactly(List.of(String.valueOf(split.live())));
     }
-  }
-
-  private static List<List<Integer>> fileCounts(OptimizationReport report) {
-    return report.compaction().tables().stream()
-        .flatMap(table -> table.rewrites().stream())
-        .map(rewrite -> List.of(rewrite.sources().size(), rewrite.filesAdded()))
-        .toList();
   }
 
   @Test

@@ -1,17 +1,15 @@
 package io.laketender.executor.internal.cleanup;
 
-import io.laketender.core.option.Cutoff;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.Version;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.StorageSplit;
 import io.laketender.core.table.History;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -32,18 +30,13 @@ public final class StorageSurvey {
   }
 
   /** {@code fragmentBytes} stands in for the live bytes if the format cannot tell its total. */
-  public InspectionReport.Storage describe(long fragmentBytes, Instant now) {
+  public InspectionReport.Storage describe(
+      long fragmentBytes, List<RewriteTask> planned, Instant now) {
     List<Version> versions = history.versions();
-    Optional<Instant> replacedFilesExpire =
-        history
-            .retention()
-            .olderThan()
-            .filter(Cutoff.Age.class::isInstance)
-            .map(cutoff -> now.plus(Duration.between(cutoff.resolve(now), now)));
     return new InspectionReport.Storage(
         split(versions.subList(0, Math.max(0, versions.size() - 1)), fragmentBytes),
         versions.subList(Math.max(0, versions.size() - RECENT_VERSIONS), versions.size()),
-        replacedFilesExpire);
+        history.replacedFilesExpire(planned, now));
   }
 
   private StorageSplit split(List<Version> past, long fragmentBytes) {

@@ -24,12 +24,12 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
   private static final int PLANS = 3;
 
-  /** Plans, and changes nothing. */
-  public Compacted plan(List<String> tables, Failures failures) {
+  /** Plans as if the {@code earlier} tasks were committed, and changes nothing. */
+  public Compacted plan(List<String> tables, List<RewriteTask> earlier, Failures failures) {
     List<TablePlan> plans = new ArrayList<>();
     for (String table : tables) {
       failures
-          .attempt(table, () -> TablePlan.of(history, table, options, List.of()))
+          .attempt(table, () -> TablePlan.dry(history, table, options, earlier))
           .ifPresent(plans::add);
     }
     int commits = plans.stream().mapToInt(plan -> plan.batchSizes(options).size()).sum();
@@ -44,7 +44,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
 
   public Compacted compact(List<String> tables, Failures failures) {
     if (options.isOn(CommonOptions.DRY_RUN)) {
-      return plan(tables, failures);
+      return plan(tables, List.of(), failures);
     }
     List<Ledger> ledgers = new ArrayList<>();
     Set<Ledger> finished = new HashSet<>();

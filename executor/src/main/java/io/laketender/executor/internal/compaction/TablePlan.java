@@ -24,7 +24,19 @@ public record TablePlan(
   /** Plans within what is left of the budget after the rewrites that this run has {@code done}. */
   static TablePlan of(
       ManifestStore history, String table, Options options, List<CompactionReport.Rewrite> done) {
+    return on(history.snapshot(table, options), table, options, done);
+  }
+
+  /** Plans as if the {@code earlier} tasks of a dry run were committed. */
+  static TablePlan dry(
+      ManifestStore history, String table, Options options, List<RewriteTask> earlier) {
     Snapshot snapshot = history.snapshot(table, options);
+    TablePlan plan = on(snapshot.after(earlier), table, options, List.of());
+    return new TablePlan(snapshot, plan.tasks, plan.forecast);
+  }
+
+  private static TablePlan on(
+      Snapshot snapshot, String table, Options options, List<CompactionReport.Rewrite> done) {
     CompactionPlanner planner =
         new CompactionPlanner(
             lessSpent(snapshot.policy(), done),
@@ -36,7 +48,14 @@ public record TablePlan(
                 bin ->
                     new RewriteTask(table, snapshot.version(), bin, snapshot.describeRewrite(bin)))
             .toList();
-    List<CompactionReport.Rewrite> rewrites = work.bins().stream().map(planner::forecast).toList();
+    List<CompactionReport.Rewrite> rewrites =
+        work.bins().stream()
+            .map(
+                bin ->
+                    options.isOn(CommonOptions.DRY_RUN)
+                        ? snapshot.forecast(bin).orElseGet(() -> planner.forecast(bin))
+                        : planner.forecast(bin))
+            .toList();
     return new TablePlan(
         snapshot,
         tasks,

@@ -61,6 +61,19 @@ final class Flusher {
     return partitions.stream().map(partition -> publish(context, partition)).toList();
   }
 
+  List<FlushPreview> preview() {
+    return partitions.stream()
+        .map(
+            partition ->
+                new FlushPreview(
+                    partition.values,
+                    partition.output.rows(),
+                    partition.versions.stream().filter(version -> version.end != null).count(),
+                    partition.output.size(),
+                    partition.versions.stream().mapToLong(Version::begin).min().orElseThrow()))
+        .toList();
+  }
+
   /** Each partition's values, and a relation of its rows. */
   private Map<List<@Nullable String>, String> split(InlinedTable table) {
     String select =

@@ -62,6 +62,24 @@ public record CleanupRules(Options options, Settings settings) {
     return isDue(now, now);
   }
 
+  /** How long a scheduled file waits; empty if that is given as a date. */
+  Optional<Duration> fileDelay(Instant now) {
+    return options.isOn(DuckLakeOptions.CLEANUP_ALL)
+        ? Optional.of(Duration.ZERO)
+        : Optional.of(fileAge())
+            .filter(Cutoff.Age.class::isInstance)
+            .map(age -> Duration.between(age.resolve(now), now));
+  }
+
+  /** The rules of a cleanup of the whole lake, for which every file has waited long enough. */
+  CleanupRules inTime() {
+    return new CleanupRules(
+        Options.none()
+            .with(DuckLakeOptions.CLEANUP_ALL, true)
+            .with(DuckLakeOptions.DELETE_FOREIGN, deletesForeignFiles()),
+        settings);
+  }
+
   boolean removes(Cleanup kind) {
     return !isNarrowed(options)
         && options.get(DuckLakeOptions.CLEANUP_ONLY).map(kind::equals).orElse(true);

@@ -3,7 +3,6 @@ package io.laketender.table.ducklake.internal.cleanup;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
-import static java.util.stream.Collectors.toSet;
 
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteTask;
@@ -13,17 +12,18 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.table.History;
 import io.laketender.core.table.Retention;
-import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.catalog.Settings;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.compaction.Replacements;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -105,29 +105,31 @@ public final class LakeHistory implements History {
 
   @Override
   public long bytesFreedWithout(Set<Long> expired) {
-    CleanupRules anyAge =
-        new CleanupRules(options.with(DuckLakeOptions.CLEANUP_ALL, true), rules.settings());
-    return new FileSurvey(planned, leaving(expired, Replacements.NONE), listing(), anyAge, began)
-        .unreached().stream().mapToLong(unreached -> unreached.file().size()).sum();
+    return freedInTime(expired).mapToLong(ObjectInfo::size).sum();
+  }
+
+  /** A merged file is scheduled at once, a rewritten one when its snapshots have expired. */
+  @Override
+  public Optional<Instant> replacedFilesExpire(List<RewriteTask> tasks, Instant now) {
+    Optional<Instant> scheduled =
+        Replacements.of(tasks).endedFileIds().isEmpty()
+            ? Optional.of(now)
+            : History.super.replacedFilesExpire(tasks, now);
+    return scheduled.flatMap(since -> rules.fileDelay(now).map(since::plus));
   }
 
   @Override
   public OptionalLong storedBytes() {
-    Set<Location> registered =
+    Stream<ObjectInfo> registered =
         planned.files().stream()
-            .map(file -> planned.dataPath().resolve(file.path()))
-            .collect(toSet());
-    Stream<ObjectInfo> unregistered =
-        listing().files().stream()
-            .filter(
-                file ->
-                    FileSurvey.hasDuckLakeName(file.location())
-                        && !registered.contains(file.location()));
-    return OptionalLong.of(
-        Stream.concat(
-                registered.stream().flatMap(file -> listing().find(file).stream()), unregistered)
-            .mapToLong(ObjectInfo::size)
-            .sum());
+            .flatMap(file -> listing().find(planned.dataPath().resolve(file.path())).stream());
+    Stream<ObjectInfo> named =
+        listing().files().stream().filter(file -> FileSurvey.hasDuckLakeName(file.location()));
+    Map<Location, Long> sizes = new HashMap<>();
+    Stream.of(registered, named, freedInTime(Set.of()))
+        .flatMap(files -> files)
+        .forEach(file -> sizes.put(listing().identity(file.location()), file.size()));
+    return OptionalLong.of(sizes.values().stream().mapToLong(Long::longValue).sum());
   }
 
   @Override
@@ -181,6 +183,12 @@ public final class LakeHistory implements History {
     alreadyGone.clear();
     alreadyGone.addAll(survey.missing());
     return survey.unreached();
+  }
+
+  private Stream<ObjectInfo> freedInTime(Set<Long> expired) {
+    Set<Inventory.Registered> leaving = leaving(expired, Replacements.NONE);
+    return new FileSurvey(planned, leaving, listing(), rules.inTime(), began)
+        .unreached().stream().map(UnreachedFile::file);
   }
 
   /** The files that the planned commits and then the expiry will schedule. */

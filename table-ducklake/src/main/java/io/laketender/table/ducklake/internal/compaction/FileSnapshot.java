@@ -4,6 +4,7 @@ import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Snapshot;
@@ -35,7 +36,7 @@ public final class FileSnapshot implements Snapshot {
   private static final double DEFAULT_DELETE_THRESHOLD = 0.95;
 
   private final TableState state;
-  private final Map<Long, List<@Nullable String>> partitionValues = new HashMap<>();
+  private final Map<Long, List<@Nullable String>> partitionValues;
   private final PartitionFilter filter;
   private final boolean merges;
   private final boolean rewrites;
@@ -44,7 +45,22 @@ public final class FileSnapshot implements Snapshot {
   private final long inlinedRows;
 
   public FileSnapshot(Session session, String table, Options options) {
-    state = TableState.read(session, table, options);
+    this(session.sql(), TableState.read(session, table, options));
+  }
+
+  private FileSnapshot(Sql sql, TableState state) {
+    this(
+        state,
+        partitionValues(sql, state.table().id()),
+        InlinedTable.liveRows(sql, state.table().id()));
+  }
+
+  private FileSnapshot(
+      TableState state, Map<Long, List<@Nullable String>> partitionValues, long inlinedRows) {
+    this.state = state;
+    this.partitionValues = partitionValues;
+    this.inlinedRows = inlinedRows;
+    Options options = state.options();
     filter =
         new PartitionFilter(
             options.get(DuckLakeOptions.PARTITION).orElse(Map.of()), state.definition());
@@ -57,22 +73,6 @@ public final class FileSnapshot implements Snapshot {
             .or(() -> state.settings().get(StoredOptions.REWRITE_DELETE_THRESHOLD, state.table()))
             .orElse(DEFAULT_DELETE_THRESHOLD);
     tableHold = state.hold();
-    inlinedRows = InlinedTable.liveRows(session.sql(), state.table().id());
-    session
-        .sql()
-        .query(
-            "SELECT data_file_id, partition_value FROM {file_partition_value} WHERE table_id = ?"
-                + " ORDER BY partition_key_index",
-            row ->
-                Map.entry(
-                    row.number("data_file_id"),
-                    Optional.ofNullable(row.optionalText("partition_value"))),
-            state.table().id())
-        .forEach(
-            value ->
-                partitionValues
-                    .computeIfAbsent(value.getKey(), id -> new ArrayList<>())
-                    .add(value.getValue().orElse(null)));
   }
 
   /** Refuses a partition key that none of these tables has, which can only be a mistake. */
@@ -122,6 +122,11 @@ public final class FileSnapshot implements Snapshot {
   }
 
   @Override
+  public boolean isPaused() {
+    return state.isOptedOut();
+  }
+
+  @Override
   public List<String> warnings() {
     return filter.unknownKeys().stream()
         .map(key -> "left out, since it is not partitioned by " + key)
@@ -153,6 +158,34 @@ public final class FileSnapshot implements Snapshot {
             rewrite,
             partitionOf(first),
             files.stream().map(LiveFile::witness).toList()));
+  }
+
+  @Override
+  public Snapshot after(List<RewriteTask> planned) {
+    FlushForecast flushed = new FlushForecast(state, partitionValues);
+    planned.stream()
+        .filter(task -> task.table().equals(state.table().name().toString()))
+        .map(Payloads::job)
+        .forEach(flushed::apply);
+    return new FileSnapshot(flushed.state(), flushed.partitionValues(), inlinedRows);
+  }
+
+  private static Map<Long, List<@Nullable String>> partitionValues(Sql sql, long tableId) {
+    Map<Long, List<@Nullable String>> partitionValues = new HashMap<>();
+    sql.query(
+            "SELECT data_file_id, partition_value FROM {file_partition_value} WHERE table_id = ?"
+                + " ORDER BY partition_key_index",
+            row ->
+                Map.entry(
+                    row.number("data_file_id"),
+                    Optional.ofNullable(row.optionalText("partition_value"))),
+            tableId)
+        .forEach(
+            value ->
+                partitionValues
+                    .computeIfAbsent(value.getKey(), id -> new ArrayList<>())
+                    .add(value.getValue().orElse(null)));
+    return partitionValues;
   }
 
   private Fragment fragment(LiveFile file) {

@@ -5,9 +5,11 @@ import static java.util.Objects.requireNonNull;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
+import io.laketender.core.report.CompactionReport;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Snapshot;
 import io.laketender.format.parquet.internal.Column;
+import io.laketender.format.parquet.internal.FlushPreview;
 import io.laketender.format.parquet.internal.InlinedRow;
 import io.laketender.format.parquet.internal.ParquetFiles;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
@@ -106,6 +108,19 @@ public final class FlushSnapshot implements Snapshot {
             : deleteJob(state.file(only)));
   }
 
+  @Override
+  public Optional<CompactionReport.Rewrite> forecast(List<Fragment> sources) {
+    Inlined inlined = inlinedById.get(sources.get(0).id());
+    if (inlined == null) {
+      return Optional.empty();
+    }
+    List<FlushPreview> files = rowJob(inlined).preview();
+    int deleteFiles = (int) files.stream().filter(file -> file.endedRows() > 0).count();
+    long bytes = files.stream().mapToLong(FlushPreview::sizeBytes).sum();
+    return Optional.of(
+        new CompactionReport.Rewrite(sources, files.size(), files.size() + deleteFiles, bytes));
+  }
+
   private Fragment fragment(long id, long count, Supplier<Optional<String>> obstacle) {
     Optional<String> hold = state.hold().or(obstacle);
     return new Fragment(id, count, 0, 0, 0, "flush/" + id, hold.isEmpty(), hold);
@@ -126,7 +141,7 @@ public final class FlushSnapshot implements Snapshot {
         : file.defect();
   }
 
-  private Job rowJob(Inlined inlined) {
+  private RowFlushJob rowJob(Inlined inlined) {
     Optional<TableDefinition.Partitioning> partitioning =
         state.definition().partitioningAt(inlined.schemaSnapshot());
     return new RowFlushJob(

@@ -2,6 +2,7 @@ package io.laketender.table.ducklake.internal.compaction;
 
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.format.parquet.internal.Flush;
+import io.laketender.format.parquet.internal.FlushPreview;
 import io.laketender.format.parquet.internal.FlushedFile;
 import io.laketender.format.parquet.internal.InlinedRow;
 import io.laketender.format.parquet.internal.Layout;
@@ -32,10 +33,15 @@ record RowFlushJob(
 
   @Override
   public Output write(ParquetFiles files) {
-    return new Output(
-        List.of(),
-        files.flush(new Flush(layout, partitionKeys, partitionFolders, rows)),
-        List.of());
+    return new Output(List.of(), files.flush(flush()), List.of());
+  }
+
+  List<FlushPreview> preview() {
+    return FlushPreview.of(flush());
+  }
+
+  private Flush flush() {
+    return new Flush(layout, partitionKeys, partitionFolders, rows);
   }
 
   @Override

@@ -76,6 +76,11 @@ record TableState(
         LiveFile.of(sql, table.id(), snapshot));
   }
 
+  TableState withFiles(Map<Long, LiveFile> others) {
+    return new TableState(
+        table, snapshot, options, settings, dataPath, definition, sortOrder, others);
+  }
+
   Job.Table identity() {
     return new Job.Table(table.id(), table.uuid(), folder());
   }
@@ -97,10 +102,13 @@ record TableState(
     if (settings.isEncrypted()) {
       return Optional.of("the lake is encrypted");
     }
-    boolean optedOut = !settings.get(StoredOptions.AUTO_COMPACT, table).orElse(true);
-    return optedOut && options.get(CommonOptions.TABLE).isEmpty()
+    return isOptedOut() && options.get(CommonOptions.TABLE).isEmpty()
         ? Optional.of("auto_compact is false; name the table to compact it")
         : Optional.empty();
+  }
+
+  boolean isOptedOut() {
+    return !settings.get(StoredOptions.AUTO_COMPACT, table).orElse(true);
   }
 
   long targetFileSize() {
