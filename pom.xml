@@ -36,6 +36,8 @@
     <module>storage-acceptance</module>
     <module>simulation</module>
     <module>cli</module>
+    <module>test-support-spark</module>
+    <module>spark</module>
     <module>benchmarks</module>
     <module>docs</module>
   </modules>

@@ -73,6 +73,11 @@
       </dependency>
       <dependency>
         <groupId>io.laketender</groupId>
+        <artifactId>laketender-spark</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.laketender</groupId>
         <artifactId>laketender-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,0 +1,236 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.laketender</groupId>
+    <artifactId>laketender-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>laketender-spark</artifactId>
+  <description>Rewrites on the executors of a Spark cluster</description>
+
+  <properties>
+    <!-- The oldest line that is served. Only calls that Spark 4 and Scala 2.13 kept are used. -->
+    <spark.api.version>3.5.10</spark.api.version>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-core</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-executor</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-cli</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.hadoop</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.lance</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-core_2.12</artifactId>
+      <version>${spark.api.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-common-utils_2.12</artifactId>
+      <version>${spark.api.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.scala-lang</groupId>
+      <artifactId>scala-library</artifactId>
+      <version>2.12.18</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-test-support</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-test-support-ducklake</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-test-support-stores</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-test-support-spark</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <shadedArtifactAttached>true</shadedArtifactAttached>
+          <shadedClassifierName>all</shadedClassifierName>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <artifactSet>
+            <excludes>
+              <!-- Spark has them, and their native code cannot be relocated. -->
+              <exclude>at.yawk.lz4</exclude>
+              <exclude>com.github.luben</exclude>
+              <exclude>org.xerial.snappy</exclude>
+              <!-- Google's client is used over HTTP only. -->
+              <exclude>com.google.api.grpc:proto-google-cloud-monitoring-v3</exclude>
+              <exclude>com.google.cloud:google-cloud-monitoring</exclude>
+              <exclude>dev.cel</exclude>
+              <exclude>io.grpc:grpc-alts</exclude>
+              <exclude>io.grpc:grpc-googleapis</exclude>
+              <exclude>io.grpc:grpc-grpclb</exclude>
+              <exclude>io.grpc:grpc-netty-shaded</exclude>
+              <exclude>io.grpc:grpc-rls</exclude>
+              <exclude>io.grpc:grpc-services</exclude>
+              <exclude>io.grpc:grpc-xds</exclude>
+              <exclude>io.perfmark</exclude>
+              <exclude>org.conscrypt</exclude>
+              <!-- Annotations. -->
+              <exclude>com.google.android</exclude>
+              <exclude>com.google.code.findbugs</exclude>
+              <exclude>javax.annotation</exclude>
+              <exclude>org.checkerframework</exclude>
+              <exclude>org.codehaus.mojo</exclude>
+              <exclude>org.jspecify</exclude>
+            </excludes>
+          </artifactSet>
+          <filters>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>module-info.class</exclude>
+                <exclude>META-INF/MANIFEST.MF</exclude>
+                <exclude>META-INF/*.DSA</exclude>
+                <exclude>META-INF/*.RSA</exclude>
+                <exclude>META-INF/*.SF</exclude>
+                <exclude>META-INF/versions/**</exclude>
+                <!-- These must not answer for the job's own JDBC drivers and XML parsers. -->
+                <exclude>META-INF/services/java*</exclude>
+                <exclude>META-INF/maven/**</exclude>
+                <exclude>**/*.proto</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <!-- org.lance is not bundled. Its name is moved so that the index builder never starts
+               on a cluster's own copy, which would not fit the relocated Arrow. -->
+          <relocations>
+            <relocation><pattern>com.ctc.</pattern><shadedPattern>io.laketender.shaded.com.ctc.</shadedPattern></relocation>
+            <relocation><pattern>com.fasterxml.</pattern><shadedPattern>io.laketender.shaded.com.fasterxml.</shadedPattern></relocation>
+            <relocation><pattern>com.google.</pattern><shadedPattern>io.laketender.shaded.com.google.</shadedPattern></relocation>
+            <relocation><pattern>io.grpc.</pattern><shadedPattern>io.laketender.shaded.io.grpc.</shadedPattern></relocation>
+            <relocation><pattern>io.micrometer.</pattern><shadedPattern>io.laketender.shaded.io.micrometer.</shadedPattern></relocation>
+            <relocation><pattern>io.opencensus.</pattern><shadedPattern>io.laketender.shaded.io.opencensus.</shadedPattern></relocation>
+            <relocation><pattern>io.opentelemetry.</pattern><shadedPattern>io.laketender.shaded.io.opentelemetry.</shadedPattern></relocation>
+            <relocation><pattern>io.prometheus.</pattern><shadedPattern>io.laketender.shaded.io.prometheus.</shadedPattern></relocation>
+            <relocation><pattern>jakarta.inject.</pattern><shadedPattern>io.laketender.shaded.jakarta.inject.</shadedPattern></relocation>
+            <relocation><pattern>org.aopalliance.</pattern><shadedPattern>io.laketender.shaded.org.aopalliance.</shadedPattern></relocation>
+            <relocation><pattern>org.apache.arrow.</pattern><shadedPattern>io.laketender.shaded.org.apache.arrow.</shadedPattern></relocation>
+            <relocation><pattern>org.apache.commons.</pattern><shadedPattern>io.laketender.shaded.org.apache.commons.</shadedPattern></relocation>
+            <relocation><pattern>org.apache.hc.</pattern><shadedPattern>io.laketender.shaded.org.apache.hc.</shadedPattern></relocation>
+            <relocation><pattern>org.apache.http.</pattern><shadedPattern>io.laketender.shaded.org.apache.http.</shadedPattern></relocation>
+            <relocation><pattern>org.apache.parquet.</pattern><shadedPattern>io.laketender.shaded.org.apache.parquet.</shadedPattern></relocation>
+            <relocation><pattern>org.codehaus.stax2.</pattern><shadedPattern>io.laketender.shaded.org.codehaus.stax2.</shadedPattern></relocation>
+            <relocation><pattern>org.HdrHistogram.</pattern><shadedPattern>io.laketender.shaded.org.HdrHistogram.</shadedPattern></relocation>
+            <relocation><pattern>org.lance.</pattern><shadedPattern>io.laketender.shaded.org.lance.</shadedPattern></relocation>
+            <relocation><pattern>org.locationtech.</pattern><shadedPattern>io.laketender.shaded.org.locationtech.</shadedPattern></relocation>
+            <relocation><pattern>org.postgresql.</pattern><shadedPattern>io.laketender.shaded.org.postgresql.</shadedPattern></relocation>
+            <relocation><pattern>org.reactivestreams.</pattern><shadedPattern>io.laketender.shaded.org.reactivestreams.</shadedPattern></relocation>
+            <relocation><pattern>org.roaringbitmap.</pattern><shadedPattern>io.laketender.shaded.org.roaringbitmap.</shadedPattern></relocation>
+            <relocation><pattern>org.threeten.</pattern><shadedPattern>io.laketender.shaded.org.threeten.</shadedPattern></relocation>
+            <relocation><pattern>picocli.</pattern><shadedPattern>io.laketender.shaded.picocli.</shadedPattern></relocation>
+            <relocation><pattern>shaded.parquet.</pattern><shadedPattern>io.laketender.shaded.shaded.parquet.</shadedPattern></relocation>
+            <relocation><pattern>software.amazon.</pattern><shadedPattern>io.laketender.shaded.software.amazon.</shadedPattern></relocation>
+          </relocations>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer">
+              <addHeader>false</addHeader>
+            </transformer>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+              <mainClass>io.laketender.spark.SparkMain</mainClass>
+              <manifestEntries>
+                <Implementation-Version>${project.version}</Implementation-Version>
+              </manifestEntries>
+            </transformer>
+          </transformers>
+        </configuration>
+      </plugin>
+      <!-- The tests named *IT submit the finished jar. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+        <configuration>
+          <argLine>${test.jvm.options} -XX:TieredStopAtLevel=1</argLine>
+          <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
+          <systemPropertyVariables>
+            <laketender.jar>${project.build.directory}/${project.build.finalName}-all.jar</laketender.jar>
+            <spark.classpath>${project.basedir}/../test-support-spark/target/spark.classpath</spark.classpath>
+          </systemPropertyVariables>
+          <properties>
+            <configurationParameters>jqwik.database =</configurationParameters>
+          </properties>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
