@@ -563,7 +563,6 @@
                   <exclude>io.laketender.cli</exclude>
                 </excludes>
                 <onlyModified>true</onlyModified>
-                <ignoreMissingOldVersion>true</ignoreMissingOldVersion>
                 <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
                 <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
               </parameter>

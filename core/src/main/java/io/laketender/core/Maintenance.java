@@ -99,7 +99,8 @@ public interface Maintenance extends AutoCloseable {
   }
 
   /**
-   * Sets and removes keys of the stored config, and returns the config afterwards.
+   * Sets and removes keys of the stored config, and returns the config afterwards. In a Lance table
+   * that is a commit, which may set off the <b>cleanup</b> that the new config asks for.
    *
    * @throws InvalidOptionException before anything changes, if a value is bad
    */

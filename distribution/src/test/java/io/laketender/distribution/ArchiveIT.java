@@ -68,7 +68,7 @@ class ArchiveIT {
     assertThat(lance.fragmentRows()).hasSizeLessThan(fragments);
     assertThat(LakeReader.history(lake).limitedTo(history)).isEqualTo(history);
     assertThat(laketender(java, "-Xshare:on -Xlog:cds", "--version").quietly())
-        .contains("Opened archive " + cache(), "laketender " + VERSION);
+        .contains("trying to map " + cache(), "laketender " + VERSION);
   }
 
   @Test
