@@ -35,9 +35,9 @@ final class ManifestRun {
   /** Reads the files in order, leaving out any that has vanished since it was listed. */
   static ManifestRun scan(ObjectStore store, List<ObjectInfo> files) {
     ManifestRun run = new ManifestRun();
-    byte[] buffer = new byte[files.stream().mapToInt(ManifestFile::checkedSize).max().orElse(0)];
+    byte[] buffer = new byte[files.stream().mapToInt(ManifestCodec::checkedSize).max().orElse(0)];
     for (ObjectInfo file : files) {
-      Listings.unlessMissing(() -> ManifestFile.skim(store, file, buffer, run::visit))
+      Listings.unlessMissing(() -> ManifestCodec.skim(store, file, buffer, run::visit))
           .ifPresent(head -> run.finish(file, head));
     }
     return run;

@@ -116,7 +116,7 @@ public final class VersionWriter {
           table.folder(TableFolder.TRANSACTIONS).resolve(manifest.getTransactionFile()));
     }
     byte[] content =
-        ManifestFile.encode(
+        ManifestCodec.encode(
             manifest, preamble, indexSection, inline ? Optional.of(operation) : Optional.empty());
     transactionFile.forEach(file -> store.putIfAbsent(file, operation.toByteArray()));
     Location target =
