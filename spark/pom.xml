@@ -175,6 +175,7 @@
             <relocation><pattern>io.opentelemetry.</pattern><shadedPattern>io.laketender.shaded.io.opentelemetry.</shadedPattern></relocation>
             <relocation><pattern>io.prometheus.</pattern><shadedPattern>io.laketender.shaded.io.prometheus.</shadedPattern></relocation>
             <relocation><pattern>jakarta.inject.</pattern><shadedPattern>io.laketender.shaded.jakarta.inject.</shadedPattern></relocation>
+            <relocation><pattern>opennlp.</pattern><shadedPattern>io.laketender.shaded.opennlp.</shadedPattern></relocation>
             <relocation><pattern>org.aopalliance.</pattern><shadedPattern>io.laketender.shaded.org.aopalliance.</shadedPattern></relocation>
             <relocation><pattern>org.apache.arrow.</pattern><shadedPattern>io.laketender.shaded.org.apache.arrow.</shadedPattern></relocation>
             <relocation><pattern>org.apache.commons.</pattern><shadedPattern>io.laketender.shaded.org.apache.commons.</shadedPattern></relocation>
