@@ -12,6 +12,7 @@
   <description>Laketender against each format's own maintenance</description>
 
   <properties>
+    <jmh.version>1.37</jmh.version>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
@@ -27,12 +28,14 @@
     <dependency>
       <groupId>io.laketender</groupId>
       <artifactId>laketender-storage-local</artifactId>
-      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-format-lance</artifactId>
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
       <artifactId>laketender-table-lance</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
@@ -68,6 +71,11 @@
       <artifactId>picocli</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.openjdk.jmh</groupId>
+      <artifactId>jmh-core</artifactId>
+      <version>${jmh.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.lance</groupId>
       <artifactId>lance-core</artifactId>
     </dependency>
@@ -84,6 +92,23 @@
 
   <build>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

@@ -1,5 +1,12 @@
 package io.laketender.benchmarks;
 
+import java.nio.file.Files;
+import picocli.CommandLine.ArgGroup;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import io.laketender.benchmarks.kernels.LanceKernels;
+import io.laketender.benchmarks.lance.Amplification;
 import io.laketender.benchmarks.ducklake.DuckLakeSuite;
 import io.laketender.benchmarks.lance.LanceSuite;
 import io.laketender.benchmarks.lance.S3Traffic;
@@ -92,11 +99,25 @@ public final class Benchmarks implements Callable<Integer> {
       description = "Where LanceDB's node_modules are or go. Default: in the work directory.")
   private @Nullable Path lanceDbHome;
 
-  @Option(
-      names = "--s3",
-      description =
-          "Count requests and bytes of vectors and trickle on S3Proxy, in place of the races.")
-  private boolean s3;
+  @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios, as SVG.")
+  private @Nullable Path chartFile;
+
+  @ArgGroup(heading = "In place of the races:%n")
+  private Study study = new Study();
+
+  private static final class Study {
+    @Option(names = "--s3", description = "Requests and bytes of vectors and trickle on S3Proxy.")
+    private boolean s3;
+
+    @Option(names = "--growth", description = "Time and memory at ten times the files.")
+    private boolean growth;
+
+    @Option(names = "--amplification", description = "Bytes written over many small appends.")
+    private boolean amplification;
+
+    @Option(names = "--kernels", description = "The codecs' loops, by JMH.")
+    private boolean kernels;
+  }
 
   private enum Format {
     LANCE,
@@ -111,19 +132,39 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException {
+  public Integer call() throws IOException, RunnerException {
     List<Suite> suites = suites();
     checkUsage(suites);
-    if (s3) {
+    if (study.kernels) {
+      new Runner(new OptionsBuilder().include(LanceKernels.class.getPackageName()).build()).run();
+    } else if (study.s3 || study.growth || study.amplification) {
       for (Suite suite : suites) {
-        if (suite instanceof LanceSuite lance) {
-          out.println(
-              new S3Traffic(lance, new WorkDirectory(workDirectory, err::println), scale)
-                  .measure(workloads, runs));
-        }
+        out.print(study(suite));
+        out.flush();
       }
-      return 0;
+    } else {
+      return race(suites);
     }
+    return 0;
+  }
+
+  private String study(Suite suite) throws IOException {
+    if (study.growth) {
+      return new Growth(suite, work(), scale, runs).markdown(workloads);
+    }
+    if (!(suite instanceof LanceSuite lance)) {
+      return "";
+    }
+    return study.s3
+        ? new S3Traffic(lance, work(), scale).measure(workloads, runs)
+        : new Amplification(lance, work(), scale).markdown();
+  }
+
+  private WorkDirectory work() {
+    return new WorkDirectory(workDirectory, err::println);
+  }
+
+  private int race(List<Suite> suites) throws IOException {
     out.printf(
         "Median of %d runs after a warm-up, scale %s, %d threads, %d cores, Java %s.%n",
         runs,
@@ -132,27 +173,31 @@ public final class Benchmarks implements Callable<Integer> {
         Runtime.getRuntime().availableProcessors(),
         Runtime.version().feature());
     int failures = 0;
+    Chart chart = new Chart();
     for (Suite suite : suites) {
-      failures += raceAndReport(suite);
+      failures += raceAndReport(suite, chart);
+    }
+    if (chartFile != null) {
+      Files.writeString(chartFile, chart.svg());
     }
     return failures == 0 ? 0 : 1;
   }
 
   /** Returns the number of races that failed; one does not cost the figures of the others. */
-  private int raceAndReport(Suite suite) {
-    WorkDirectory work = new WorkDirectory(workDirectory, err::println);
+  private int raceAndReport(Suite suite, Chart chart) {
     List<Workload> chosen = workloads.stream().filter(suite::has).toList();
     List<Outcome> outcomes = new ArrayList<>();
     for (Workload workload : chosen) {
       Race.Effort effort = new Race.Effort(workload.files(scale), runs, reads);
       try {
         outcomes.add(
-            new Race(suite, workload, work, err::println).run(entrants(suite, workload), effort));
+            new Race(suite, workload, work(), err::println).run(entrants(suite, workload), effort));
       } catch (IOException e) {
         err.println("error: " + e.getMessage());
       }
     }
     out.printf("%n%s", new Report(outcomes).markdown(suite.name()));
+    chart.add(suite.name(), outcomes);
     return chosen.size() - outcomes.size();
   }
 

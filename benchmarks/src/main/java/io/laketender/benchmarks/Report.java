@@ -24,12 +24,12 @@ final class Report {
 
   String markdown(String suiteName) {
     return "### %s\n".formatted(suiteName)
-        + table("Milliseconds, and how many times as fast as the fastest peer:", times())
+        + table("Milliseconds, and how many times as fast as the fastest peer:", timings())
         + table("Laketender's output against the re-encoding peer's (lower is better):", quality())
         + table("Peak resident memory of one run, in MiB:", perContender(Report::memory));
   }
 
-  private List<Column> times() {
+  private List<Column> timings() {
     List<Column> columns = new ArrayList<>();
     columns.add(new Column("Ratio", Report::speedRatio));
     columns.addAll(perContender(score -> Optional.of(format("%,.0f", score.median()))));
@@ -62,10 +62,11 @@ final class Report {
   }
 
   private static Optional<String> speedRatio(Outcome outcome) {
-    return outcome
-        .scoreOf(Role.MEASURED)
-        .flatMap(ours -> outcome.fastestPeer().map(peer -> peer.median() / ours.median()))
-        .map(ratio -> format("**%.1f×**", ratio));
+    return outcome.ratio().map(ratio -> "**" + times(ratio) + "**");
+  }
+
+  static String times(double ratio) {
+    return format(ratio < 2 ? "%.2f×" : "%.1f×", ratio);
   }
 
   private static Optional<String> sizeRatio(Outcome outcome) {

@@ -38,6 +38,9 @@ class RaceTest {
 
     assertThat(new Report(List.of(outcome)).markdown("Letters"))
         .contains("| trickle | **5.0×** | 20 | 300 | 100 |", "| trickle | 0.50× |");
+    Chart chart = new Chart();
+    chart.add("Letters", List.of(outcome));
+    assertThat(chart.svg()).contains(">trickle<", ">5.0×<", "width=\"430.0\"", "M236.0 ");
   }
 
   @Test

@@ -56,13 +56,7 @@ final class LanceInputs {
   private void writeCommitByCommit(GeneratedRows rows, BufferAllocator allocator)
       throws IOException {
     VectorSchemaRoot batch = rows.getVectorSchemaRoot();
-    Dataset dataset =
-        Dataset.write()
-            .allocator(allocator)
-            .uri(uri)
-            .schema(batch.getSchema())
-            .dataStorageVersion(fileVersion)
-            .execute();
+    Dataset dataset = createEmpty(batch, allocator);
     while (rows.loadNextBatch()) {
       try (Dataset previous = dataset) {
         dataset = append(previous, batch, allocator);
@@ -73,7 +67,16 @@ final class LanceInputs {
     }
   }
 
-  private Dataset append(Dataset dataset, VectorSchemaRoot batch, BufferAllocator allocator) {
+  Dataset createEmpty(VectorSchemaRoot batch, BufferAllocator allocator) {
+    return Dataset.write()
+        .allocator(allocator)
+        .uri(uri)
+        .schema(batch.getSchema())
+        .dataStorageVersion(fileVersion)
+        .execute();
+  }
+
+  Dataset append(Dataset dataset, VectorSchemaRoot batch, BufferAllocator allocator) {
     List<FragmentMetadata> fragments =
         Fragment.write()
             .allocator(allocator)

@@ -58,7 +58,7 @@ final class LanceJudge {
     return Dataset.open().allocator(allocator).uri(table.toString()).build();
   }
 
-  private static List<Path> dataFiles(Dataset dataset, Path table) {
+  static List<Path> dataFiles(Dataset dataset, Path table) {
     return dataset.getFragments().stream()
         .flatMap(fragment -> fragment.metadata().getFiles().stream())
         .map(file -> table.resolve("data").resolve(file.getPath()))

@@ -72,6 +72,14 @@ public final class LanceSuite implements Suite {
     return contenders;
   }
 
+  public Contender planner() {
+    return laketender.planner(table(Path.of(LaketenderContenders.DIRECTORY)).toString());
+  }
+
+  String fileVersion() {
+    return fileVersion;
+  }
+
   @Override
   public Contents contents(Path directory) throws IOException {
     return judge.contents(table(directory));

@@ -29,6 +29,12 @@ public final class LaketenderContenders {
         new Contender("command", Role.COMMAND, () -> new ColdCommand(it -> command(call, it))));
   }
 
+  /** The library, planning a compaction that it does not run. */
+  public Contender planner(String target) {
+    List<String> call = List.of("compact", target, "dry_run=true");
+    return new Contender("planner", Role.MEASURED, () -> LaketenderWorker.start(false, call));
+  }
+
   private List<String> command(List<String> call, Path directory) {
     List<String> command = new ArrayList<>(List.of(launcher.toString(), call.get(0), call.get(1)));
     for (String option : call.subList(2, call.size())) {

@@ -41,7 +41,13 @@ public record Outcome(
         .min(Comparator.comparingDouble(Score::median));
   }
 
-  static double median(List<Double> values) {
+  /** How many times as fast as the fastest peer Laketender was, if both ran. */
+  public Optional<Double> ratio() {
+    return scoreOf(Role.MEASURED)
+        .flatMap(ours -> fastestPeer().map(peer -> peer.median() / ours.median()));
+  }
+
+  public static double median(List<Double> values) {
     List<Double> sorted = values.stream().sorted().toList();
     return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
   }

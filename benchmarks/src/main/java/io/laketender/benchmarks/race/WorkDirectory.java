@@ -18,13 +18,20 @@ public final class WorkDirectory {
   /** The workload's table, written on first use. Only a finished one gets its final name. */
   public Path input(Suite suite, Workload workload, int files) throws IOException {
     String name = String.join("-", suite.name(), workload.toString(), Integer.toString(files));
+    return input(name, directory -> {
+ suite.write(workload, files, directory);
+ Trees.flush(directory);
+});
+  }
+
+  /** A table that {@code writer} puts into an empty directory on first use. */
+  public Path input(String name, Job writer) throws IOException {
     Path input = root.resolve("inputs").resolve(name.replaceAll("[^\\w.-]+", "-"));
     if (!Files.exists(input)) {
       log.accept("writing " + input);
       Path unfinished = root.resolve("inputs").resolve("unfinished");
       Trees.delete(unfinished);
-      suite.write(workload, files, Files.createDirectories(unfinished));
-      Trees.flush(unfinished);
+      writer.run(Files.createDirectories(unfinished));
       Files.move(unfinished, input);
     }
     return input;
@@ -35,13 +42,26 @@ public final class WorkDirectory {
    * delete them: dropping a link is less work than freeing a file.
    */
   public Path freshClone(Path input, Workload workload, String name) throws IOException {
-    Path clone = root.resolve("clones").resolve(name);
-    Trees.delete(clone);
+    Path clone = vacant(name);
     Trees.clone(input, clone, file -> !workload.prunes() && isDataFile(file));
     if (workload.prunes()) {
       Trees.flush(clone);
     }
     return clone;
+  }
+
+  /** A fresh clone that shares its manifests too, for tables with too many to copy. */
+  public Path linkedClone(Path input, String name) throws IOException {
+    Path clone = vacant(name);
+    Trees.clone(input, clone, file -> isDataFile(file) || file.toString().endsWith(".manifest"));
+    return clone;
+  }
+
+  /** A place among the clones with nothing in it. */
+  public Path vacant(String name) throws IOException {
+    Path place = root.resolve("clones").resolve(name);
+    Trees.delete(place);
+    return place;
   }
 
   public void removeClones() throws IOException {
