@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
 /** Serves every scheme, with retries. It splits a delete of any size into throttled requests. */
 public final class RoutingStore extends DelegatingStore {
   // Even a local disk frees the blocks of several files at once.
-  private static final int DELETES_AT_ONCE_AT_LEAST = 4;
+  private static final int SINGLE_DELETES_AT_ONCE = 16;
+  private static final int BATCHES_AT_ONCE = 4;
 
   private final StoreRegistry registry;
   private final DeleteThrottle throttle;
@@ -78,7 +79,8 @@ public final class RoutingStore extends DelegatingStore {
           locations.subList(start, start + Math.min(size, locations.size() - start));
       requests.add(() -> failures.putAll(store.delete(batch)));
     }
-    int width = Math.max(DELETES_AT_ONCE_AT_LEAST, store.parallelism() / size);
+    int width =
+        Math.max(size == 1 ? SINGLE_DELETES_AT_ONCE : BATCHES_AT_ONCE, store.parallelism() / size);
     // No more than a second's worth queue at the throttle, or a cancelled run would wait for them.
     io.inParallel(requests, (int) Math.min(width, deletesPerSecond(root) / size));
   }

@@ -29,6 +29,7 @@ final class ManifestRun {
   private List<Span> previous = List.of();
   private List<Span> current = new ArrayList<>();
   private int cursor;
+  private int checkedSpans;
 
   private ManifestRun() {}
 
@@ -114,7 +115,9 @@ final class ManifestRun {
             head.manifest().getTransactionFile(),
             layout,
             indexes));
-    current.forEach(span -> KnownFeatures.require(file.location(), span.fragment));
+    for (; checkedSpans < spans.size(); checkedSpans++) {
+      KnownFeatures.require(file.location(), spans.get(checkedSpans).fragment);
+    }
     previous = current;
     current = new ArrayList<>(previous.size() + 1);
     cursor = 0;
