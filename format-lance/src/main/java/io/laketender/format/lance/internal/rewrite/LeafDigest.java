@@ -74,21 +74,14 @@ public final class LeafDigest {
    * position.
    */
   private Selection.RunConsumer digestingBlobsOf(OpenFile file, ObjectStore store) {
-    return (references, fromRow, toRow) -> {
-      Rows digested =
-          file.reading(
-              () ->
-                  BlobRef.map(
-                      references,
-                      fromRow,
-                      toRow,
-                      blob -> {
-                        Stream64 bytes = new Stream64();
-                        blob.read(file, store, bytes::update);
-                        return blob.at(bytes.value(), 0);
-                      }));
-      add(digested, 0, digested.count());
-    };
+    return new BlobMapping(
+        file,
+        blob -> {
+          Stream64 bytes = new Stream64();
+          blob.read(file, store, bytes::update);
+          return blob.at(bytes.value(), 0);
+        },
+        this::add);
   }
 
   private void add(Rows rows, int fromRow, int toRow) {

@@ -101,20 +101,13 @@ final class LeafMover {
   }
 
   private Selection.RunConsumer movingBlobsOf(OpenFile source) {
-    return (references, fromRow, toRow) -> {
-      Rows moved =
-          source.reading(
-              () ->
-                  BlobRef.map(
-                      references,
-                      fromRow,
-                      toRow,
-                      blob -> {
-                        checkpoint.run();
-                        return file.copyBlob(source, blob);
-                      }));
-      writer.append(moved, 0, moved.count());
-    };
+    return new BlobMapping(
+        source,
+        blob -> {
+          checkpoint.run();
+          return file.copyBlob(source, blob);
+        },
+        writer::append);
   }
 
   private void movePages(StoredLeaf stored, Selection rows) {
