@@ -27,7 +27,8 @@ final class Chart {
             .mapToDouble(outcome -> outcome.ratio().orElseThrow())
             .reduce(1, Math::max);
     double unit = BARS_WIDTH / largest;
-    StringBuilder body = new StringBuilder(heading(LINE, "Times as fast as the fastest peer; the line is 1×"));
+    StringBuilder body =
+        new StringBuilder(heading(LINE, "Times as fast as the fastest peer; the line is 1×"));
     int y = LINE;
     for (Group group : groups) {
       y += LINE * 3 / 2;

@@ -115,7 +115,10 @@ public class LanceKernels {
     Values values = new Values(TEXT);
     while (values.count() < ROWS) {
       String value =
-          random.ints(wordsEach, 0, words.size()).mapToObj(words::get).collect(Collectors.joining(" "));
+          random
+              .ints(wordsEach, 0, words.size())
+              .mapToObj(words::get)
+              .collect(Collectors.joining(" "));
       values.add(Slice.of(value.getBytes(UTF_8)));
     }
     return values;

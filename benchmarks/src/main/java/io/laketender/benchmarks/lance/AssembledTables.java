@@ -107,7 +107,8 @@ public final class AssembledTables {
     file.putLong(0).putShort((short) 0).putShort((short) 2);
     file.put("LANC".getBytes(StandardCharsets.US_ASCII));
     Files.write(
-        fileIn(directory, "_versions", Long.toUnsignedString(~version) + ".manifest"), file.array());
+        fileIn(directory, "_versions", Long.toUnsignedString(~version) + ".manifest"),
+        file.array());
   }
 
   private static Path fileIn(Path directory, String folder, String name) throws IOException {

@@ -18,10 +18,12 @@ public final class WorkDirectory {
   /** The workload's table, written on first use. Only a finished one gets its final name. */
   public Path input(Suite suite, Workload workload, int files) throws IOException {
     String name = String.join("-", suite.name(), workload.toString(), Integer.toString(files));
-    return input(name, directory -> {
- suite.write(workload, files, directory);
- Trees.flush(directory);
-});
+    return input(
+        name,
+        directory -> {
+          suite.write(workload, files, directory);
+          Trees.flush(directory);
+        });
   }
 
   /** A table that {@code writer} puts into an empty directory on first use. */

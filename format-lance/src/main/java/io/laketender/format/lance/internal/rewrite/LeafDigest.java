@@ -2,7 +2,6 @@ package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.internal.blob.BlobRef;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;

@@ -1,7 +1,6 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
-import io.laketender.format.lance.internal.blob.BlobRef;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.file.OpenFile;
