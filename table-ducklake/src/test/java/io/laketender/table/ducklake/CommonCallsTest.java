@@ -6,7 +6,6 @@ import static io.laketender.table.ducklake.Tender.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import io.laketender.Laketender;
 import io.laketender.Watcher;
 import io.laketender.core.InvalidOptionException;
@@ -39,6 +38,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The calls that every format has, on a lake. */
 class CommonCallsTest {

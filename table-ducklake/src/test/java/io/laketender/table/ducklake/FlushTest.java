@@ -135,6 +135,23 @@ class FlushTest {
     }
   }
 
+  @Test
+  void versionZeroPointFourKeepsItsInlinedTablesAndItsSchemaVersion() {
+    LakeCase lakeCase = LakeCase.named("flush_schema_evolution");
+    try (TestLake lake = lakeCase.load(CatalogKind.SQLITE, directory)) {
+      lake.execute("UPDATE ducklake_metadata SET value = '0.4' WHERE key = 'version'");
+      String state =
+          "SELECT max(schema_version), (SELECT count(*) FROM ducklake_inlined_data_tables)"
+              + " FROM ducklake_snapshot";
+      var before = lake.query(state);
+
+      assertThat(CaseRunner.run(lakeCase, lake).get(0)).isNotEmpty();
+
+      assertThat(lake.query(state)).isEqualTo(before);
+      FixtureCasesTest.assertHistoryKept(lakeCase, LakeReader.history(lake));
+    }
+  }
+
   @ParameterizedTest
   @EnumSource
   void supersededInlinedTablesAreDroppedUnderANewSchemaVersion(CatalogKind kind) {

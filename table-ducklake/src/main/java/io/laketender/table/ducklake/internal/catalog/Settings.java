@@ -59,6 +59,14 @@ public final class Settings {
                 new LaketenderException(lake + " stores no data path; give one with --data-path"));
   }
 
+  /**
+   * The DuckDB releases that use version 0.4 misread inlined rows unless these have the lake's
+   * newest schema version, so it must not be raised.
+   */
+  public boolean allowsNewSchemaVersion() {
+    return !text("version", List.of(Scope.LAKE)).equals(Optional.of("0.4"));
+  }
+
   public boolean isEncrypted() {
     return text("encrypted", List.of(Scope.LAKE))
         .filter(value -> !value.equalsIgnoreCase("false"))

@@ -7,6 +7,7 @@ import io.laketender.core.option.Options;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.Session;
+import io.laketender.table.ducklake.internal.catalog.Settings;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.catalog.Sql;
 import java.time.Instant;
@@ -18,6 +19,7 @@ import java.util.Set;
 /** The next snapshot, being put together from jobs on one table within one transaction. */
 final class NewSnapshot {
   private final Sql sql;
+  private final Settings settings;
   private final LakeTable table;
   private final SnapshotRow previous;
   private final Map<Long, LiveFile> untouched;
@@ -27,6 +29,7 @@ final class NewSnapshot {
 
   NewSnapshot(Session session, LakeTable table, SnapshotRow previous) {
     this.sql = session.sql();
+    this.settings = session.settings();
     this.table = table;
     this.previous = previous;
     untouched = LiveFile.of(sql, table.id(), previous.id());
@@ -41,6 +44,10 @@ final class NewSnapshot {
 
   Sql sql() {
     return sql;
+  }
+
+  Settings settings() {
+    return settings;
   }
 
   FileChanges files() {

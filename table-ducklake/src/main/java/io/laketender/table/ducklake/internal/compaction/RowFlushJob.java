@@ -90,7 +90,9 @@ record RowFlushJob(
     }
     source.deleteUpTo(snapshot.sql(), readSnapshot);
     snapshot.note(Change.INLINE_FLUSH);
-    dropSupersededTables(snapshot);
+    if (snapshot.settings().allowsNewSchemaVersion()) {
+      dropSupersededTables(snapshot);
+    }
   }
 
   private void dropSupersededTables(NewSnapshot snapshot) {
