@@ -91,6 +91,10 @@ final class Submission implements AutoCloseable {
     driver.waitFor(1, TimeUnit.MINUTES);
     executors.forEach(ProcessHandle::destroyForcibly);
     driver.destroyForcibly().waitFor();
+    // JUnit would warn of each link that it has to remove.
+    for (File link : home.resolve("jars").toFile().listFiles()) {
+      Files.delete(link.toPath());
+    }
   }
 
   private List<String> settings() {

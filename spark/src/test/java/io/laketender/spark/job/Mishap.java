@@ -44,8 +44,8 @@ public enum Mishap {
       }
 
       @Override
-      public ObjectWriter create(Location location) {
-        return new Victim(disk.create(location), Mishap.this, task, notes);
+      public ObjectWriter create(Location location, long memory) {
+        return new Victim(disk.create(location, memory), Mishap.this, task, notes);
       }
 
       @Override
