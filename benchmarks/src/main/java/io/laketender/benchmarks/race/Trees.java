@@ -3,16 +3,20 @@ package io.laketender.benchmarks.race;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.ForkJoinPool;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Whole directories: cloning, flushing and removing them. */
 final class Trees {
+  private static final int FLUSHES_AT_ONCE = 16;
+
   private Trees() {}
 
   static List<Path> files(Path root) throws IOException {
@@ -36,10 +40,21 @@ final class Trees {
 
   /** Writes a tree out now, so that the kernel does not do it during someone's timed run. */
   static void flush(Path root) throws IOException {
-    for (Path file : files(root)) {
-      try (FileChannel channel = FileChannel.open(file)) {
-        channel.force(false);
-      }
+    // One at a time, thousands of small files take longer to flush than the race takes to run.
+    ForkJoinPool threads = new ForkJoinPool(FLUSHES_AT_ONCE);
+    try {
+      List<Path> files = files(root);
+      threads.submit(() -> files.parallelStream().forEach(Trees::flushFile)).join();
+    } finally {
+      threads.shutdown();
+    }
+  }
+
+  private static void flushFile(Path file) {
+    try (FileChannel channel = FileChannel.open(file)) {
+      channel.force(false);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
