@@ -51,8 +51,8 @@
     <aws.version>2.59.7</aws.version>
     <hadoop.version>3.5.0</hadoop.version>
     <protobuf.version>4.36.2</protobuf.version>
-    <!-- Arrow needs the opened package, and lance-core brings a second allocator. Tests end before the optimizing compiler pays. -->
-    <test.jvm.options>--add-opens=java.base/java.nio=ALL-UNNAMED -Darrow.allocation.manager.type=Unsafe -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx2g</test.jvm.options>
+    <!-- Arrow needs the opened package, and lance-core brings a second allocator. -->
+    <test.jvm.options>--add-opens=java.base/java.nio=ALL-UNNAMED -Darrow.allocation.manager.type=Unsafe -XX:+UseSerialGC -Xmx2g</test.jvm.options>
   </properties>
 
   <dependencyManagement>
@@ -342,7 +342,6 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
-            <forkCount>2</forkCount>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>

@@ -221,7 +221,7 @@
           </execution>
         </executions>
         <configuration>
-          <argLine>${test.jvm.options}</argLine>
+          <argLine>${test.jvm.options} -XX:TieredStopAtLevel=1</argLine>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <laketender.jar>${project.build.directory}/${project.build.finalName}-all.jar</laketender.jar>
