@@ -342,6 +342,10 @@
           <version>3.6.1</version>
           <configuration>
             <argLine>${test.jvm.options}</argLine>
+            <!-- On two cores lance-core takes one thread, on which a vector search can wait for itself. -->
+            <environmentVariables>
+              <LANCE_CPU_THREADS>8</LANCE_CPU_THREADS>
+            </environmentVariables>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <properties>
               <configurationParameters>
