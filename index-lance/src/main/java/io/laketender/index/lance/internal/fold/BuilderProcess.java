@@ -103,12 +103,22 @@ final class BuilderProcess implements AutoCloseable {
       environment.put("TMPDIR", home.folder().toString());
       environment.put("LANCE_INCLUDE_VECTOR_CENTROIDS", "false");
       environment.put(TEXT_FORMAT_VARIABLE, Integer.toString(textFormat));
-      threads.ifPresent(count -> environment.put("LANCE_CPU_THREADS", count.toString()));
+      limitThreads(environment);
       return new Child(command.start(), home, textFormat);
     } catch (IOException | RuntimeException e) {
       home.close();
       throw e;
     }
+  }
+
+  /**
+   * In lance-core a vector search, and each full-text worker, holds a thread of the pool while it
+   * waits for work that needs another. Without a thread to spare, the build hangs for good.
+   */
+  private void limitThreads(Map<String, String> environment) {
+    long working = threads.orElse((long) Runtime.getRuntime().availableProcessors());
+    environment.put("LANCE_CPU_THREADS", Long.toString(working + 1));
+    environment.put("LANCE_FTS_NUM_SHARDS", Long.toString(Math.max(1, working / 2)));
   }
 
   private void awaitAnswer(Child running, String table, Path answer) throws IOException {

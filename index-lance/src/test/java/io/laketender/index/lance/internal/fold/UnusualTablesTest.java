@@ -3,12 +3,15 @@ package io.laketender.index.lance.internal.fold;
 import static io.laketender.core.report.IndexReport.Action.FOLDED;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.LongStream;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.complex.StructVector;
@@ -18,6 +21,7 @@ import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 import org.apache.arrow.vector.types.pojo.Schema;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -26,6 +30,7 @@ import org.lance.index.IndexOptions;
 import org.lance.index.IndexParams;
 import org.lance.index.IndexType;
 import org.lance.index.scalar.ScalarIndexParams;
+import org.lance.ipc.FullTextQuery;
 
 class UnusualTablesTest {
   @TempDir Path folder;
@@ -53,6 +58,31 @@ class UnusualTablesTest {
     assertThat(Calls.on(table).index()).allMatch(outcome -> outcome.action() == FOLDED);
 
     new Answers(table).assertCurrentAndRight(kinds);
+  }
+
+  /** The words fill more than a page. The limit only turns a deadlock into a failure. */
+  @Test
+  @Timeout(value = 5, unit = TimeUnit.MINUTES)
+  void aLargeVocabularyIsFoldedOnOneThread() {
+    Path table = folder.resolve("t.lance");
+    String column = Kind.FULL_TEXT.column();
+    Schema schema =
+        new Schema(
+            List.of(
+                Field.nullable("id", MinorType.BIGINT.getType()),
+                Field.nullable(column, MinorType.VARCHAR.getType())));
+    long[] ids = LongStream.range(5000, 605_000).toArray();
+    LanceJudge judge =
+        Tables.indexed(table, List.of(Kind.FULL_TEXT), false)
+            .append(Batches.of(schema, ids, id -> new Object[] {id, "word" + id}));
+
+    assertThat(Calls.on(table).index(Options.none().with(CommonOptions.NUM_THREADS, 1L)))
+        .singleElement()
+        .satisfies(outcome -> assertThat(outcome.action()).isEqualTo(FOLDED));
+
+    assertThat(judge.scan(scan -> scan.fullTextQuery(FullTextQuery.match("word24999", column))))
+        .extracting(row -> row.get(0))
+        .containsExactly(24_999L);
   }
 
   @Test
