@@ -4,6 +4,9 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -17,8 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class RangeCopy {
   private static final int WORTH_A_HELPER = 8 * LocalFiles.BLOCK_BYTES;
-  private static final ThreadLocal<ByteBuffer> BUFFER =
-      ThreadLocal.withInitial(() -> ByteBuffer.allocateDirect(LocalFiles.BLOCK_BYTES));
+
+  // Not thread-local: the common pool clears those after a task, and only a collection frees them.
+  private static final Deque<ByteBuffer> SPARE_BUFFERS = new ConcurrentLinkedDeque<>();
 
   private final FileChannel source;
   private final FileChannel target;
@@ -69,12 +73,16 @@ final class RangeCopy {
   }
 
   private void copyBlocks() throws IOException {
+    ByteBuffer block =
+        Objects.requireNonNullElseGet(
+            SPARE_BUFFERS.poll(), () -> ByteBuffer.allocateDirect(LocalFiles.BLOCK_BYTES));
     try {
       for (long start = claim(); start < targetEnd; start = claim()) {
-        copyBlock(start, (int) (endOfBlock(start) - start));
+        copyBlock(start, block.clear().limit((int) (endOfBlock(start) - start)));
       }
     } finally {
       unclaimed.set(targetEnd);
+      SPARE_BUFFERS.push(block);
     }
   }
 
@@ -86,8 +94,7 @@ final class RangeCopy {
     return Math.min(targetEnd, start + LocalFiles.restOfBlock(start));
   }
 
-  private void copyBlock(long start, int length) throws IOException {
-    ByteBuffer block = BUFFER.get().clear().limit(length);
+  private void copyBlock(long start, ByteBuffer block) throws IOException {
     while (block.hasRemaining()) {
       if (source.read(block, sourceOffset + start + block.position()) < 0) {
         throw new EOFException();
