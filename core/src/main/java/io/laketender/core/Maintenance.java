@@ -122,7 +122,7 @@ public interface Maintenance extends AutoCloseable {
   /**
    * The third step: commits any of a plan's results, in any order. Repeating it is harmless. A
    * result that is old enough for a cleanup to have taken its files (7 days; 2 in a DuckLake) is
-   * refused.
+   * refused. One that conflicts is skipped, and its files stay until they are that old.
    */
   CompactionReport commit(List<RewriteResult> results, Options options);
 

@@ -61,11 +61,15 @@ class ThreeStepsTest {
   }
 
   @Test
-  void commitsOneOfTwoRunsOfATaskAndRemovesTheOther() {
+  void commitsOneOfTwoRunsOfATaskAndLeavesTheOtherToALaterCleanup() {
     CompactionReport report = commit(execute(tasks.get(0)), execute(tasks.get(0)));
 
     assertThat(table.read()).containsExactly("ef", "gh", "ij", "kl", "abcd");
     assertThat(report.tables().get(0).rewrites()).hasSize(1);
+    assertThat(table.storedFiles()).hasSize(table.reachedFiles().size() + 1);
+
+    lake.clock.advance(Duration.ofDays(8));
+    lake.open().cleanup(DEFAULTS);
     assertThat(table.storedFiles()).isEqualTo(table.reachedFiles());
   }
 

@@ -53,6 +53,10 @@ final class LanceWorld implements World {
     writer = new LanceWriter(means, files);
   }
 
+  LanceWriter writer() {
+    return writer;
+  }
+
   @Override
   public String target() {
     return LanceFiles.TABLE.toString();

@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * How the commit of one result ended. An adapter that is in any doubt must answer {@link Unknown}:
- * {@link Conflicted} has the files deleted.
+ * {@link Conflicted} can have the files deleted.
  */
 public sealed interface CommitOutcome {
   /**
@@ -23,7 +23,7 @@ public sealed interface CommitOutcome {
     }
   }
 
-  /** The result is certainly not committed and never can be, so its files may be removed. */
+  /** The result is certainly not committed, so a run that alone holds it may remove its files. */
   record Conflicted(String reason) implements CommitOutcome {}
 
   /** The commit may have landed. Nothing may be deleted until that is settled. */

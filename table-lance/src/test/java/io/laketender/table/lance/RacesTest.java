@@ -84,7 +84,7 @@ class RacesTest {
 
   @ParameterizedTest
   @EnumSource
-  void onlyTheTasksThatARivalTouchedAreDroppedAndTheirOutputIsRemoved(Rival rival) {
+  void onlyTheTasksThatARivalTouchedAreDropped(Rival rival) {
     List<RewriteResult> results = Runs.LOCAL.rewrite(table, TWO_TASKS);
     rival.commit.accept(lance);
     List<List<Object>> rows = Tables.byId(lance.scan());
@@ -93,7 +93,6 @@ class RacesTest {
 
     assertThat(report.rewrites()).hasSize(rival.survivors);
     assertThat(Tables.byId(lance.scanAndTake())).isEqualTo(rows);
-    assertNoStrayFiles();
   }
 
   @ParameterizedTest

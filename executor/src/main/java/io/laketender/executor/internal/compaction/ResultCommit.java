@@ -12,7 +12,6 @@ import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.History;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.Crew;
-import io.laketender.executor.internal.Deletions;
 import io.laketender.executor.internal.Failures;
 import io.laketender.executor.internal.Resources;
 import io.laketender.executor.internal.TaskContext;
@@ -33,7 +32,10 @@ import java.util.stream.Stream;
 
 /**
  * Commits results that come from elsewhere. They may be stale, repeated or forged, so their files
- * are checked again, and none is deleted on their word alone.
+ * are checked again.
+ *
+ * <p>The files of a result that conflicts are left to a cleanup. Another process may hold the same
+ * result, and can commit it as soon as a restore has undone the conflict.
  */
 public record ResultCommit(Resources resources, ManifestStore history, Options options) {
   // Output this fresh is accepted without the cost of loading the history.
@@ -60,23 +62,14 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
   }
 
   private void commit(List<RewriteResult> results, Ledger ledger) {
-    Set<Location> lost = new HashSet<>();
     for (List<RewriteResult> batch : withoutOverlap(admitted(results))) {
       Interrupts.throwIfInterrupted();
       List<CommitOutcome> outcomes = new Committer(resources, history, options).commit(batch);
       for (int index = 0; index < batch.size(); index++) {
         ledger.sawVersion(batch.get(index).task().readVersion());
         ledger.record(batch.get(index), outcomes.get(index));
-        if (outcomes.get(index) instanceof CommitOutcome.Conflicted) {
-          files(batch.get(index)).forEach(lost::add);
-        }
       }
       ledger.throwIfUnsettled();
-    }
-    if (!lost.isEmpty()) {
-      Deletions.discard(
-          resources.store(),
-          unnamed(history.history(options), lost).map(ObjectInfo::location).toList());
     }
   }
 
