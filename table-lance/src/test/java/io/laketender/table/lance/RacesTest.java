@@ -84,7 +84,7 @@ class RacesTest {
 
   @ParameterizedTest
   @EnumSource
-  void onlyTheTasksThatARivalTouchedAreDropped(Rival rival) {
+  void onlyTheTasksThatARivalTouchedAreDroppedAndACleanupRemovesTheirOutput(Rival rival) {
     List<RewriteResult> results = Runs.LOCAL.rewrite(table, TWO_TASKS);
     rival.commit.accept(lance);
     List<List<Object>> rows = Tables.byId(lance.scan());
@@ -92,7 +92,9 @@ class RacesTest {
     CompactionReport.Table report = Runs.LOCAL.commit(table, results);
 
     assertThat(report.rewrites()).hasSize(rival.survivors);
+    Runs.LOCAL.cleanup(table, "delete_unverified=true");
     assertThat(Tables.byId(lance.scanAndTake())).isEqualTo(rows);
+    assertNoStrayFiles();
   }
 
   @ParameterizedTest
