@@ -5,14 +5,18 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.Deque;
+import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies a range of one file into another, in blocks that stay in the processor's cache.
+ * Copies ranges of one file back to back into another, in blocks that stay in the processor's
+ * cache.
  *
  * <p>This beats {@code transferTo}, which fills the page cache in small steps and holds the
  * target's lock while it reads. Here a second thread reads one block while the first writes
@@ -20,40 +24,60 @@ import org.jspecify.annotations.Nullable;
  */
 final class RangeCopy {
   private static final int WORTH_A_HELPER = 8 * LocalFiles.BLOCK_BYTES;
+  private static final int FULL_BYTES = 32 * LocalFiles.BLOCK_BYTES;
+  private static final int FULL_RANGES = 4096;
 
   // Not thread-local: the common pool clears those after a task, and only a collection frees them.
   private static final Deque<ByteBuffer> SPARE_BUFFERS = new ConcurrentLinkedDeque<>();
 
   private final FileChannel source;
   private final FileChannel target;
-  private final long sourceOffset;
-  private final long targetEnd;
-  private final AtomicLong unclaimed;
+  private final long targetStart;
+  private long targetEnd;
 
+  /** By where each range ends in the target: how much further on its bytes lie in the source. */
+  private final NavigableMap<Long, Long> shifts = new TreeMap<>();
+
+  private final AtomicLong unclaimed;
   // Guarded by this, which the helper holds for as long as it works.
   private @Nullable Throwable helperFailure;
 
-  private RangeCopy(FileChannel source, long from, FileChannel target, long to, long length) {
+  RangeCopy(FileChannel source, FileChannel target, long targetStart) {
     this.source = source;
     this.target = target;
-    sourceOffset = from - to;
-    targetEnd = to + length;
-    unclaimed = new AtomicLong(to);
+    this.targetStart = targetStart;
+    targetEnd = targetStart;
+    unclaimed = new AtomicLong(targetStart);
   }
 
-  /** Throws {@link EOFException} if the source is too short. No write outlasts the call. */
-  static void run(FileChannel source, long from, FileChannel target, long to, long length)
-      throws IOException {
-    RangeCopy copy = new RangeCopy(source, from, target, to, length);
-    if (length >= WORTH_A_HELPER) {
+  void add(long position, long length) {
+    shifts.putIfAbsent(targetEnd + length, position - targetEnd);
+    targetEnd += length;
+  }
+
+  long length() {
+    return targetEnd - targetStart;
+  }
+
+  /** Whether gathering more ranges would gain nothing. */
+  boolean isFull() {
+    return length() >= FULL_BYTES || shifts.size() >= FULL_RANGES;
+  }
+
+  /**
+   * Copies the ranges, once. Throws {@link EOFException} if the source is too short. No write
+   * outlasts the call.
+   */
+  void run() throws IOException {
+    if (length() >= WORTH_A_HELPER) {
       // A helper that starts late finds nothing left, so a busy pool delays no one.
-      ForkJoinPool.commonPool().execute(copy::help);
+      ForkJoinPool.commonPool().execute(this::help);
     }
     Throwable failure;
     try {
-      copy.copyBlocks();
+      copyBlocks();
     } finally {
-      failure = copy.awaitHelper();
+      failure = awaitHelper();
     }
     if (failure != null) {
       throw failure instanceof IOException plain ? plain : new IOException(failure);
@@ -78,7 +102,7 @@ final class RangeCopy {
             SPARE_BUFFERS.poll(), () -> ByteBuffer.allocateDirect(LocalFiles.BLOCK_BYTES));
     try {
       for (long start = claim(); start < targetEnd; start = claim()) {
-        copyBlock(start, block.clear().limit((int) (endOfBlock(start) - start)));
+        copyBlock(start, endOfBlock(start), block.clear());
       }
     } finally {
       unclaimed.set(targetEnd);
@@ -94,10 +118,12 @@ final class RangeCopy {
     return Math.min(targetEnd, start + LocalFiles.restOfBlock(start));
   }
 
-  private void copyBlock(long start, ByteBuffer block) throws IOException {
-    while (block.hasRemaining()) {
-      if (source.read(block, sourceOffset + start + block.position()) < 0) {
-        throw new EOFException();
+  private void copyBlock(long start, long end, ByteBuffer block) throws IOException {
+    for (long next = start; next < end; next = start + block.position()) {
+      Map.Entry<Long, Long> range = Objects.requireNonNull(shifts.higherEntry(next));
+      block.limit((int) (Math.min(end, range.getKey()) - start));
+      if (source.read(block, next + range.getValue()) < 0) {
+        throw new EOFException("the source has shrunk");
       }
     }
     for (block.flip(); block.hasRemaining(); ) {

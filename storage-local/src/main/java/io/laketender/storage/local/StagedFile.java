@@ -1,11 +1,12 @@
 package io.laketender.storage.local;
 
+import static java.util.Objects.requireNonNull;
+
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills a hidden file beside the target, and gives it the target's name once it is on disk. */
 final class StagedFile implements ObjectWriter {
-  private record Source(Location location, FileChannel file) {}
+  private record Source(Location location, FileChannel file, long size) {}
 
   private final Location location;
   private final Path target;
@@ -27,6 +28,13 @@ final class StagedFile implements ObjectWriter {
   private final boolean fsync;
   private final Flusher flusher;
   private @Nullable Source lastSource;
+
+  /** Ranges of the last source that {@link #size} counts, gathered so that short ones cost less. */
+  private @Nullable RangeCopy pending;
+
+  /** Above zero, the file has a hole and must not be published. */
+  private long uncopiedBytes;
+
   private long size;
   private boolean renamed;
 
@@ -50,11 +58,13 @@ final class StagedFile implements ObjectWriter {
 
   @Override
   public void write(ByteBuffer bytes) {
+    copyPending();
     try {
       while (bytes.hasRemaining()) {
         int count = file.write(LocalFiles.nextChunk(bytes, size), size);
         bytes.position(bytes.position() + count);
-        grow(count);
+        size += count;
+        flushAhead();
       }
     } catch (IOException e) {
       throw LocalFiles.failure("write", location, e);
@@ -67,13 +77,18 @@ final class StagedFile implements ObjectWriter {
       ObjectWriter.super.append(store, source, position, length);
       return;
     }
-    try {
-      RangeCopy.run(open(source), position, file, size, length);
-      grow(length);
-    } catch (EOFException e) {
+    Source opened = open(source);
+    if (length > opened.size() - position) {
       throw StorageException.tooShort(source, position + length);
-    } catch (IOException e) {
-      throw LocalFiles.failure("copy " + source + " into", location, e);
+    }
+    if (pending == null) {
+      pending = new RangeCopy(opened.file(), file, size);
+    }
+    pending.add(position, length);
+    size += length;
+    uncopiedBytes += length;
+    if (pending.isFull()) {
+      copyPending();
     }
   }
 
@@ -145,19 +160,40 @@ final class StagedFile implements ObjectWriter {
     }
   }
 
-  private void grow(long bytes) {
-    size += bytes;
+  private void copyPending() {
+    if (pending == null) {
+      return;
+    }
+    try {
+      pending.run();
+      uncopiedBytes -= pending.length();
+      flushAhead();
+    } catch (IOException e) {
+      Location source = requireNonNull(lastSource).location();
+      throw LocalFiles.failure("copy " + source + " into", location, e);
+    } finally {
+      pending = null;
+    }
+  }
+
+  private void flushAhead() {
     if (fsync) {
       flusher.grewTo(size);
     }
   }
 
-  private FileChannel open(Location source) throws IOException {
+  private Source open(Location source) {
     if (lastSource == null || !lastSource.location().equals(source)) {
-      closeSource();
-      lastSource = new Source(source, LocalFiles.open(source));
+      copyPending();
+      try {
+        closeSource();
+        FileChannel opened = LocalFiles.open(source);
+        lastSource = new Source(source, opened, opened.size());
+      } catch (IOException e) {
+        throw LocalFiles.failure("read", source, e);
+      }
     }
-    return lastSource.file();
+    return lastSource;
   }
 
   private void closeSource() throws IOException {
@@ -168,8 +204,10 @@ final class StagedFile implements ObjectWriter {
   }
 
   private void flush() throws IOException {
-    // A copy that failed may have written past the end.
-    file.truncate(size);
+    copyPending();
+    if (uncopiedBytes > 0) {
+      throw new IOException("an earlier copy into it failed");
+    }
     if (fsync) {
       flusher.finish();
     }

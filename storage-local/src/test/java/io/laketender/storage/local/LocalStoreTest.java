@@ -10,12 +10,15 @@ import com.google.inject.Module;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StoreFactory;
 import io.laketender.core.storage.StoreFactory.Settings;
 import io.laketender.testkit.ObjectStoreContract;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.management.BufferPoolMXBean;
 import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -23,6 +26,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -104,6 +108,43 @@ class LocalStoreTest extends ObjectStoreContract {
 
     assertThatThrownBy(() -> store.create(at("file/below")))
         .hasMessageContaining(at("file") + " is not a folder");
+  }
+
+  @Test
+  void manyShortRangesOfTwoSourcesArriveInOrder() {
+    byte[][] sources = {randomBytes(3 << 20), randomBytes(2 << 20)};
+    put(at("0"), sources[0]);
+    put(at("1"), sources[1]);
+    Random random = new Random(1);
+    ByteArrayOutputStream expected = new ByteArrayOutputStream();
+
+    try (ObjectWriter writer = store.create(at("copy"))) {
+      for (int range = 0; range < 12_000; range++) {
+        int source = range / 5000 % 2;
+        int length = random.nextInt(range % 100 == 0 ? 600_000 : 30);
+        int position = random.nextInt(sources[source].length - length);
+        writer.append(store, at("" + source), position, length);
+        expected.write(sources[source], position, length);
+      }
+      writer.finish();
+    }
+
+    assertHolds(at("copy"), expected.toByteArray());
+  }
+
+  @Test
+  void aFileIsNeverPublishedAfterACopyIntoItFailed() throws IOException {
+    put(at("source"), randomBytes(100));
+
+    try (ObjectWriter writer = store.create(at("copy"))) {
+      writer.append(store, at("source"), 0, 100);
+      Files.write(Path.of(at("source").toString()), new byte[50]);
+
+      assertThatThrownBy(writer::finish).hasMessageContaining("the source has shrunk");
+      writer.write(ByteBuffer.wrap(randomBytes(1)));
+      assertThatThrownBy(writer::finish).hasMessageContaining("an earlier copy into it failed");
+    }
+    assertThat(listed(at(""))).containsExactly(at("source"));
   }
 
   @Test

@@ -11,6 +11,15 @@ public final class Runs {
     return count;
   }
 
+  /** The rows in all runs together. */
+  public int rows() {
+    int rows = 0;
+    for (int run = 0; run < count; run++) {
+      rows += to(run) - from(run);
+    }
+    return rows;
+  }
+
   public int from(int run) {
     return bounds[2 * run];
   }

@@ -101,6 +101,13 @@ public final class FileAssembler implements AutoCloseable {
     register(column, record);
   }
 
+  /** Moves some rows of a page as they are. */
+  public synchronized void copy(int column, PageCut cut) {
+    long start = pad();
+    cut.forEachRange((position, length) -> append(cut.source(), position, length));
+    register(column, cut.recordAt(start));
+  }
+
   /** Moves a range of another file, and returns where it now begins. */
   public synchronized long copy(FileBytes source, long position, long length) {
     long start = pad();
@@ -109,10 +116,7 @@ public final class FileAssembler implements AutoCloseable {
     long padded = Bytes.align(length, Footer.ALIGNMENT);
     long taken =
         position + padded <= source.size() && position % Footer.ALIGNMENT == 0 ? padded : length;
-    for (long done = 0; done < taken; done += copiedBytes) {
-      source.copyTo(out, position + done, Math.min(copiedBytes, taken - done));
-    }
-    size += taken;
+    append(source, position, taken);
     return start;
   }
 
@@ -158,6 +162,13 @@ public final class FileAssembler implements AutoCloseable {
   private void register(int column, PageRecord.Builder page) {
     columns.get(column).addPages(page.setFirstRow(rows[column]));
     rows[column] += page.getRows();
+  }
+
+  private void append(FileBytes source, long position, long length) {
+    for (long done = 0; done < length; done += copiedBytes) {
+      source.copyTo(out, position + done, Math.min(copiedBytes, length - done));
+    }
+    size += length;
   }
 
   private long write(Slice buffer) {

@@ -85,6 +85,13 @@ public final class Selection {
     }
   }
 
+  /** The selected rows of a page, counted from its first, which is the fragment's {@code base}. */
+  public Runs runsIn(long base, int count) {
+    Runs live = new Runs();
+    findRuns(base, count, 1, live);
+    return live;
+  }
+
   /** Finds the selected rows in a batch, whose first row is {@code base} in its column. */
   private void findRuns(long base, int count, int fanOut, Runs live) {
     live.clear();

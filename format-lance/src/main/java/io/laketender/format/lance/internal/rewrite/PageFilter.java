@@ -3,12 +3,14 @@ package io.laketender.format.lance.internal.rewrite;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.file.PageCut;
 import io.laketender.format.lance.internal.file.StoredPage;
 import io.laketender.format.lance.internal.read.Futures;
 import io.laketender.format.lance.internal.read.Selection;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.write.LeafWriter;
 import java.util.Collections;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
@@ -46,8 +48,17 @@ final class PageFilter {
     this.context = context;
   }
 
-  /** Queues a page, whose first row is {@code firstRow} of its column, until {@link #drain}. */
+  /**
+   * Takes a page, whose first row is {@code firstRow} of its column. It may stay queued until
+   * {@link #drain}.
+   */
   void add(StoredPage page, Selection rows, long firstRow) {
+    Optional<PageCut> cut = PageCut.of(page, () -> rows.runsIn(firstRow, (int) page.rows()));
+    if (cut.isPresent()) {
+      drain();
+      writer.column().copy(cut.get());
+      return;
+    }
     Job job = new Job(page, rows, firstRow, lastWritten, new CompletableFuture<>());
     waiting.add(job);
     lastWritten = job.written();

@@ -4,6 +4,7 @@ import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.SymbolTable;
 import io.laketender.format.lance.internal.file.FileAssembler;
+import io.laketender.format.lance.internal.file.PageCut;
 import io.laketender.format.lance.internal.file.StoredPage;
 import io.laketender.format.lance.internal.page.EncodedPage;
 import io.laketender.format.lance.internal.page.PageEncoder;
@@ -72,6 +73,12 @@ public final class ColumnWriter {
   public void copy(StoredPage page) {
     flush();
     file.copy(column, page);
+  }
+
+  /** Moves some rows of a page here as they are, after the rows so far. */
+  public void copy(PageCut cut) {
+    flush();
+    file.copy(column, cut);
   }
 
   void flush() {
