@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,8 @@ final class RangeCopy {
   private static final int FULL_BYTES = 32 * LocalFiles.BLOCK_BYTES;
   private static final int FULL_RANGES = 4096;
 
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final AtomicInteger RUNNING = new AtomicInteger();
   // Not thread-local: the common pool clears those after a task, and only a collection frees them.
   private static final Deque<ByteBuffer> SPARE_BUFFERS = new ConcurrentLinkedDeque<>();
 
@@ -69,14 +72,17 @@ final class RangeCopy {
    * outlasts the call.
    */
   void run() throws IOException {
-    if (length() >= WORTH_A_HELPER) {
-      // A helper that starts late finds nothing left, so a busy pool delays no one.
-      ForkJoinPool.commonPool().execute(this::help);
-    }
+    // Writes to one file take turns, so a helper is a poor use of a core that another copy wants.
+    boolean hasIdleCore = 2 * RUNNING.incrementAndGet() <= CORES;
     Throwable failure;
     try {
+      if (hasIdleCore && length() >= WORTH_A_HELPER) {
+        // A helper that starts late finds nothing left, so a busy pool delays no one.
+        ForkJoinPool.commonPool().execute(this::help);
+      }
       copyBlocks();
     } finally {
+      RUNNING.decrementAndGet();
       failure = awaitHelper();
     }
     if (failure != null) {
