@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
+      <artifactId>laketender-format-parquet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
       <artifactId>laketender-table-lance</artifactId>
     </dependency>
     <dependency>

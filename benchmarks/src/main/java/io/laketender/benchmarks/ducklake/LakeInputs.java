@@ -16,7 +16,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Has DuckDB write a workload's files, and enters them in a catalog that the extension made. */
-final class LakeInputs {
+public final class LakeInputs {
   private static final String EVENTS =
       """
       COPY (
@@ -44,8 +44,7 @@ final class LakeInputs {
       Files.delete(foreign);
     }
     try (DuckDb catalog = DuckDb.open(lake.catalog())) {
-      catalog.execute("SET VARIABLE words = " + DuckDb.list(Vocabulary.WORDS));
-      catalog.execute("SET VARIABLE kinds = " + DuckDb.list(Vocabulary.KINDS));
+      setVocabulary(catalog);
       for (int index = 0; index < files; index++) {
         catalog.execute(events(index, workload.rowsPerFile(), lake.input(index)));
         if (workload.hasDeletes()) {
@@ -59,6 +58,19 @@ final class LakeInputs {
       catalog.execute("SET VARIABLE folder = " + literal(lake.tableFolder()));
       catalog.execute(registration());
     }
+  }
+
+  /** One file of events, in no lake. */
+  public static void writeEvents(int rows, Path file) throws IOException {
+    try (DuckDb duckDb = DuckDb.inMemory()) {
+      setVocabulary(duckDb);
+      duckDb.execute(events(0, rows, file));
+    }
+  }
+
+  private static void setVocabulary(DuckDb duckDb) throws IOException {
+    duckDb.execute("SET VARIABLE words = " + DuckDb.list(Vocabulary.WORDS));
+    duckDb.execute("SET VARIABLE kinds = " + DuckDb.list(Vocabulary.KINDS));
   }
 
   private static String events(long index, int rows, Path file) {
