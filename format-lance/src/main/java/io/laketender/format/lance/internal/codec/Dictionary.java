@@ -35,6 +35,7 @@ public final class Dictionary {
    */
   public @Nullable Values keysOf(Values values, int maxEntries) {
     Values keys = Values.integers(4);
+    keys.data().expect(4L * values.count());
     for (int i = 0; i < values.count(); i++) {
       keys.addInteger(keyOf(values, i));
       if (entries.count() > maxEntries || (i == PROBE && entries.count() > PROBE * 0.98)) {
