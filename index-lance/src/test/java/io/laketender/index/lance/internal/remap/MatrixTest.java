@@ -166,9 +166,9 @@ class MatrixTest {
     assertThat(Runs.unusedFolders(table)).isEmpty();
     // With stable row ids, Lance 7 misreads every zone map and bloom filter, its own included.
     if (!stable) {
-      original.exam(Exam.Judge.LANCE_CORE).answersRightly(table);
+      original.exam(Exam.Judge.LANCE_CORE).passes(table);
     }
-    original.exam(Exam.Judge.LANCEDB).answersRightly(table);
+    original.exam(Exam.Judge.LANCEDB).passes(table);
   }
 
   @Test
