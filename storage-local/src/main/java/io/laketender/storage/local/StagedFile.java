@@ -1,7 +1,5 @@
 package io.laketender.storage.local;
 
-import static java.util.Objects.requireNonNull;
-
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
@@ -29,11 +27,11 @@ final class StagedFile implements ObjectWriter {
   private final Flusher flusher;
   private @Nullable Source lastSource;
 
-  /** Ranges of the last source that {@link #size} counts, gathered so that short ones cost less. */
-  private @Nullable RangeCopy pending;
+  /** Holds back the end of what {@link #size} counts, so that short ranges share a write. */
+  private @Nullable RangeCopy copy;
 
-  /** Above zero, the file has a hole and must not be published. */
-  private long uncopiedBytes;
+  /** Whether a copy failed part of the way, so that the file must not be published. */
+  private boolean hasHole;
 
   private long size;
   private boolean renamed;
@@ -58,8 +56,8 @@ final class StagedFile implements ObjectWriter {
 
   @Override
   public void write(ByteBuffer bytes) {
-    copyPending();
     try {
+      endCopy();
       while (bytes.hasRemaining()) {
         int count = file.write(LocalFiles.nextChunk(bytes, size), size);
         bytes.position(bytes.position() + count);
@@ -81,14 +79,16 @@ final class StagedFile implements ObjectWriter {
     if (length > opened.size() - position) {
       throw StorageException.tooShort(source, position + length);
     }
-    if (pending == null) {
-      pending = new RangeCopy(opened.file(), file, size);
+    if (copy == null) {
+      copy = new RangeCopy(file, size);
     }
-    pending.add(position, length);
-    size += length;
-    uncopiedBytes += length;
-    if (pending.isFull()) {
-      copyPending();
+    try {
+      copy.add(opened.file(), position, length);
+      size += length;
+      flushAhead();
+    } catch (IOException e) {
+      hasHole = true;
+      throw LocalFiles.failure("copy " + source + " into", location, e);
     }
   }
 
@@ -148,6 +148,7 @@ final class StagedFile implements ObjectWriter {
   /** Never fails: that would hide the write's outcome, and cleanup takes what is left. */
   @Override
   public void close() {
+    dropCopy();
     try (file) {
       if (!renamed) {
         Files.deleteIfExists(staged);
@@ -160,19 +161,23 @@ final class StagedFile implements ObjectWriter {
     }
   }
 
-  private void copyPending() {
-    if (pending == null) {
-      return;
+  private void endCopy() throws IOException {
+    if (copy != null) {
+      try {
+        copy.flush();
+      } catch (IOException e) {
+        hasHole = true;
+        throw e;
+      } finally {
+        dropCopy();
+      }
     }
-    try {
-      pending.run();
-      uncopiedBytes -= pending.length();
-      flushAhead();
-    } catch (IOException e) {
-      Location source = requireNonNull(lastSource).location();
-      throw LocalFiles.failure("copy " + source + " into", location, e);
-    } finally {
-      pending = null;
+  }
+
+  private void dropCopy() {
+    if (copy != null) {
+      copy.close();
+      copy = null;
     }
   }
 
@@ -184,7 +189,6 @@ final class StagedFile implements ObjectWriter {
 
   private Source open(Location source) {
     if (lastSource == null || !lastSource.location().equals(source)) {
-      copyPending();
       try {
         closeSource();
         FileChannel opened = LocalFiles.open(source);
@@ -204,8 +208,8 @@ final class StagedFile implements ObjectWriter {
   }
 
   private void flush() throws IOException {
-    copyPending();
-    if (uncopiedBytes > 0) {
+    endCopy();
+    if (hasHole) {
       throw new IOException("an earlier copy into it failed");
     }
     if (fsync) {

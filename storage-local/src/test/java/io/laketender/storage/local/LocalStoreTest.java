@@ -137,10 +137,11 @@ class LocalStoreTest extends ObjectStoreContract {
     put(at("source"), randomBytes(100));
 
     try (ObjectWriter writer = store.create(at("copy"))) {
-      writer.append(store, at("source"), 0, 100);
+      writer.append(store, at("source"), 0, 10);
       Files.write(Path.of(at("source").toString()), new byte[50]);
 
-      assertThatThrownBy(writer::finish).hasMessageContaining("the source has shrunk");
+      assertThatThrownBy(() -> writer.append(store, at("source"), 10, 90))
+          .hasMessageContaining("the source has shrunk");
       writer.write(ByteBuffer.wrap(randomBytes(1)));
       assertThatThrownBy(writer::finish).hasMessageContaining("an earlier copy into it failed");
     }
