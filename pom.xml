@@ -148,6 +148,11 @@
         <version>5.6.4</version>
       </dependency>
       <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna</artifactId>
+        <version>5.18.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.lance</groupId>
         <artifactId>lance-core</artifactId>
         <version>7.0.0</version>

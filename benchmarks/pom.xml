@@ -80,6 +80,11 @@
       <version>${jmh.version}</version>
     </dependency>
     <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.lance</groupId>
       <artifactId>lance-core</artifactId>
     </dependency>

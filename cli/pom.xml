@@ -93,6 +93,12 @@
       <version>${hadoop.version}</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Speeds up long copies on local disk. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Only the index builder, a child process, loads it. -->
     <dependency>
       <groupId>org.lance</groupId>

@@ -20,6 +20,12 @@
       <groupId>com.google.inject</groupId>
       <artifactId>guice</artifactId>
     </dependency>
+    <!-- Reserves disk blocks. Without it, long copies on ext4 are slower. -->
+    <dependency>
+      <groupId>net.java.dev.jna</groupId>
+      <artifactId>jna</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
       <artifactId>laketender-testkit</artifactId>

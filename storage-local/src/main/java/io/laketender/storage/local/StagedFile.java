@@ -25,6 +25,7 @@ final class StagedFile implements ObjectWriter {
   private final FileChannel file;
   private final boolean fsync;
   private final Flusher flusher;
+  private final Preallocator preallocator;
   private @Nullable Source lastSource;
 
   /** Holds back the end of what {@link #size} counts, so that short ranges share a write. */
@@ -44,6 +45,7 @@ final class StagedFile implements ObjectWriter {
     createFolder(target.getParent(), fsync);
     file = FileChannel.open(staged, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
     flusher = new Flusher(file);
+    preallocator = new Preallocator(staged);
   }
 
   static StagedFile create(Location location, boolean fsync) {
@@ -79,6 +81,7 @@ final class StagedFile implements ObjectWriter {
     if (length > opened.size() - position) {
       throw StorageException.tooShort(source, position + length);
     }
+    preallocator.reserve(size, length);
     if (copy == null) {
       copy = new RangeCopy(file, size);
     }
