@@ -55,7 +55,7 @@ public final class Race {
         // How fast a large file is written depends on the memory that the run before it freed.
         Collections.shuffle(order, random);
         for (Lane lane : order) {
-          lane.timedRun();
+          lane.timedRun(expected);
         }
       }
       return new Outcome(workload, expected, lanes.stream().map(Lane::score).toList(), readRatios);
@@ -126,8 +126,9 @@ public final class Race {
       return clone;
     }
 
-    void timedRun() throws IOException {
+    void timedRun(Contents expected) throws IOException {
       Path clone = work.freshClone(input, workload, contender.name());
+      work.touchFreeMemory(2 * expected.bytes());
       milliseconds.add(run(clone, "run " + (milliseconds.size() + 1)).milliseconds());
       Trees.delete(clone);
     }

@@ -1,12 +1,17 @@
 package io.laketender.benchmarks.race;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.function.Consumer;
 
 /** Keeps generated inputs from one benchmark run to the next, and hands out clones of them. */
 public final class WorkDirectory {
+  /** Small enough for the kernel not to start writing it to disk. */
+  private static final long MAX_SCRATCH_BYTES = 1536L << 20;
+
   private final Path root;
   private final Consumer<String> log;
 
@@ -64,6 +69,21 @@ public final class WorkDirectory {
     Path place = root.resolve("clones").resolve(name);
     Trees.delete(place);
     return place;
+  }
+
+  /**
+   * Fills page cache and frees it again. A virtual machine may give idle memory back to its host,
+   * and without this, the order of the runs would decide who pays for getting it back.
+   */
+  void touchFreeMemory(long bytes) throws IOException {
+    Path scratch = vacant("scratch");
+    byte[] block = new byte[1 << 20];
+    try (OutputStream out = Files.newOutputStream(scratch, StandardOpenOption.CREATE_NEW)) {
+      for (long left = Math.min(bytes, MAX_SCRATCH_BYTES); left > 0; left -= block.length) {
+        out.write(block);
+      }
+    }
+    Files.delete(scratch);
   }
 
   public void removeClones() throws IOException {
