@@ -124,6 +124,8 @@
               <exclude>at.yawk.lz4</exclude>
               <exclude>com.github.luben</exclude>
               <exclude>org.xerial.snappy</exclude>
+              <!-- Cannot be relocated either, and only speeds up copies on a local disk. -->
+              <exclude>net.java.dev.jna</exclude>
               <!-- Google's client is used over HTTP only. -->
               <exclude>com.google.api.grpc:proto-google-cloud-monitoring-v3</exclude>
               <exclude>com.google.cloud:google-cloud-monitoring</exclude>
