@@ -24,6 +24,9 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
   private static final int PLANS = 3;
 
+  /** A plan without its snapshot, which on a table of many files outweighs a task's buffers. */
+  private record Schedule(List<RewriteTask> tasks, List<Integer> batchSizes) {}
+
   /** Plans as if the {@code earlier} tasks were committed, and changes nothing. */
   public Compacted plan(List<String> tables, List<RewriteTask> earlier, Failures failures) {
     List<TablePlan> plans = new ArrayList<>();
@@ -70,23 +73,28 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
 
   private void compact(String table, Ledger ledger) {
     for (int round = 1; round <= PLANS; round++) {
-      TablePlan plan = TablePlan.of(history, table, options, ledger.rewrites());
-      ledger.planned(plan.forecast());
-      LOG.debug(
-          "{}: planned {} tasks on version {}",
-          table,
-          plan.tasks().size(),
-          plan.snapshot().version());
-      if (plan.tasks().isEmpty() || runsWithoutConflict(plan, ledger)) {
+      Schedule schedule = schedule(table, ledger);
+      if (schedule.tasks().isEmpty() || runsWithoutConflict(schedule, ledger)) {
         return;
       }
     }
   }
 
-  private boolean runsWithoutConflict(TablePlan plan, Ledger ledger) {
+  private Schedule schedule(String table, Ledger ledger) {
+    TablePlan plan = TablePlan.of(history, table, options, ledger.rewrites());
+    ledger.planned(plan.forecast());
+    LOG.debug(
+        "{}: planned {} tasks on version {}",
+        table,
+        plan.tasks().size(),
+        plan.snapshot().version());
+    return new Schedule(plan.tasks(), plan.batchSizes(options));
+  }
+
+  private boolean runsWithoutConflict(Schedule schedule, Ledger ledger) {
     int conflicts = 0;
-    try (Rewrites rewrites = start(plan.tasks())) {
-      for (int size : plan.batchSizes(options)) {
+    try (Rewrites rewrites = start(schedule.tasks())) {
+      for (int size : schedule.batchSizes()) {
         conflicts += commit(rewrites.next(size), ledger);
       }
     }
