@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.codec.ColumnSymbols;
+import io.laketender.format.lance.internal.codec.SymbolCoder;
 import io.laketender.format.lance.internal.column.Values;
 import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.schema.ValueShape;
@@ -13,6 +14,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ColumnSymbolsTest {
   private static final List<String> ENGLISH = List.of("the ", "table ", "is ", "a", "compacted ");
@@ -48,9 +51,29 @@ class ColumnSymbolsTest {
     assertThat(coded(noise).count()).isEqualTo(noise.count());
   }
 
-  /** Codes a page, and checks that it decodes to the same values. */
+  @ParameterizedTest
+  @ValueSource(ints = {0, 20_000, 50_000})
+  void aLongRunOfEscapesComesBackWhereverItLies(int place) {
+    Values english = page(ENGLISH);
+    SymbolCoder coder = SymbolCoder.trainedOn(english);
+    byte[] noise = new byte[400_000];
+    random.nextBytes(noise);
+    Values text = new Values(english.shape());
+    text.append(english, 0, place);
+    text.add(Slice.of(noise));
+    text.append(english, place, english.count());
+
+    Values coded = checked(text, coder.compress(text, bench));
+
+    assertThat(coded.data().size()).isGreaterThan(3 * noise.length / 2);
+  }
+
   private Values coded(Values text) {
-    Values coded = symbols.compress(text, bench);
+    return checked(text, symbols.compress(text, bench));
+  }
+
+  /** The codes, which must decode to the text. */
+  private static Values checked(Values text, Values coded) {
     Values decoded = new Values(text.shape());
     coded.symbols().expand(coded, decoded);
     assertThat(Arrays.copyOf(decoded.data().array(), decoded.data().size()))

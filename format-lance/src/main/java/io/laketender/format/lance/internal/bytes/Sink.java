@@ -24,6 +24,20 @@ public final class Sink {
     return size;
   }
 
+  /** The size that the content can reach before the array has to grow. */
+  public int capacity() {
+    return array.length - Bytes.SLACK;
+  }
+
+  /** Drops the content, and makes room for {@code length} bytes and little more. */
+  public void clearFor(long length) {
+    size = 0;
+    if (length > capacity()) {
+      array = new byte[Bytes.SLACK];
+      reserve(length);
+    }
+  }
+
   /** Makes room for {@code length} more bytes without counting them yet. */
   public void reserve(long length) {
     long needed = size + length + Bytes.SLACK;

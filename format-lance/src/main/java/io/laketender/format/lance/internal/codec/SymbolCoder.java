@@ -6,10 +6,9 @@ import io.laketender.format.lance.internal.column.Runs;
 import io.laketender.format.lance.internal.column.SymbolTable;
 import io.laketender.format.lance.internal.column.Values;
 import io.laketender.format.lance.internal.page.Workshop;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 
 /** Replaces text by the codes of a {@link SymbolTable}, taking the longest symbol at each step. */
 public final class SymbolCoder {
@@ -65,24 +64,30 @@ public final class SymbolCoder {
     return new SymbolCoder(SymbolTrainer.train(text));
   }
 
-  /** The values as codes. Stretches of them are coded side by side, and then moved together. */
+  /**
+   * The values as codes. Stretches of them are coded side by side, each into as much room as its
+   * text takes, and then moved together. What did not fit is coded after that.
+   */
   public Values compress(Values text, Workshop.Bench bench) {
-    Values coded = new Values(text.shape(), bench.borrow());
+    Values coded = new Values(text.shape(), bench.borrow(text.data().size()));
     coded.codedWith(table);
-    Sink out = coded.data();
-    out.reserve((long) MAX_GROWTH * text.data().size());
+    byte[] room = coded.data().array();
     int[] ends = new int[text.count()];
     Runs stretches = stretchesOf(text);
-    List<Runnable> jobs = new ArrayList<>();
-    for (int run = 0; run < stretches.count(); run++) {
-      int from = stretches.from(run);
-      int to = stretches.to(run);
-      jobs.add(() -> code(text, from, to, out.array(), ends));
+    int[] reached = new int[stretches.count()];
+    bench.inParallel(
+        IntStream.range(0, stretches.count())
+            .<Runnable>mapToObj(
+                run ->
+                    () ->
+                        reached[run] =
+                            codeWhatFits(text, stretches.from(run), stretches.to(run), room, ends))
+            .toList());
+    for (int run = 0; run < stretches.count() && stretches.from(run) == coded.count(); run++) {
+      coded.addWrittenAt(text.start(stretches.from(run)), ends, stretches.from(run), reached[run]);
     }
-    bench.inParallel(jobs);
-    for (int run = 0; run < stretches.count(); run++) {
-      int start = MAX_GROWTH * text.start(stretches.from(run));
-      coded.addWrittenAt(start, ends, stretches.from(run), stretches.to(run));
+    while (coded.count() < text.count()) {
+      codeNext(text, coded);
     }
     return coded;
   }
@@ -96,12 +101,25 @@ public final class SymbolCoder {
     return stretches;
   }
 
-  private void code(Values text, int from, int to, byte[] target, int[] ends) {
-    int at = MAX_GROWTH * text.start(from);
-    for (int i = from; i < to; i++) {
-      at = code(text.data().array(), text.start(i), text.start(i + 1), target, at);
-      ends[i] = at;
+  /** Codes values into the place that they have in the text, and returns the first that is left. */
+  private int codeWhatFits(Values text, int from, int to, byte[] room, int[] ends) {
+    int at = text.start(from);
+    int end = text.start(to);
+    int next = from;
+    for (; next < to && text.length(next) <= (end - at) / MAX_GROWTH; next++) {
+      at = code(text.data().array(), text.start(next), text.start(next + 1), room, at);
+      ends[next] = at;
     }
+    return next;
+  }
+
+  private void codeNext(Values text, Values coded) {
+    int next = coded.count();
+    Sink out = coded.data();
+    out.reserve((long) MAX_GROWTH * text.length(next));
+    out.resize(
+        code(text.data().array(), text.start(next), text.start(next + 1), out.array(), out.size()));
+    coded.addEndingAt(out.size());
   }
 
   /** The slot of a symbol of three bytes or more, by its first three. */

@@ -127,7 +127,7 @@ public final class Values {
       offsets[count + i + 1] = ends[from + i] - gap;
     }
     count += to - from;
-    data.moveBack(start, data.size(), ends[to - 1] - start);
+    data.moveBack(start, data.size(), offsets[count] - data.size());
     data.resize(offsets[count]);
   }
 

@@ -2,16 +2,14 @@ package io.laketender.format.lance.internal.page;
 
 import io.laketender.format.lance.internal.bytes.Sink;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Consumer;
 
 /** What the encoders of one file share: idle threads, and page-sized buffers that serve again. */
 public final class Workshop {
   private final Consumer<List<Runnable>> threads;
-  private final Deque<Sink> spare = new ConcurrentLinkedDeque<>();
+  private final List<Sink> spare = new ArrayList<>();
 
   /** {@code threads} runs jobs, side by side if it can, and waits for them. */
   public Workshop(Consumer<List<Runnable>> threads) {
@@ -26,16 +24,33 @@ public final class Workshop {
     return new Bench();
   }
 
+  /** The smallest spare buffer that fits, or else the largest, so that few grow large. */
+  private synchronized Sink take(long bytes) {
+    if (spare.isEmpty()) {
+      return new Sink();
+    }
+    int index = 0;
+    while (index < spare.size() - 1 && spare.get(index).capacity() < bytes) {
+      index++;
+    }
+    return spare.remove(index);
+  }
+
+  private synchronized void putBack(List<Sink> buffers) {
+    spare.addAll(buffers);
+    spare.sort(Comparator.comparingInt(Sink::capacity));
+  }
+
   /** One encoder's use of the workshop. */
   public final class Bench {
     private final List<Sink> borrowed = new ArrayList<>();
 
     private Bench() {}
 
-    /** An empty buffer, which is the caller's until {@link #clear}. */
-    public Sink borrow() {
-      Sink sink = Objects.requireNonNullElseGet(spare.poll(), Sink::new);
-      sink.resize(0);
+    /** An empty buffer with room for some bytes, which is the caller's until {@link #clear}. */
+    public Sink borrow(long bytes) {
+      Sink sink = take(bytes);
+      sink.clearFor(bytes);
       borrowed.add(sink);
       return sink;
     }
@@ -45,10 +60,8 @@ public final class Workshop {
     }
 
     public void clear() {
-      // The first borrowed comes out first again, so each buffer tends to keep its use and size.
-      while (!borrowed.isEmpty()) {
-        spare.push(borrowed.remove(borrowed.size() - 1));
-      }
+      putBack(borrowed);
+      borrowed.clear();
     }
   }
 }

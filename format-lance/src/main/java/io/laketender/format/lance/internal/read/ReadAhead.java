@@ -14,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** Opens fragments in order, fetching those that come next while the earlier ones are in use. */
 public final class ReadAhead {
+  private static final long ENOUGH_BYTES = 2 << 20;
   private static final long MAX_BYTES = 4 << 20;
   private static final int MAX_FRAGMENTS = 128;
 
@@ -36,7 +37,9 @@ public final class ReadAhead {
 
   /** The memory that a caller should let its open fragments take. As much again is read ahead. */
   public long budget() {
-    return Math.min(MAX_BYTES, context.memoryLimit() / 8);
+    // Tasks that run together share the threads that read, so they split the depth of a lone one.
+    long share = Math.min(MAX_BYTES, context.memoryLimit() / 64);
+    return Math.max(share, Math.min(ENOUGH_BYTES, context.memoryLimit() / 8));
   }
 
   public static long memoryOf(StoredFragment fragment) {

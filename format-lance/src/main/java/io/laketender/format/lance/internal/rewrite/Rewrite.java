@@ -31,6 +31,8 @@ public final class Rewrite {
   /** Rows times leaves, since each leaf goes at its own pace. */
   private final AtomicLong cellsMoved = new AtomicLong();
 
+  private record Moved(long rows, long bytes) {}
+
   public Rewrite(RewriteRequest request, RewriteContext context) {
     this.request = request;
     this.context = context;
@@ -69,11 +71,9 @@ public final class Rewrite {
       long rows = 0;
       long room = request.maxBytesPerFile();
       while (queue.hasNext() && rows < maxRows && room > 0) {
-        List<SourceQueue.Span> window = queue.take(maxRows - rows, room);
-        rows += window.stream().mapToLong(span -> span.rows().liveRows()).sum();
-        boolean last = !queue.hasNext() || rows >= maxRows;
-        forEach(largestFirst(movers, window.get(0).source()), mover -> move(window, mover, last));
-        room -= window.stream().mapToLong(SourceQueue.Span::bytes).sum();
+        Moved moved = moveWindow(movers, maxRows - rows, room);
+        rows += moved.rows();
+        room -= moved.bytes();
         if (room <= 0 || file.size() >= request.maxBytesPerFile()) {
           room = measureRoom(file, movers);
         }
@@ -81,6 +81,15 @@ public final class Rewrite {
       forEach(movers, LeafMover::finish);
       return file.finish(rows);
     }
+  }
+
+  /** A method of its own, so that one window's files are let go before the next is read. */
+  private Moved moveWindow(List<LeafMover> movers, long maxRows, long maxBytes) {
+    List<SourceQueue.Span> window = queue.take(maxRows, maxBytes);
+    long rows = window.stream().mapToLong(span -> span.rows().liveRows()).sum();
+    boolean last = !queue.hasNext() || rows >= maxRows;
+    forEach(largestFirst(movers, window.get(0).source()), mover -> move(window, mover, last));
+    return new Moved(rows, window.stream().mapToLong(SourceQueue.Span::bytes).sum());
   }
 
   /** The largest leaf takes longest, so it must not wait for a thread. */

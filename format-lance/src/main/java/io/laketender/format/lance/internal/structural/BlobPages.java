@@ -3,7 +3,6 @@ package io.laketender.format.lance.internal.structural;
 import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.MalformedException;
-import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
@@ -12,6 +11,7 @@ import io.laketender.format.lance.internal.page.Descriptions;
 import io.laketender.format.lance.internal.page.EncodedPage;
 import io.laketender.format.lance.internal.page.PageBuffers;
 import io.laketender.format.lance.internal.page.PageEncoder;
+import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.proto.BlobLayout;
 import io.laketender.format.lance.internal.proto.PageLayout;
 import io.laketender.format.lance.internal.proto.PageRecord;
@@ -58,7 +58,11 @@ public final class BlobPages {
             new ChunkEncoder.Fixed(new FixedLayout(references.values())), references.footprint());
     EncodedPage inner =
         new MiniBlockWriter(
-                references, PageLevels.choose(references, new BitSet()), plain, version, new Sink())
+                references,
+                PageLevels.choose(references, new BitSet()),
+                plain,
+                version,
+                Workshop.onOneThread().newBench())
             .write(null)
             .orElseThrow();
     PageLayout descriptors =

@@ -10,6 +10,7 @@ import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
 import io.laketender.format.lance.internal.page.Descriptions;
 import io.laketender.format.lance.internal.page.EncodedPage;
+import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.proto.Codec;
 import io.laketender.format.lance.internal.proto.MiniBlockLayout;
 import io.laketender.format.lance.internal.proto.PageLayout;
@@ -36,10 +37,9 @@ final class MiniBlockWriter {
   private final Sink chunks;
   private final Sink rowIndex = new Sink();
 
-  /** The page is put together in {@code chunks}, which is empty. */
+  /** The page is put together in a buffer from {@code bench}. */
   MiniBlockWriter(
-      Rows rows, PageLevels levels, ChunkChoice choice, FileVersion version, Sink chunks) {
-    this.chunks = chunks;
+      Rows rows, PageLevels levels, ChunkChoice choice, FileVersion version, Workshop.Bench bench) {
     this.rows = rows;
     this.levels = levels;
     this.version = version;
@@ -48,7 +48,7 @@ final class MiniBlockWriter {
     definition = new LevelEncoder(levels.definitionOf(rows), version);
     valueBuffers = Stream.generate(Sink::new).limit(encoder.buffers()).toList();
     sizeWidth = version == FileVersion.V2_1 ? 2 : 4;
-    chunks.reserve(choice.bytes() + choice.bytes() / 32);
+    chunks = bench.borrow(choice.bytes() + choice.bytes() / 32);
   }
 
   /**

@@ -95,7 +95,7 @@ public final class StructuralEncoder implements PageEncoder {
     }
     return variablePacked
         ? Optional.empty()
-        : new MiniBlockWriter(rows, levels, ChunkChoice.of(values, hints), version, bench.borrow())
+        : new MiniBlockWriter(rows, levels, ChunkChoice.of(values, hints), version, bench)
             .write(null);
   }
 
@@ -155,7 +155,7 @@ public final class StructuralEncoder implements PageEncoder {
         keys.addInteger(definition == 0 ? dictionary.keyOf(rows.values(), keys.count()) : 0);
       }
     }
-    return new MiniBlockWriter(rows, levels, ChunkChoice.of(keys, hints), version, bench.borrow())
+    return new MiniBlockWriter(rows, levels, ChunkChoice.of(keys, hints), version, bench)
         .write(dictionary.entries());
   }
 
@@ -174,8 +174,7 @@ public final class StructuralEncoder implements PageEncoder {
         choice.bytes() + dictionary.entries().footprint()
             < hints.maxDictionaryShare() * ChunkChoice.of(values, hints).bytes();
     return smaller
-        ? new MiniBlockWriter(rows, levels, choice, version, bench.borrow())
-            .write(dictionary.entries())
+        ? new MiniBlockWriter(rows, levels, choice, version, bench).write(dictionary.entries())
         : Optional.empty();
   }
 

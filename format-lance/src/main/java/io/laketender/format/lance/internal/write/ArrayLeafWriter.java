@@ -34,7 +34,7 @@ final class ArrayLeafWriter implements LeafWriter {
       int firstOwnLayer,
       FileAssembler file,
       Map<Integer, Integer> columnByField,
-      long pageBytes) {
+      PageLimit pageLimit) {
 
     this.leaf = leaf;
     this.file = file;
@@ -51,7 +51,7 @@ final class ArrayLeafWriter implements LeafWriter {
                 leaf.field().isBlob()
                     ? BlobPages.flatEncoder(ArrayEncoder::encodeValues)
                     : ArrayEncoder::encodeValues,
-            pageBytes);
+            pageLimit);
     if (leaf.field().isBlob()) {
       file.markAsBlobs(columnOf(leaf, leaf.layers() - 1, columnByField));
     }
@@ -64,7 +64,7 @@ final class ArrayLeafWriter implements LeafWriter {
                 columnOf(leaf, layer, columnByField),
                 leaf.lengthsOf(layer),
                 () -> ArrayEncoder::encodeLists,
-                pageBytes));
+                pageLimit));
       }
     }
   }

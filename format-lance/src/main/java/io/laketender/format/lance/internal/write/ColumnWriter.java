@@ -1,6 +1,5 @@
 package io.laketender.format.lance.internal.write;
 
-import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.SymbolTable;
 import io.laketender.format.lance.internal.file.FileAssembler;
@@ -15,20 +14,17 @@ import java.util.function.Supplier;
 
 /** Gathers the rows of one column into full pages. */
 public final class ColumnWriter {
-  /** Bounds a page of values that take no memory, such as nulls of the null type. */
-  private static final int MAX_ENTRIES = 1 << 22;
-
   private final FileAssembler file;
   private final int column;
   private final Supplier<PageEncoder> encoders;
   private final PageEncoder encoder;
-  private final long pageBytes;
+  private final PageLimit limit;
   private final Rows pending;
   private final Runnable awaitTurn;
 
   ColumnWriter(
-      FileAssembler file, int column, Leaf leaf, Supplier<PageEncoder> encoders, long pageBytes) {
-    this(file, column, leaf, encoders, pageBytes, () -> {});
+      FileAssembler file, int column, Leaf leaf, Supplier<PageEncoder> encoders, PageLimit limit) {
+    this(file, column, leaf, encoders, limit, () -> {});
   }
 
   private ColumnWriter(
@@ -36,24 +32,24 @@ public final class ColumnWriter {
       int column,
       Leaf leaf,
       Supplier<PageEncoder> encoders,
-      long pageBytes,
+      PageLimit limit,
       Runnable awaitTurn) {
     this.file = file;
     this.column = column;
     this.encoders = encoders;
-    this.pageBytes = pageBytes;
+    this.limit = limit;
     this.awaitTurn = awaitTurn;
     encoder = encoders.get();
     pending = new Rows(leaf);
-    pending.values().data().expect(pageBytes + Math.min(pageBytes, 2L * RowSource.BATCH_BYTES));
   }
 
   /**
-   * A writer to the same column for another thread, which calls {@code awaitTurn} before each
-   * write. Its pages may be larger, so that a page that is filtered stays one.
+   * A writer to the same column for another thread that filters pages, which calls {@code
+   * awaitTurn} before each write.
    */
   ColumnWriter sibling(Runnable awaitTurn) {
-    return new ColumnWriter(file, column, pending.leaf(), encoders, 2 * pageBytes, awaitTurn);
+    return new ColumnWriter(
+        file, column, pending.leaf(), encoders, limit.forFiltering(), awaitTurn);
   }
 
   void append(Rows rows, int fromRow, int toRow) {
@@ -62,9 +58,9 @@ public final class ColumnWriter {
       flush();
     }
     pending.values().codedWith(symbols);
+    pending.values().data().expect(limit.capacityFor(rows));
     pending.append(rows, fromRow, toRow);
-    boolean full = pending.footprint() >= pageBytes || pending.entries() >= MAX_ENTRIES;
-    if (full && pending.entries() % pending.leaf().fanOut() == 0) {
+    if (limit.isReachedBy(pending) && pending.entries() % pending.leaf().fanOut() == 0) {
       flush();
     }
   }

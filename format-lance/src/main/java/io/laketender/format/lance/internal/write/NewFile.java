@@ -27,9 +27,6 @@ import java.util.function.Function;
 
 /** Writes a file of version 2.0 or later. */
 public final class NewFile implements OutputFile {
-  private static final long MAX_PAGE_BYTES = 4 << 20;
-  private static final long MIN_PAGE_BYTES = 64 << 10;
-
   private final TableSchema schema;
   private final Location location;
   private final FileAssembler file;
@@ -69,10 +66,7 @@ public final class NewFile implements OutputFile {
     file =
         new FileAssembler(
             store.create(location, 2 * memory), version, columnByField.size(), copiedBytes);
-    long pageBytes =
-        Math.max(
-            Math.min(MIN_PAGE_BYTES, memory / 16),
-            Math.min(MAX_PAGE_BYTES, memory / Math.max(1, leaves.size())));
+    PageLimit pageLimit = PageLimit.sharing(memory, leaves.size());
     for (int i = 0; i < leaves.size(); i++) {
       Leaf leaf = leaves.get(i);
       writers.put(
@@ -86,13 +80,13 @@ public final class NewFile implements OutputFile {
                       () ->
                           new StructuralEncoder(
                               leaf, version, nullableUniformLayers.apply(leaf), workshop),
-                      pageBytes))
+                      pageLimit))
               : new ArrayLeafWriter(
                   leaf,
                   i == 0 ? 0 : leaf.sharedLayers(leaves.get(i - 1)),
                   file,
                   columnByField,
-                  pageBytes));
+                  pageLimit));
     }
   }
 
