@@ -42,6 +42,7 @@ public final class Worker implements Runner {
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--add-opens=java.base/java.nio=ALL-UNNAMED");
     command.addAll(List.of("-XX:+UseSerialGC", "-Xms80m", "-Xmn48m", "-XX:MinHeapFreeRatio=20"));
+    command.addAll(List.of("-XX:MaxHeapFreeRatio=50", "-XX:-ShrinkHeapInSteps"));
     command.addAll(
         List.of("-XX:FreqInlineSize=60", "-XX:MaxInlineLevel=6", "-XX:InlineSmallCode=500"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
