@@ -22,24 +22,24 @@
     <module>testkit</module>
     <module>executor</module>
     <module>storage-local</module>
-    <module>test-support-stores</module>
+    <module>testing/servers</module>
     <module>storage-s3</module>
     <module>storage-gcs</module>
     <module>storage-hdfs</module>
-    <module>test-support</module>
-    <module>format-lance</module>
-    <module>table-lance</module>
-    <module>index-lance</module>
-    <module>format-parquet</module>
-    <module>test-support-ducklake</module>
-    <module>table-ducklake</module>
-    <module>storage-acceptance</module>
-    <module>simulation</module>
+    <module>testing/lance-judge</module>
+    <module>formats/format-lance</module>
+    <module>formats/table-lance</module>
+    <module>formats/index-lance</module>
+    <module>formats/format-parquet</module>
+    <module>testing/ducklake-judge</module>
+    <module>formats/table-ducklake</module>
+    <module>testing/storage-acceptance</module>
+    <module>testing/simulation</module>
     <module>cli</module>
-    <module>test-support-spark</module>
+    <module>testing/spark-classpath</module>
     <module>spark</module>
     <module>benchmarks</module>
-    <module>docs</module>
+    <module>testing/manual</module>
   </modules>
 
   <properties>
@@ -500,7 +500,7 @@
     <profile>
       <id>release</id>
       <modules>
-        <module>distribution</module>
+        <module>cli/distribution</module>
       </modules>
       <build>
         <plugins>

@@ -227,7 +227,7 @@
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
           <systemPropertyVariables>
             <laketender.jar>${project.build.directory}/${project.build.finalName}-all.jar</laketender.jar>
-            <spark.classpath>${project.basedir}/../test-support-spark/target/spark.classpath</spark.classpath>
+            <spark.classpath>${project.basedir}/../testing/spark-classpath/target/spark.classpath</spark.classpath>
           </systemPropertyVariables>
           <properties>
             <configurationParameters>jqwik.database =</configurationParameters>

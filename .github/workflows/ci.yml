@@ -35,5 +35,5 @@ jobs:
         with:
           name: test-reports
           path: |
-            */target/surefire-reports
-            */target/failsafe-reports
+            **/target/surefire-reports
+            **/target/failsafe-reports

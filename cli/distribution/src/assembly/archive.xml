@@ -1,0 +1,52 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>archive</id>
+  <!-- Jars are compressed already. -->
+  <formats>
+    <format>tar</format>
+  </formats>
+  <!-- Modes are given, so that the archive does not depend on the builder's umask. -->
+  <fileSets>
+    <fileSet>
+      <directory>${project.basedir}/../..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>bin/laketender</include>
+      </includes>
+      <fileMode>0755</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.basedir}/../..</directory>
+      <outputDirectory/>
+      <includes>
+        <include>LICENSE</include>
+        <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
+        <include>docs/*.md</include>
+        <include>docs/*.png</include>
+      </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <includes>
+        <include>io.laketender:laketender-cli</include>
+      </includes>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputFileNameMapping>laketender.jar</outputFileNameMapping>
+      <fileMode>0644</fileMode>
+    </dependencySet>
+    <dependencySet>
+      <excludes>
+        <exclude>io.laketender:laketender-cli</exclude>
+      </excludes>
+      <useProjectArtifact>false</useProjectArtifact>
+      <outputDirectory>lib</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </dependencySet>
+  </dependencySets>
+</assembly>
