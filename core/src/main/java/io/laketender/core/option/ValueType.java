@@ -10,24 +10,24 @@ import java.util.function.Predicate;
 public final class ValueType<T> {
   public static final ValueType<String> TEXT = of("TEXT", text -> text, text -> text);
   public static final ValueType<Boolean> BOOLEAN =
-      of("BOOLEAN", TypedValues::bool, String::valueOf);
+      of("BOOLEAN", ValueParser::bool, String::valueOf);
 
   /** An age, or a date or timestamp, which is in local time unless it names its zone. */
   public static final ValueType<Cutoff> CUTOFF =
-      of("AGE", TypedCutoffs::parse, TypedCutoffs::format);
+      of("AGE", CutoffParser::parse, CutoffParser::format);
 
   /**
    * Such as {@code 7d}, {@code 2h 30m} or {@code PT1H}; written in a spelling that Lance parses.
    */
   public static final ValueType<Duration> DURATION =
-      of("DURATION", TypedDurations::parse, TypedDurations::format);
+      of("DURATION", DurationParser::parse, DurationParser::format);
 
   /** A number of bytes. */
-  public static final ValueType<Long> SIZE = of("SIZE", TypedNumbers::size, String::valueOf);
+  public static final ValueType<Long> SIZE = of("SIZE", NumberParser::size, String::valueOf);
 
   /** Any finite number. */
   public static final ValueType<Double> NUMBER =
-      of("NUMBER", TypedNumbers::number, String::valueOf);
+      of("NUMBER", NumberParser::number, String::valueOf);
 
   private final String label;
   private final Function<String, T> parser;
@@ -47,7 +47,7 @@ public final class ValueType<T> {
 
   /** A whole number from {@code min} to {@code max}. */
   public static ValueType<Long> count(long min, long max) {
-    return ValueType.<Long>of("N", TypedNumbers::count, String::valueOf)
+    return ValueType.<Long>of("N", NumberParser::count, String::valueOf)
         .where(n -> n >= min, "it must be at least " + min)
         .where(n -> n <= max, "it must be at most " + max);
   }

@@ -16,12 +16,12 @@ record BudgetCut(CompactionPolicy.Budget budget, Predicate<List<Fragment>> gains
   PlannedWork apply(List<List<Fragment>> bins, Skips skips) {
     int whole = wholeBinsThatFit(bins);
     List<List<Fragment>> taken = new ArrayList<>(bins.subList(0, whole));
-    Load left = Load.NONE;
+    SourceAmount left = SourceAmount.NONE;
     long tasksLeft = 0;
     for (List<Fragment> bin : bins.subList(whole, bins.size())) {
       List<Fragment> rest = taken.isEmpty() && budget.tasks() > 0 ? takePart(bin, taken) : bin;
       skips.addAll("beyond this run's budget", rest);
-      left = left.plus(Load.of(rest));
+      left = left.plus(SourceAmount.of(rest));
       tasksLeft += rest.isEmpty() ? 0 : 1;
     }
     return new PlannedWork(
@@ -31,10 +31,10 @@ record BudgetCut(CompactionPolicy.Budget budget, Predicate<List<Fragment>> gains
   }
 
   private int wholeBinsThatFit(List<List<Fragment>> bins) {
-    Load load = Load.NONE;
+    SourceAmount load = SourceAmount.NONE;
     int count = 0;
     while (count < bins.size() && count < budget.tasks()) {
-      load = load.plus(Load.of(bins.get(count)));
+      load = load.plus(SourceAmount.of(bins.get(count)));
       if (!load.fits(budget)) {
         break;
       }
@@ -48,12 +48,12 @@ record BudgetCut(CompactionPolicy.Budget budget, Predicate<List<Fragment>> gains
    * need not start the bin: an earlier run's output there may use up the budget by itself.
    */
   private List<Fragment> takePart(List<Fragment> bin, List<List<Fragment>> taken) {
-    Load load = Load.NONE;
+    SourceAmount load = SourceAmount.NONE;
     int end = 0;
     for (int start = 0; start < bin.size(); start++) {
       end = Math.max(end, start);
-      while (end < bin.size() && load.plus(Load.of(bin.get(end))).fits(budget)) {
-        load = load.plus(Load.of(bin.get(end++)));
+      while (end < bin.size() && load.plus(SourceAmount.of(bin.get(end))).fits(budget)) {
+        load = load.plus(SourceAmount.of(bin.get(end++)));
       }
       if (gainsSomething.test(bin.subList(start, end))) {
         taken.add(bin.subList(start, end));
@@ -61,7 +61,7 @@ record BudgetCut(CompactionPolicy.Budget budget, Predicate<List<Fragment>> gains
             .toList();
       }
       if (end > start) {
-        load = load.minus(Load.of(bin.get(start)));
+        load = load.minus(SourceAmount.of(bin.get(start)));
       }
     }
     return bin;

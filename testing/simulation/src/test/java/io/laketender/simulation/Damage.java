@@ -6,7 +6,7 @@ import com.sun.management.ThreadMXBean;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.executor.internal.TaskContext;
+import io.laketender.executor.internal.runtime.TaskContext;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.util.List;

@@ -101,7 +101,7 @@ public final class Cli {
   }
 
   private int badUsage(ParameterException problem, String[] arguments) {
-    console.error(Mistakes.explain(problem, List.of(arguments)));
+    console.error(UsageErrors.explain(problem, List.of(arguments)));
     return ExitCode.BAD_USAGE;
   }
 

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Console;
+import io.laketender.cli.internal.console.Humanize;
 import io.laketender.cli.internal.console.ProgressDisplay;
-import io.laketender.cli.internal.console.Words;
 import io.laketender.cli.internal.view.View;
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
@@ -52,7 +52,7 @@ final class Output {
   /** Says on stderr what is going on. */
   void notice(String text) {
     if (!quiet) {
-      console.err().println(Words.printable(text));
+      console.err().println(Humanize.printable(text));
     }
   }
 

@@ -30,6 +30,6 @@ public record Console(PrintWriter out, PrintWriter err, boolean styled, boolean 
 
   /** Prints an error on one line. */
   public void error(String message) {
-    err.println("error: " + Words.printable(message));
+    err.println("error: " + Humanize.printable(message));
   }
 }

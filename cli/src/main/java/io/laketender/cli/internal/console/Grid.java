@@ -35,7 +35,7 @@ public final class Grid {
   }
 
   public Grid row(String... cells) {
-    rows.add(Stream.of(cells).map(Words::printable).toList());
+    rows.add(Stream.of(cells).map(Humanize::printable).toList());
     return this;
   }
 

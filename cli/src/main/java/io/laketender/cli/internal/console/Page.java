@@ -52,7 +52,7 @@ public final class Page {
   }
 
   private void print(String indent, String style, String text) {
-    String safe = Words.printable(text);
+    String safe = Humanize.printable(text);
     boolean plain = !styled || style.isEmpty();
     out.println(indent + (plain ? safe : "\u001b[" + style + "m" + safe + "\u001b[0m"));
     empty = false;

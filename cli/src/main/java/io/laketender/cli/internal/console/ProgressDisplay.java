@@ -63,7 +63,7 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
 
   private void show(Progress progress, String pace) {
     String verb = progress.phase().name().toLowerCase(Locale.ROOT);
-    String name = Words.printable(progress.table());
+    String name = Humanize.printable(progress.table());
     long percent = (long) (100.0 * progress.done() / progress.total());
     if (!console.animated()) {
       console.err().println(verb + " " + name + ": " + percent + "%" + pace);
@@ -87,7 +87,7 @@ public final class ProgressDisplay implements ProgressListener, AutoCloseable {
         Duration.ofMillis((long) (1000 * ((progress.total() - progress.done()) / perSecond)));
     String unit = progress.phase() == Phase.REWRITING ? "rows" : "files";
     return ", %s %s/s, %s left"
-        .formatted(Words.number(Math.round(perSecond)), unit, Words.duration(left));
+        .formatted(Humanize.number(Math.round(perSecond)), unit, Humanize.duration(left));
   }
 
   private static String shorten(String name) {

@@ -1,8 +1,8 @@
 package io.laketender.cli.internal.view;
 
-import static io.laketender.cli.internal.console.Words.binaryBytes;
-import static io.laketender.cli.internal.console.Words.bytes;
-import static io.laketender.cli.internal.console.Words.number;
+import static io.laketender.cli.internal.console.Humanize.binaryBytes;
+import static io.laketender.cli.internal.console.Humanize.bytes;
+import static io.laketender.cli.internal.console.Humanize.number;
 
 import io.laketender.core.report.InspectionReport.SizeBucket;
 import io.laketender.core.report.StorageSplit;

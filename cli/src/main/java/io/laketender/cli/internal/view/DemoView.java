@@ -1,12 +1,12 @@
 package io.laketender.cli.internal.view;
 
-import static io.laketender.cli.internal.console.Words.bytes;
-import static io.laketender.cli.internal.console.Words.number;
+import static io.laketender.cli.internal.console.Humanize.bytes;
+import static io.laketender.cli.internal.console.Humanize.number;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Grid;
+import io.laketender.cli.internal.console.Humanize;
 import io.laketender.cli.internal.console.Page;
-import io.laketender.cli.internal.console.Words;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
@@ -38,7 +38,7 @@ public record DemoView(
     page.heading("$ laketender inspect " + table.name());
     new InspectionView(before, false).print(page, complete);
     page.heading("$ laketender optimize " + table.name() + " --cleanup-older-than 0");
-    page.heading("Optimized in " + Words.duration(took));
+    page.heading("Optimized in " + Humanize.duration(took));
     Grid grid = new Grid("<>>").titles("", "Before", "After");
     compare(grid, "Live rows", report -> number(fragments(report).liveRows()));
     compare(grid, "Deleted rows", report -> number(fragments(report).deletedRows()));

@@ -1,10 +1,10 @@
 package io.laketender.cli.internal.view;
 
-import static io.laketender.cli.internal.console.Words.bytes;
-import static io.laketender.cli.internal.console.Words.count;
-import static io.laketender.cli.internal.console.Words.moment;
-import static io.laketender.cli.internal.console.Words.number;
-import static io.laketender.cli.internal.console.Words.percent;
+import static io.laketender.cli.internal.console.Humanize.bytes;
+import static io.laketender.cli.internal.console.Humanize.count;
+import static io.laketender.cli.internal.console.Humanize.moment;
+import static io.laketender.cli.internal.console.Humanize.number;
+import static io.laketender.cli.internal.console.Humanize.percent;
 
 import io.laketender.core.plan.Version;
 import io.laketender.core.report.CleanupReport.Pruned;

@@ -1,6 +1,6 @@
 package io.laketender.cli.internal.view;
 
-import static io.laketender.cli.internal.console.Words.number;
+import static io.laketender.cli.internal.console.Humanize.number;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

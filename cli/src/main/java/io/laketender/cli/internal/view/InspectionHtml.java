@@ -1,13 +1,13 @@
 package io.laketender.cli.internal.view;
 
-import static io.laketender.cli.internal.console.Words.bytes;
-import static io.laketender.cli.internal.console.Words.count;
-import static io.laketender.cli.internal.console.Words.moment;
+import static io.laketender.cli.internal.console.Humanize.bytes;
+import static io.laketender.cli.internal.console.Humanize.count;
+import static io.laketender.cli.internal.console.Humanize.moment;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.common.html.HtmlEscapers;
-import io.laketender.cli.internal.console.Words;
+import io.laketender.cli.internal.console.Humanize;
 import io.laketender.core.plan.Version;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.InspectionReport.SizeBucket;
@@ -130,7 +130,7 @@ public final class InspectionHtml {
   private void add(String markup, Object... values) {
     Object[] escaped =
         Stream.of(values)
-            .map(value -> HtmlEscapers.htmlEscaper().escape(Words.printable(value.toString())))
+            .map(value -> HtmlEscapers.htmlEscaper().escape(Humanize.printable(value.toString())))
             .toArray();
     html.append(markup.formatted(escaped)).append('\n');
   }

@@ -1,7 +1,7 @@
 package io.laketender.cli.internal.view;
 
-import static io.laketender.cli.internal.console.Words.bytes;
-import static io.laketender.cli.internal.console.Words.moment;
+import static io.laketender.cli.internal.console.Humanize.bytes;
+import static io.laketender.cli.internal.console.Humanize.moment;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -1,7 +1,7 @@
 package io.laketender.cli.internal.view;
 
+import io.laketender.cli.internal.console.Humanize;
 import io.laketender.cli.internal.console.Page;
-import io.laketender.cli.internal.console.Words;
 import java.util.List;
 
 /** The part of a list that fits a screen, or all of it. */
@@ -15,7 +15,7 @@ record Listing<T>(List<T> shown, int hidden) {
 
   void printRest(Page page) {
     if (hidden > 0) {
-      page.line("… and " + Words.number(hidden) + " more; --verbose lists all");
+      page.line("… and " + Humanize.number(hidden) + " more; --verbose lists all");
     }
   }
 }

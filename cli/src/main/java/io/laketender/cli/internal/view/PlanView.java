@@ -2,8 +2,8 @@ package io.laketender.cli.internal.view;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.laketender.cli.internal.console.Humanize;
 import io.laketender.cli.internal.console.Page;
-import io.laketender.cli.internal.console.Words;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.storage.Location;
@@ -16,7 +16,7 @@ public record PlanView(CompactionReport forecast, List<Location> taskFiles) impl
     new CompactionView(forecast).print(page, complete);
     if (!taskFiles.isEmpty()) {
       page.heading(
-          "Wrote " + Words.count(taskFiles.size(), "task") + " to execute and then commit");
+          "Wrote " + Humanize.count(taskFiles.size(), "task") + " to execute and then commit");
       Listing<Location> files = Listing.of(taskFiles, complete);
       files.shown().forEach(file -> page.line(file.toString()));
       files.printRest(page);

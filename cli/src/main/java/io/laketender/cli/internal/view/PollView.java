@@ -1,8 +1,8 @@
 package io.laketender.cli.internal.view;
 
-import static io.laketender.cli.internal.console.Words.bytes;
-import static io.laketender.cli.internal.console.Words.count;
-import static io.laketender.cli.internal.console.Words.number;
+import static io.laketender.cli.internal.console.Humanize.bytes;
+import static io.laketender.cli.internal.console.Humanize.count;
+import static io.laketender.cli.internal.console.Humanize.number;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

@@ -3,8 +3,8 @@ package io.laketender.cli.internal.view;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Grid;
+import io.laketender.cli.internal.console.Humanize;
 import io.laketender.cli.internal.console.Page;
-import io.laketender.cli.internal.console.Words;
 import io.laketender.core.report.Failure;
 import io.laketender.table.ducklake.DuckLake.CompactedFiles;
 import io.laketender.table.ducklake.DuckLake.DeletedFile;
@@ -104,7 +104,7 @@ public final class RowsView<R> implements View {
   public void print(Page page, boolean complete) {
     if (!result.rows().isEmpty()) {
       String verb = result.dryRun() ? "Would " + wording.verb() : wording.past();
-      page.heading(verb + " " + Words.count(result.rows().size(), wording.row()));
+      page.heading(verb + " " + Humanize.count(result.rows().size(), wording.row()));
       // A listing is asked for in order to be seen whole.
       printRows(page, Listing.of(result.rows(), complete || columns.equals(LISTED)));
     } else if (result.failures().isEmpty()) {

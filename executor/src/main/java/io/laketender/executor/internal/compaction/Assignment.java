@@ -6,14 +6,14 @@ import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.table.TableFormat;
-import io.laketender.executor.internal.Crew;
-import io.laketender.executor.internal.Failures;
-import io.laketender.executor.internal.Resources;
-import io.laketender.executor.internal.TaskContext;
 import io.laketender.executor.internal.planfile.Envelope;
 import io.laketender.executor.internal.planfile.Messages;
 import io.laketender.executor.internal.proto.StoredAssignment;
 import io.laketender.executor.internal.proto.StoredFile;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
+import io.laketender.executor.internal.runtime.TaskContext;
+import io.laketender.executor.internal.runtime.TaskPool;
 import java.util.List;
 
 /** A task with all else that a cluster's worker is told. */
@@ -63,9 +63,9 @@ public final class Assignment {
   public RewriteResult execute(Resources resources, List<TableFormat> formats, Options options) {
     FileFormat files = formatAmong(formats);
     OutputCheck check = new OutputCheck(files, checkRows);
-    try (Crew crew = new Crew(resources, options, 1)) {
-      TaskContext context = crew.context(crew.newStore(), rows -> {}).marking(mark.newAttempt());
-      return crew.map(List.of(task), only -> check.passed(files.rewrite(only, context), context))
+    try (TaskPool pool = new TaskPool(resources, options, 1)) {
+      TaskContext context = pool.context(pool.newStore(), rows -> {}).marking(mark.newAttempt());
+      return pool.map(List.of(task), only -> check.passed(files.rewrite(only, context), context))
           .get(0);
     } catch (RuntimeException e) {
       throw Failures.explain(task.table(), e);

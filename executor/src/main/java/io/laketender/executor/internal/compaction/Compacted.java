@@ -49,18 +49,19 @@ public record Compacted(
   }
 
   /** Sums up a real run, in which the {@code finished} tables met no failure. */
-  static Compacted of(List<Ledger> ledgers, Set<Ledger> finished) {
+  static Compacted of(List<TableTally> tallies, Set<TableTally> finished) {
     return new Compacted(
-        ledgers.stream()
-            .filter(ledger -> finished.contains(ledger) || !ledger.rewrites().isEmpty())
-            .map(Ledger::report)
+        tallies.stream()
+            .filter(tally -> finished.contains(tally) || !tally.rewrites().isEmpty())
+            .map(TableTally::report)
             .toList(),
         List.of(),
         0,
-        ledgers.stream().mapToLong(Ledger::firstVersion).min().orElse(Long.MAX_VALUE),
-        ledgers.stream()
-            .flatMap(ledger -> ledger.committedVersions().stream())
+        tallies.stream().mapToLong(TableTally::firstVersion).min().orElse(Long.MAX_VALUE),
+        tallies.stream()
+            .flatMap(tally -> tally.committedVersions().stream())
             .collect(Collectors.toSet()),
-        (ledgers.isEmpty() || !finished.isEmpty()) && ledgers.stream().allMatch(Ledger::isSettled));
+        (tallies.isEmpty() || !finished.isEmpty())
+            && tallies.stream().allMatch(TableTally::isSettled));
   }
 }

@@ -8,9 +8,9 @@ import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.ManifestStore;
-import io.laketender.executor.internal.Deletions;
-import io.laketender.executor.internal.Failures;
-import io.laketender.executor.internal.Resources;
+import io.laketender.executor.internal.runtime.Deletions;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -49,16 +49,16 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
     if (options.isOn(CommonOptions.DRY_RUN)) {
       return plan(tables, List.of(), failures);
     }
-    List<Ledger> ledgers = new ArrayList<>();
-    Set<Ledger> finished = new HashSet<>();
+    List<TableTally> tallies = new ArrayList<>();
+    Set<TableTally> finished = new HashSet<>();
     for (String table : tables) {
-      Ledger ledger = new Ledger(table);
-      ledgers.add(ledger);
-      if (failures.succeeds(table, () -> compact(table, ledger))) {
-        finished.add(ledger);
+      TableTally tally = new TableTally(table);
+      tallies.add(tally);
+      if (failures.succeeds(table, () -> compact(table, tally))) {
+        finished.add(tally);
       }
     }
-    return Compacted.of(ledgers, finished);
+    return Compacted.of(tallies, finished);
   }
 
   /** Rewrites and checks one task, and leaves its files for a later commit. */
@@ -71,18 +71,18 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
     }
   }
 
-  private void compact(String table, Ledger ledger) {
+  private void compact(String table, TableTally tally) {
     for (int round = 1; round <= PLANS; round++) {
-      Schedule schedule = schedule(table, ledger);
-      if (schedule.tasks().isEmpty() || runsWithoutConflict(schedule, ledger)) {
+      Schedule schedule = schedule(table, tally);
+      if (schedule.tasks().isEmpty() || runsWithoutConflict(schedule, tally)) {
         return;
       }
     }
   }
 
-  private Schedule schedule(String table, Ledger ledger) {
-    TablePlan plan = TablePlan.of(history, table, options, ledger.rewrites());
-    ledger.planned(plan.forecast());
+  private Schedule schedule(String table, TableTally tally) {
+    TablePlan plan = TablePlan.of(history, table, options, tally.rewrites());
+    tally.planned(plan.forecast());
     LOG.debug(
         "{}: planned {} tasks on version {}",
         table,
@@ -91,11 +91,11 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
     return new Schedule(plan.tasks(), plan.batchSizes(options));
   }
 
-  private boolean runsWithoutConflict(Schedule schedule, Ledger ledger) {
+  private boolean runsWithoutConflict(Schedule schedule, TableTally tally) {
     int conflicts = 0;
     try (Rewrites rewrites = start(schedule.tasks())) {
       for (int size : schedule.batchSizes()) {
-        conflicts += commit(rewrites.next(size), ledger);
+        conflicts += commit(rewrites.next(size), tally);
       }
     }
     return conflicts == 0;
@@ -118,17 +118,17 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   }
 
   /** Commits one batch, removes the output that lost a conflict, and counts those conflicts. */
-  private int commit(List<Rewrites.Output> batch, Ledger ledger) {
+  private int commit(List<Rewrites.Output> batch, TableTally tally) {
     List<CommitOutcome> outcomes = commitOrDiscard(batch);
     List<Rewrites.Output> lost = new ArrayList<>();
     for (int index = 0; index < batch.size(); index++) {
-      ledger.record(batch.get(index).result(), outcomes.get(index));
+      tally.record(batch.get(index).result(), outcomes.get(index));
       if (outcomes.get(index) instanceof CommitOutcome.Conflicted) {
         lost.add(batch.get(index));
       }
     }
     discard(lost);
-    ledger.throwIfUnsettled();
+    tally.throwIfUnsettled();
     return lost.size();
   }
 

@@ -4,12 +4,12 @@ import io.laketender.core.ProgressListener;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
-import io.laketender.executor.internal.Crew;
-import io.laketender.executor.internal.Deletions;
-import io.laketender.executor.internal.ProgressMeter;
-import io.laketender.executor.internal.Resources;
-import io.laketender.executor.internal.TaskContext;
 import io.laketender.executor.internal.concurrent.Interrupts;
+import io.laketender.executor.internal.runtime.Deletions;
+import io.laketender.executor.internal.runtime.ProgressMeter;
+import io.laketender.executor.internal.runtime.Resources;
+import io.laketender.executor.internal.runtime.TaskContext;
+import io.laketender.executor.internal.runtime.TaskPool;
 import io.laketender.executor.internal.storage.TaskStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.function.Supplier;
 final class LocalRewrites implements Rewrites {
   private final Resources resources;
   private final OutputCheck check;
-  private final Crew crew;
+  private final TaskPool pool;
   private final List<TaskStore> stores = new ArrayList<>();
   private final List<Supplier<RewriteResult>> results;
   private int handedOver;
@@ -28,7 +28,7 @@ final class LocalRewrites implements Rewrites {
   LocalRewrites(Resources resources, OutputCheck check, List<RewriteTask> tasks, Options options) {
     this.resources = resources;
     this.check = check;
-    this.crew = new Crew(resources, options, tasks.size());
+    this.pool = new TaskPool(resources, options, tasks.size());
     long rows = tasks.stream().mapToLong(RewriteTask::liveRows).sum();
     ProgressMeter meter =
         new ProgressMeter(
@@ -39,11 +39,11 @@ final class LocalRewrites implements Rewrites {
     meter.advance(0);
     List<Supplier<RewriteResult>> jobs = new ArrayList<>();
     for (RewriteTask task : tasks) {
-      TaskStore store = crew.newStore();
+      TaskStore store = pool.newStore();
       stores.add(store);
       jobs.add(() -> rewrite(task, store, meter.share(task.liveRows())));
     }
-    this.results = crew.start(jobs);
+    this.results = pool.start(jobs);
   }
 
   @Override
@@ -59,7 +59,7 @@ final class LocalRewrites implements Rewrites {
   }
 
   private RewriteResult rewrite(RewriteTask task, TaskStore store, LongConsumer progress) {
-    TaskContext context = crew.context(store, progress);
+    TaskContext context = pool.context(store, progress);
     RewriteResult result = check.passed(check.format().rewrite(task, context), context);
     progress.accept(task.liveRows());
     return result;
@@ -67,7 +67,7 @@ final class LocalRewrites implements Rewrites {
 
   @Override
   public void close() {
-    crew.close();
+    pool.close();
     Deletions.discard(
         resources.store(), stores.stream().flatMap(store -> store.handOver().stream()).toList());
   }

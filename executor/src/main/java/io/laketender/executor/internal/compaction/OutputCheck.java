@@ -5,7 +5,7 @@ import io.laketender.core.format.FileFormat;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
-import io.laketender.executor.internal.TaskContext;
+import io.laketender.executor.internal.runtime.TaskContext;
 import java.util.List;
 
 /** What new files must pass before a commit may name them. */

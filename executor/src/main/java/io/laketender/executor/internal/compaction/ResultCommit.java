@@ -11,11 +11,11 @@ import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.History;
 import io.laketender.core.table.ManifestStore;
-import io.laketender.executor.internal.Crew;
-import io.laketender.executor.internal.Failures;
-import io.laketender.executor.internal.Resources;
-import io.laketender.executor.internal.TaskContext;
 import io.laketender.executor.internal.concurrent.Interrupts;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
+import io.laketender.executor.internal.runtime.TaskContext;
+import io.laketender.executor.internal.runtime.TaskPool;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,8 +42,8 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
   private static final Duration FRESH = Duration.ofHours(1);
 
   public Compacted commit(List<RewriteResult> results, Failures failures) {
-    List<Ledger> ledgers = new ArrayList<>();
-    Set<Ledger> finished = new HashSet<>();
+    List<TableTally> tallies = new ArrayList<>();
+    Set<TableTally> finished = new HashSet<>();
     results.stream()
         .distinct()
         .sorted(Comparator.comparingLong(result -> result.task().sources().get(0).id()))
@@ -52,24 +52,24 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
                 result -> result.task().table(), TreeMap::new, Collectors.toList()))
         .forEach(
             (table, ofTable) -> {
-              Ledger ledger = new Ledger(table);
-              ledgers.add(ledger);
-              if (failures.succeeds(table, () -> commit(ofTable, ledger))) {
-                finished.add(ledger);
+              TableTally tally = new TableTally(table);
+              tallies.add(tally);
+              if (failures.succeeds(table, () -> commit(ofTable, tally))) {
+                finished.add(tally);
               }
             });
-    return Compacted.of(ledgers, finished);
+    return Compacted.of(tallies, finished);
   }
 
-  private void commit(List<RewriteResult> results, Ledger ledger) {
+  private void commit(List<RewriteResult> results, TableTally tally) {
     for (List<RewriteResult> batch : withoutOverlap(admitted(results))) {
       Interrupts.throwIfInterrupted();
       List<CommitOutcome> outcomes = new Committer(resources, history, options).commit(batch);
       for (int index = 0; index < batch.size(); index++) {
-        ledger.sawVersion(batch.get(index).task().readVersion());
-        ledger.record(batch.get(index), outcomes.get(index));
+        tally.sawVersion(batch.get(index).task().readVersion());
+        tally.record(batch.get(index), outcomes.get(index));
       }
-      ledger.throwIfUnsettled();
+      tally.throwIfUnsettled();
     }
   }
 
@@ -104,9 +104,9 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
   private List<RewriteResult> checked(List<RewriteResult> results) {
     OutputCheck check =
         new OutputCheck(history.fileFormat(), options.isOn(CommonOptions.CHECK_ROWS));
-    try (Crew crew = new Crew(resources, options, results.size())) {
-      TaskContext context = crew.context(crew.newStore(), rows -> {});
-      return crew.map(results, result -> check.passed(result, context));
+    try (TaskPool pool = new TaskPool(resources, options, results.size())) {
+      TaskContext context = pool.context(pool.newStore(), rows -> {});
+      return pool.map(results, result -> check.passed(result, context));
     }
   }
 

@@ -10,8 +10,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
  * Says what is wrong with a command line, and what was probably meant. Picocli's own messages
  * repeat every stray word in full, a catalog's password included.
  */
-final class Mistakes {
-  private Mistakes() {}
+final class UsageErrors {
+  private UsageErrors() {}
 
   static String explain(ParameterException problem, List<String> arguments) {
     CommandSpec command = problem.getCommandLine().getCommandSpec();
@@ -27,7 +27,9 @@ final class Mistakes {
                           command,
                           arguments.subList(0, Math.max(0, arguments.lastIndexOf(word))),
                           word))
-              .or(() -> unmatched.getSuggestions().stream().findFirst().map(Mistakes::didYouMean))
+              .or(
+                  () ->
+                      unmatched.getSuggestions().stream().findFirst().map(UsageErrors::didYouMean))
               .orElse(help);
       return "%s '%s'; %s"
           .formatted(
@@ -43,7 +45,7 @@ final class Mistakes {
   /** Names are often copied from the formats' own documentation, which has them in snake case. */
   private static Optional<String> inKebabCase(CommandSpec command, String word) {
     String flag = word.replaceFirst("(?s)=.*", "").replace('_', '-');
-    return Optional.of(flag).filter(command.optionsMap()::containsKey).map(Mistakes::didYouMean);
+    return Optional.of(flag).filter(command.optionsMap()::containsKey).map(UsageErrors::didYouMean);
   }
 
   /** As in {@code --dry-run false}, or {@code --older-than 7 days}. */

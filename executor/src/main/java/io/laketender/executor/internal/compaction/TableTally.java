@@ -17,7 +17,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What one run has done to one table so far. */
-final class Ledger {
+final class TableTally {
   private final String table;
   private final List<CompactionReport.Rewrite> rewrites = new ArrayList<>();
   private final Set<Long> committedVersions = new HashSet<>();
@@ -28,7 +28,7 @@ final class Ledger {
   private long version;
   private @Nullable LaketenderException unsettled;
 
-  Ledger(String table) {
+  TableTally(String table) {
     this.table = table;
   }
 

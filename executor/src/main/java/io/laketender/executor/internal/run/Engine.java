@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.run;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.Maintenance;
@@ -6,6 +6,8 @@ import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.concurrent.Backoff;
 import io.laketender.executor.internal.concurrent.RateLimiter;
 import io.laketender.executor.internal.concurrent.Workers;
+import io.laketender.executor.internal.runtime.Resources;
+import io.laketender.executor.internal.runtime.Settings;
 import io.laketender.executor.internal.storage.DeleteThrottle;
 import io.laketender.executor.internal.storage.RoutingStore;
 import io.laketender.executor.internal.storage.StoreRegistry;
@@ -60,13 +62,13 @@ public final class Engine implements AutoCloseable {
     return maintenance;
   }
 
-  Target open(String location, Resources resources) {
+  public Target open(String location, Resources resources) {
     TableFormat format = formatOf(location);
     return new Target(format, format.open(location, resources.environment()));
   }
 
   // The target is left out of the message: with no format to read it, its secrets cannot be told.
-  TableFormat formatOf(String location) {
+  public TableFormat formatOf(String location) {
     return formats.stream()
         .filter(format -> format.accepts(location))
         .findFirst()

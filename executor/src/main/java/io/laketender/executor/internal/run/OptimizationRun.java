@@ -1,16 +1,18 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.run;
 
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
 import java.util.List;
 import java.util.stream.Stream;
 
 /** One call of {@code optimize}, which compacts, indexes and cleans up each history in turn. */
-record OptimizationRun(
+public record OptimizationRun(
     CompactionRun compaction, IndexRun index, CleanupRun cleanup, Options options) {
-  OptimizationRun(Resources resources, Options options) {
+  public OptimizationRun(Resources resources, Options options) {
     this(
         new CompactionRun(resources, options),
         new IndexRun(resources, options),
@@ -18,7 +20,7 @@ record OptimizationRun(
         options);
   }
 
-  static Option.Step[] steps() {
+  public static Option.Step[] steps() {
     return new Option.Step[] {Option.Step.COMPACT, Option.Step.INDEX, Option.Step.CLEANUP};
   }
 
@@ -26,18 +28,18 @@ record OptimizationRun(
     return target.select(options, compaction.failures(), steps());
   }
 
-  void optimize(Target.Selection selection) {
+  public void optimize(Target.Selection selection) {
     compaction
         .compactBeforeCleanup(selection)
         .filter(compacted -> index.updateAfter(selection.history(), compacted))
         .ifPresent(compacted -> cleanup.cleanAfter(selection.history(), compacted, options));
   }
 
-  OptimizationReport report() {
+  public OptimizationReport report() {
     return new OptimizationReport(compaction.report(), index.report(), cleanup.report());
   }
 
-  List<Failure> failures() {
+  public List<Failure> failures() {
     return Stream.of(
             compaction.failures().toList(), index.failures().toList(), cleanup.report().failures())
         .flatMap(List::stream)

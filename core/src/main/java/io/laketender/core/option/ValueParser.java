@@ -3,11 +3,11 @@ package io.laketender.core.option;
 import java.util.Locale;
 
 /** What all values that people type have in common. */
-final class TypedValues {
+final class ValueParser {
   // Far above any real value; it bounds the work of the parsers.
   private static final int MAX_LENGTH = 200;
 
-  private TypedValues() {}
+  private ValueParser() {}
 
   /** The text with single plain spaces inside and none around, whatever it was pasted from. */
   static String tidy(String text) {

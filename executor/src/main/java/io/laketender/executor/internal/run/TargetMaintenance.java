@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.run;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.Maintenance;
@@ -18,6 +18,8 @@ import io.laketender.core.report.VerificationReport;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.compaction.Compactor;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -42,7 +44,7 @@ final class TargetMaintenance implements Maintenance {
 
   @Override
   public InspectionReport inspect(Options options) {
-    return new Inspection(target(), resources, options).report();
+    return new InspectionRun(target(), resources, options).report();
   }
 
   @Override
@@ -84,7 +86,7 @@ final class TargetMaintenance implements Maintenance {
   @Override
   public VerificationReport verify(Options options) {
     Failures failures = new Failures();
-    Verifier verifier = new Verifier(resources, options);
+    VerificationRun verifier = new VerificationRun(resources, options);
     List<VerificationReport.Checked> checked = new ArrayList<>();
     for (Target.Selection selection : target().select(options, failures, Option.Step.VERIFY)) {
       ManifestStore history = selection.history();
@@ -97,12 +99,12 @@ final class TargetMaintenance implements Maintenance {
 
   @Override
   public ConfigReport config(Options options) {
-    return new Configuration(target(), resources, options).read();
+    return new ConfigRun(target(), resources, options).read();
   }
 
   @Override
   public ConfigReport updateConfig(Map<String, String> set, Set<String> unset, Options options) {
-    return new Configuration(target(), resources, options).update(set, unset);
+    return new ConfigRun(target(), resources, options).update(set, unset);
   }
 
   @Override

@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.run;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
@@ -8,6 +8,8 @@ import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.cleanup.Cleanup;
 import io.laketender.executor.internal.cleanup.CleanupPlan;
 import io.laketender.executor.internal.compaction.Compacted;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
 import io.laketender.planner.internal.RetentionPlanner;
 import java.time.Instant;
 import java.util.ArrayList;

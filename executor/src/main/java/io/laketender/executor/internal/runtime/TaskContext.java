@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.runtime;
 
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.ObjectStore;
@@ -8,7 +8,7 @@ import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/** What a {@link Crew} lends to one job. */
+/** What a {@link TaskPool} lends to one job. */
 public record TaskContext(
     ObjectStore store,
     Consumer<List<Runnable>> workers,

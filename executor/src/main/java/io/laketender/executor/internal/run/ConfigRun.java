@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.run;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.UnsupportedTableException;
@@ -8,6 +8,8 @@ import io.laketender.core.report.ConfigReport;
 import io.laketender.core.table.Configurable;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.compaction.Compacted;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +17,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Reads or changes the stored config of each history that the options select. */
-record Configuration(Target target, Resources resources, Options options) {
+record ConfigRun(Target target, Resources resources, Options options) {
   ConfigReport read() {
     return report(history -> new Configurable.Update(history.config(options), Set.of()));
   }

@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.runtime;
 
 import io.laketender.core.ProgressListener;
 import java.util.concurrent.atomic.AtomicLong;

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Durations in Lance's spelling (humantime), in DuckDB's for intervals, and in ISO 8601. */
-final class TypedDurations {
+final class DurationParser {
   private static final String EXPECTED = "expected a duration such as 7d, 2h 30m or PT1H";
   private static final String AMOUNT = "(\\d+(?:_\\d+)*(?:\\.\\d+)?)";
   private static final Pattern TERM = Pattern.compile(AMOUNT + " ?(\\p{L}+),? ?(?:and )?");
@@ -40,7 +40,7 @@ final class TypedDurations {
           new Unit(Duration.ofNanos(1_000), "us µs μs usec micros microsecond microseconds"),
           NANOS);
 
-  private TypedDurations() {}
+  private DurationParser() {}
 
   /** A unit and its names, of which the first is the one written. */
   private record Unit(Duration length, List<String> names) {
@@ -50,7 +50,7 @@ final class TypedDurations {
   }
 
   static Duration parse(String typed) {
-    String text = TypedValues.tidy(typed);
+    String text = ValueParser.tidy(typed);
     if (text.matches("0+")) {
       return Duration.ZERO;
     }

@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.watch;
 
 import java.time.Duration;
 import java.util.HashMap;
@@ -7,17 +7,17 @@ import java.util.Map;
 import java.util.Set;
 
 /** Makes whatever keeps failing sit out 1, 3, 7... polls, for up to about an hour. */
-final class Setbacks {
+final class PollBackoff {
   private static final Duration LONGEST_WAIT = Duration.ofHours(1);
 
-  private record Setback(long gap, long nextTry) {}
+  private record Pause(long gap, long nextTry) {}
 
   private final long longestGap;
-  private final Map<String, Setback> byName = new HashMap<>();
+  private final Map<String, Pause> byName = new HashMap<>();
   private final Set<String> tried = new HashSet<>();
   private long poll;
 
-  Setbacks(Duration interval) {
+  PollBackoff(Duration interval) {
     longestGap = Math.max(1, LONGEST_WAIT.dividedBy(interval));
   }
 
@@ -28,8 +28,8 @@ final class Setbacks {
 
   /** Whether its wait is over. If so, it counts as tried in this poll. */
   boolean mayTry(String name) {
-    Setback setback = byName.get(name);
-    if (setback != null && setback.nextTry() > poll) {
+    Pause pause = byName.get(name);
+    if (pause != null && pause.nextTry() > poll) {
       return false;
     }
     tried.add(name);
@@ -40,9 +40,9 @@ final class Setbacks {
   void settle(Set<String> failed) {
     byName.keySet().removeIf(name -> tried.contains(name) && !failed.contains(name));
     for (String name : failed) {
-      Setback before = byName.getOrDefault(name, new Setback(1, 0));
+      Pause before = byName.getOrDefault(name, new Pause(1, 0));
       long gap = Math.min(longestGap, before.gap() * 2);
-      byName.put(name, new Setback(gap, poll + gap));
+      byName.put(name, new Pause(gap, poll + gap));
     }
   }
 }

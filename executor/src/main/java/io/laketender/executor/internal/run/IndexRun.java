@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.run;
 
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.CommonOptions;
@@ -7,6 +7,8 @@ import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.Indexable;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.compaction.Compacted;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

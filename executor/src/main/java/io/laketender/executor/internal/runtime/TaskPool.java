@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.runtime;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
@@ -16,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The threads and the memory of one stretch of file work, and the signal that stops it. */
-public final class Crew implements AutoCloseable {
+public final class TaskPool implements AutoCloseable {
   // Below this a task could hardly hold a page of each column, so fewer run at once instead.
   private static final long SMALLEST_SHARE = 16 << 20;
 
@@ -28,8 +28,8 @@ public final class Crew implements AutoCloseable {
   private @Nullable Throwable failure;
   private volatile boolean stopped;
 
-  /** A crew for this many jobs. Threads that no job occupies help with the parts of the others. */
-  public Crew(Resources resources, Options options, int jobs) {
+  /** A pool for this many jobs. Threads that no job occupies help with the parts of the others. */
+  public TaskPool(Resources resources, Options options, int jobs) {
     this.resources = resources;
     threads =
         options

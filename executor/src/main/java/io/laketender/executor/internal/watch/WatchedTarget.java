@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.watch;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
@@ -7,6 +7,11 @@ import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.WatchReport;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
+import io.laketender.executor.internal.run.Engine;
+import io.laketender.executor.internal.run.OptimizationRun;
+import io.laketender.executor.internal.run.Target;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
 import io.laketender.planner.internal.CompactionPlanner;
 import io.laketender.planner.internal.PlannedWork;
 import java.time.Duration;
@@ -28,7 +33,7 @@ public final class WatchedTarget {
   private final String label;
   private final Options options;
   private final Schedule schedule;
-  private final Setbacks setbacks;
+  private final PollBackoff backoff;
   private final Map<String, Instant> lastCleanup = new HashMap<>();
 
   /** When a watcher acts. */
@@ -44,13 +49,13 @@ public final class WatchedTarget {
     this.label = label;
     this.options = options;
     this.schedule = schedule;
-    this.setbacks = new Setbacks(schedule.interval());
+    this.backoff = new PollBackoff(schedule.interval());
   }
 
   public WatchReport poll() {
-    setbacks.nextPoll();
+    backoff.nextPoll();
     Poll poll = new Poll(engine.newResources());
-    if (setbacks.mayTry(label)) {
+    if (backoff.mayTry(label)) {
       poll.failures.succeeds(label, poll::visitTarget);
     } else {
       poll.tables.add(new WatchReport.Table(label, WatchReport.State.FAILING, 0));
@@ -58,7 +63,7 @@ public final class WatchedTarget {
     List<Failure> failures = poll.failures.toList();
     failures.forEach(
         failure -> LOG.debug("{} will be tried again later", failure.table(), failure.cause()));
-    setbacks.settle(failures.stream().map(Failure::table).collect(Collectors.toSet()));
+    backoff.settle(failures.stream().map(Failure::table).collect(Collectors.toSet()));
     return new WatchReport(poll.tables, poll.runs, failures);
   }
 
@@ -83,7 +88,7 @@ public final class WatchedTarget {
 
     private void visit(Target.Selection selection) {
       ManifestStore history = selection.history();
-      boolean mayTry = setbacks.mayTry(history.name());
+      boolean mayTry = backoff.mayTry(history.name());
       List<WatchReport.Table> judged =
           selection.tables().stream()
               .map(table -> mayTry ? judge(history, table) : failing(table))
@@ -114,7 +119,7 @@ public final class WatchedTarget {
     }
 
     private WatchReport.Table judge(ManifestStore history, String table) {
-      if (!setbacks.mayTry(table)) {
+      if (!backoff.mayTry(table)) {
         return failing(table);
       }
       return failures

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Numbers and times as people like to read them, the same in every locale. */
-public final class Words {
+public final class Humanize {
   private static final List<String> DECIMAL_UNITS =
       List.of("B", "kB", "MB", "GB", "TB", "PB", "EB");
   private static final List<String> BINARY_UNITS =
@@ -20,7 +20,7 @@ public final class Words {
   private static final Pattern CONTROL_CHARACTERS = Pattern.compile("\\p{Cc}+");
   private static final int MAX_RANGES = 6;
 
-  private Words() {}
+  private Humanize() {}
 
   public static String number(long number) {
     return String.format(Locale.ROOT, "%,d", number);

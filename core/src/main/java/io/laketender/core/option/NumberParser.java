@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Numbers, counts and sizes as people type them. */
-final class TypedNumbers {
+final class NumberParser {
   private static final Pattern QUANTITY =
       Pattern.compile(
           "(?<digits>[+-]?[\\d.][\\d.,_ ]*?)(?<exponent>e[+-]?\\d{1,3})? ?(?<unit>[a-z%]*)");
@@ -24,7 +24,7 @@ final class TypedNumbers {
   private static final String EXPECTED_COUNT = "expected a whole number such as 1000 or 1_000_000";
   private static final String EXPECTED_SIZE = "expected a size such as 512MB, 64MiB or 1.5GB";
 
-  private TypedNumbers() {}
+  private NumberParser() {}
 
   static double number(String text) {
     Quantity quantity = Quantity.read(text, EXPECTED_NUMBER);
@@ -88,7 +88,7 @@ final class TypedNumbers {
   /** A number, the digits that it was typed with, and the letters after it in lower case. */
   private record Quantity(BigDecimal value, String digits, String unit) {
     static Quantity read(String text, String expected) {
-      Matcher parts = QUANTITY.matcher(TypedValues.tidy(text).toLowerCase(Locale.ROOT));
+      Matcher parts = QUANTITY.matcher(ValueParser.tidy(text).toLowerCase(Locale.ROOT));
       if (!parts.matches()) {
         throw new IllegalArgumentException(expected);
       }

@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.run;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
@@ -13,6 +13,8 @@ import io.laketender.executor.internal.cleanup.CleanupPlan;
 import io.laketender.executor.internal.cleanup.StorageSurvey;
 import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.compaction.TablePlan;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +22,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Describes a target from a dry run of {@code optimize}, and from what holds its space. */
-final class Inspection {
+final class InspectionRun {
   private final Target target;
   private final Resources resources;
   private final Options options;
@@ -29,7 +31,7 @@ final class Inspection {
   private final List<InspectionReport.Table> tables = new ArrayList<>();
   private final List<InspectionReport.Storage> histories = new ArrayList<>();
 
-  Inspection(Target target, Resources resources, Options options) {
+  InspectionRun(Target target, Resources resources, Options options) {
     this.target = target;
     this.resources = resources;
     this.options = options.with(CommonOptions.DRY_RUN, true);

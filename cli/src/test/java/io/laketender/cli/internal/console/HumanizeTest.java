@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class WordsTest {
+class HumanizeTest {
   @ParameterizedTest
   @CsvSource({
     "0, 0 B",
@@ -20,18 +20,18 @@ class WordsTest {
     "9223372036854775807, 9.2 EB"
   })
   void sizesHaveAtMostThreeDigits(long bytes, String expected) {
-    assertThat(Words.bytes(bytes)).isEqualTo(expected);
+    assertThat(Humanize.bytes(bytes)).isEqualTo(expected);
   }
 
   @Test
   void idsAreJoinedIntoRunsAndLongListsCutShort() {
-    assertThat(Words.ranges(List.of(0L, 1L, 2L, 7L, 9L, 10L))).isEqualTo("0-2, 7, 9-10");
-    assertThat(Words.ranges(LongStream.range(0, 10).map(id -> id * 2).boxed().toList()))
+    assertThat(Humanize.ranges(List.of(0L, 1L, 2L, 7L, 9L, 10L))).isEqualTo("0-2, 7, 9-10");
+    assertThat(Humanize.ranges(LongStream.range(0, 10).map(id -> id * 2).boxed().toList()))
         .isEqualTo("0, 2, 4, 6, 8, 10 and 4 more");
   }
 
   @Test
   void aNameCannotBreakALineOrCommandTheTerminal() {
-    assertThat(Words.printable("café\r\n\u001b[2J")).isEqualTo("café [2J");
+    assertThat(Humanize.printable("café\r\n\u001b[2J")).isEqualTo("café [2J");
   }
 }

@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.run;
 
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.LaketenderException;
@@ -9,11 +9,14 @@ import io.laketender.core.report.VerificationReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Verifiable;
+import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
+import io.laketender.executor.internal.runtime.TaskPool;
 import java.util.List;
 import java.util.Optional;
 
 /** Checks every file that a history reaches, in parallel, and reports each that is unsound. */
-record Verifier(Resources resources, Options options) {
+record VerificationRun(Resources resources, Options options) {
   private record Finding(long soundBytes, Optional<LaketenderException> fault) {}
 
   VerificationReport.Checked verify(ManifestStore history, Failures failures) {
@@ -33,9 +36,9 @@ record Verifier(Resources resources, Options options) {
   }
 
   private List<Finding> run(List<Verifiable.FileCheck> checks) {
-    try (Crew crew = new Crew(resources, options, checks.size())) {
-      RewriteContext context = crew.context(crew.newStore(), rows -> {});
-      return crew.map(checks, check -> examine(check, context));
+    try (TaskPool pool = new TaskPool(resources, options, checks.size())) {
+      RewriteContext context = pool.context(pool.newStore(), rows -> {});
+      return pool.map(checks, check -> examine(check, context));
     }
   }
 

@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** An age, a date or a timestamp. One without a zone is local time, as in DuckDB. */
-final class TypedCutoffs {
+final class CutoffParser {
   private static final String DATE_EXAMPLE = "as in 2025-06-30 or 2025-06-30T14:00:00Z";
   private static final Pattern MOMENT =
       Pattern.compile(
@@ -21,10 +21,10 @@ final class TypedCutoffs {
               + " ?(?<zone>Z|UTC|GMT|[+-]\\d\\d(?::?\\d\\d)?)?");
   private static final Pattern OTHER_DATE = Pattern.compile("\\d+[-/.]\\d+[-/.]\\d+.*");
 
-  private TypedCutoffs() {}
+  private CutoffParser() {}
 
   static Cutoff parse(String typed) {
-    String text = TypedValues.tidy(typed);
+    String text = ValueParser.tidy(typed);
     Matcher moment = MOMENT.matcher(text.toUpperCase(Locale.ROOT));
     if (moment.matches()) {
       return Cutoff.at(instant(moment));
@@ -35,12 +35,12 @@ final class TypedCutoffs {
     if (text.equalsIgnoreCase("now")) {
       return Cutoff.age(Duration.ZERO);
     }
-    return Cutoff.age(TypedDurations.parse(text.replaceFirst("(?i) ago$", "")));
+    return Cutoff.age(DurationParser.parse(text.replaceFirst("(?i) ago$", "")));
   }
 
   static String format(Cutoff cutoff) {
     return cutoff instanceof Cutoff.Age age
-        ? TypedDurations.format(age.age())
+        ? DurationParser.format(age.age())
         : cutoff.resolve(Instant.EPOCH).toString();
   }
 

@@ -1,4 +1,4 @@
-package io.laketender.executor.internal;
+package io.laketender.executor.internal.run;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.CommonOptions;
@@ -6,6 +6,7 @@ import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
+import io.laketender.executor.internal.runtime.Failures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,14 +16,14 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The histories at one target, and the options that apply to them. */
-record Target(TableFormat format, List<ManifestStore> histories) implements AutoCloseable {
+public record Target(TableFormat format, List<ManifestStore> histories) implements AutoCloseable {
   /** A history, with those of its tables that a run is about. */
-  record Selection(ManifestStore history, List<String> tables) {}
+  public record Selection(ManifestStore history, List<String> tables) {}
 
   /**
    * Checks the options, and then finds what they select, so that a mistake shows before any change.
    */
-  List<Selection> select(Options options, Failures failures, Option.Step... steps) {
+  public List<Selection> select(Options options, Failures failures, Option.Step... steps) {
     requireApplicable(options, steps);
     Optional<String> named = options.get(CommonOptions.TABLE);
     boolean usesFiles = !List.of(steps).contains(Option.Step.CONFIG);
@@ -64,7 +65,7 @@ record Target(TableFormat format, List<ManifestStore> histories) implements Auto
         .orElseThrow(() -> noSuchTable(table));
   }
 
-  void requireApplicable(Options options, Option.Step... steps) {
+  public void requireApplicable(Options options, Option.Step... steps) {
     for (Option<?> option : options.keys()) {
       if (!CommonOptions.ALL.contains(option) && !format.options().contains(option)) {
         throw new InvalidOptionException(

@@ -1,4 +1,0 @@
-@NullMarked
-package io.laketender.executor.internal;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** One class for each call on a target. */
+@NullMarked
+package io.laketender.executor.internal.run;
+
+import org.jspecify.annotations.NullMarked;
