@@ -1,5 +1,7 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import io.laketender.table.ducklake.internal.jdbc.Row;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +54,8 @@ public record DataFileRow(
     return new DataFileRow(
         row.number("data_file_id"),
         row.number("table_id"),
-        row.lifetime(),
-        row.path("path"),
+        Lifetime.of(row),
+        StoredPath.of(row, "path"),
         row.text("format"),
         row.number("record_count"),
         row.number("file_size_bytes"),

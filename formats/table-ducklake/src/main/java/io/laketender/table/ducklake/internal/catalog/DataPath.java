@@ -12,7 +12,7 @@ public record DataPath(Location root) {
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://([^/]*)(.*)", Pattern.DOTALL);
 
   /** The path that a catalog stores, which resolves against the working directory if relative. */
-  static DataPath stored(String text) {
+  public static DataPath stored(String text) {
     return new DataPath(locate(text));
   }
 

@@ -1,6 +1,8 @@
 package io.laketender.table.ducklake.internal.catalog;
 
 import io.laketender.format.parquet.internal.DeleteFile;
+import io.laketender.table.ducklake.internal.jdbc.Row;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -52,8 +54,8 @@ public record DeleteFileRow(
         row.number("delete_file_id"),
         row.number("table_id"),
         row.number("data_file_id"),
-        row.lifetime(),
-        row.path("path"),
+        Lifetime.of(row),
+        StoredPath.of(row, "path"),
         row.text("format"),
         row.number("delete_count"),
         row.number("file_size_bytes"),

@@ -1,5 +1,6 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.time.Instant;
 import java.util.List;
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import io.laketender.format.parquet.internal.Deletion;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;
 import java.util.Map;
 

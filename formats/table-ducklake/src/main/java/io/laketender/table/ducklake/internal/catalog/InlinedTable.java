@@ -6,6 +6,9 @@ import static java.util.stream.Collectors.joining;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.format.parquet.internal.Column;
 import io.laketender.format.parquet.internal.InlinedRow;
+import io.laketender.table.ducklake.internal.jdbc.Dialect;
+import io.laketender.table.ducklake.internal.jdbc.Row;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -129,7 +132,7 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
       values.add(
           isBytes(dialect, column) ? asText(column, row.bytes(label)) : row.optionalText(label));
     }
-    Lifetime lifetime = row.lifetime();
+    Lifetime lifetime = Lifetime.of(row);
     return new InlinedRow(row.number("row_id"), lifetime.begin(), lifetime.end(), values);
   }
 

@@ -6,6 +6,9 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
 import io.laketender.table.ducklake.DuckLakeOptions;
+import io.laketender.table.ducklake.internal.jdbc.Catalog;
+import io.laketender.table.ducklake.internal.jdbc.Connector;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -104,7 +107,7 @@ public final class Lake {
                     + " ORDER BY data_file_id DESC LIMIT "
                     + FILES_TO_PROBE,
                 row -> {
-                  StoredPath path = row.path("path");
+                  StoredPath path = StoredPath.of(row, "path");
                   return Optional.ofNullable(tables.get(row.number("table_id")))
                       .map(table -> path.under(table.folder()));
                 });

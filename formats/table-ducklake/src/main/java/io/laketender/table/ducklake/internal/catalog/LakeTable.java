@@ -2,6 +2,7 @@ package io.laketender.table.ducklake.internal.catalog;
 
 import static java.util.stream.Collectors.toMap;
 
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;
 import java.util.Map;
 
@@ -28,8 +29,8 @@ public record LakeTable(
                 row.text("table_uuid"),
                 row.number("schema_id"),
                 new TableName(row.text("schema_name"), row.text("table_name")),
-                row.path("path").under(row.path("schema_path")),
-                row.lifetime()));
+                StoredPath.of(row, "path").under(StoredPath.of(row, "schema_path")),
+                Lifetime.of(row)));
   }
 
   public static List<LakeTable> current(Sql sql) {

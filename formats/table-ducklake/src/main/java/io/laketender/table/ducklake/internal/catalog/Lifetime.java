@@ -1,5 +1,7 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import io.laketender.table.ducklake.internal.jdbc.Row;
+import java.sql.SQLException;
 import java.util.NavigableSet;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,11 @@ import org.jspecify.annotations.Nullable;
  * @param end the first snapshot that no longer sees it; null while the row is current
  */
 public record Lifetime(long begin, @Nullable Long end) {
+  /** From the columns {@code begin_snapshot} and {@code end_snapshot}. */
+  public static Lifetime of(Row row) throws SQLException {
+    return new Lifetime(row.number("begin_snapshot"), row.optionalNumber("end_snapshot"));
+  }
+
   public boolean isOpen() {
     return end == null;
   }

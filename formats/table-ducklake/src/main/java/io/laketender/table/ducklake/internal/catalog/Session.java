@@ -1,4 +1,6 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import io.laketender.table.ducklake.internal.jdbc.Sql;
+
 /** One transaction, with what every use of a lake must know first. */
 public record Session(Sql sql, Settings settings, DataPath dataPath) {}

@@ -3,6 +3,8 @@ package io.laketender.table.ducklake.internal.catalog;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Option;
+import io.laketender.table.ducklake.internal.jdbc.Row;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,8 @@
 package io.laketender.table.ducklake.internal.catalog;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.table.ducklake.internal.jdbc.Row;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;

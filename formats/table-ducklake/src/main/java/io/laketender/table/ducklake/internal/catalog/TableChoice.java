@@ -7,6 +7,7 @@ import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.table.ducklake.DuckLakeOptions;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

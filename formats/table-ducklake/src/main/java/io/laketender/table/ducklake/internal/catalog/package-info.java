@@ -1,4 +1,4 @@
-/** A lake's catalog database: connections, transactions and its rows as records. */
+/** A lake's catalog: its rows as records. */
 @NullMarked
 package io.laketender.table.ducklake.internal.catalog;
 

@@ -11,7 +11,7 @@ import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
-import io.laketender.table.ducklake.internal.catalog.Sql;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;

@@ -8,8 +8,8 @@ import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.Lifetime;
 import io.laketender.table.ducklake.internal.catalog.Session;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
-import io.laketender.table.ducklake.internal.catalog.Sql;
 import io.laketender.table.ducklake.internal.catalog.StoredPath;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -73,7 +73,8 @@ record Inventory(
             "SELECT data_file_id, path, path_is_relative, CAST(schedule_start AS VARCHAR) AS since"
                 + " FROM {files_scheduled_for_deletion} ORDER BY data_file_id",
             row ->
-                new Scheduled(row.number("data_file_id"), row.path("path"), row.moment("since")));
+                new Scheduled(
+                    row.number("data_file_id"), StoredPath.of(row, "path"), row.moment("since")));
     return new Inventory(
         session.dataPath(), SnapshotRow.all(sql), tables, files, scheduled, unplacedNames);
   }
@@ -131,7 +132,7 @@ record Inventory(
                 row.number("deletes") == 1,
                 row.number("table_id"),
                 row.number("data_file_id"),
-                row.lifetime(),
-                row.path("path")));
+                Lifetime.of(row),
+                StoredPath.of(row, "path")));
   }
 }

@@ -16,7 +16,7 @@ import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.catalog.Settings;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
-import io.laketender.table.ducklake.internal.compaction.Replacements;
+import io.laketender.table.ducklake.internal.job.Replacements;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;

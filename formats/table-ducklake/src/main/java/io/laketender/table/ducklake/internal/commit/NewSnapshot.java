@@ -1,0 +1,115 @@
+package io.laketender.table.ducklake.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.laketender.core.option.Options;
+import io.laketender.table.ducklake.DuckLakeOptions;
+import io.laketender.table.ducklake.internal.catalog.LakeTable;
+import io.laketender.table.ducklake.internal.catalog.LiveFile;
+import io.laketender.table.ducklake.internal.catalog.Session;
+import io.laketender.table.ducklake.internal.catalog.Settings;
+import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The next snapshot, being put together from jobs on one table within one transaction. */
+final class NewSnapshot {
+  private final Sql sql;
+  private final Settings settings;
+  private final LakeTable table;
+  private final SnapshotRow previous;
+  private final Map<Long, LiveFile> untouched;
+  private final FileChanges files;
+  private final Set<Change> changes = EnumSet.noneOf(Change.class);
+  private long schemaVersion;
+
+  NewSnapshot(Session session, LakeTable table, SnapshotRow previous) {
+    this.sql = session.sql();
+    this.settings = session.settings();
+    this.table = table;
+    this.previous = previous;
+    untouched = LiveFile.of(sql, table.id(), previous.id());
+    files =
+        new FileChanges(table, session.dataPath().resolve(table.folder()), previous.nextFileId());
+    schemaVersion = previous.schemaVersion();
+  }
+
+  long id() {
+    return previous.id() + 1;
+  }
+
+  Sql sql() {
+    return sql;
+  }
+
+  Settings settings() {
+    return settings;
+  }
+
+  FileChanges files() {
+    return files;
+  }
+
+  /** How a file differs from when it was witnessed, if it does. */
+  Optional<String> changeTo(LiveFile.Witness witness) {
+    LiveFile file = untouched.get(witness.dataFileId());
+    if (file == null) {
+      return Optional.of("an input was compacted or deleted meanwhile");
+    }
+    return file.witness().equals(witness)
+        ? Optional.empty()
+        : Optional.of("an input's deleted rows changed meanwhile");
+  }
+
+  /** Hands an unchanged file to one job, so that any other job on it conflicts. */
+  LiveFile take(LiveFile.Witness witness) {
+    return requireNonNull(untouched.remove(witness.dataFileId()));
+  }
+
+  void note(Change change) {
+    changes.add(change);
+    // DuckDB lets an inlined delete commit after a compaction and loses it, but not after a flush.
+    changes.add(Change.INLINE_FLUSH);
+  }
+
+  /**
+   * Clients cache the list of inlined tables by schema version, and must not ask for a dropped one.
+   */
+  void invalidateCachedSchemas() {
+    schemaVersion = previous.schemaVersion() + 1;
+  }
+
+  /** Writes nothing if no job was applied. */
+  void write(Options options, Instant now) {
+    if (changes.isEmpty()) {
+      return;
+    }
+    sql.insert(
+        "{snapshot} (snapshot_id, snapshot_time, schema_version, next_catalog_id, next_file_id)",
+        id(),
+        // Travel by time needs times that rise with the ids, even if our clock is behind.
+        now.isBefore(previous.time()) ? previous.time() : now,
+        schemaVersion,
+        previous.nextCatalogId(),
+        // Clients cache table statistics by this counter, so it moves even without a new file.
+        Math.max(files.nextFileId(), previous.nextFileId() + 1));
+    sql.insert(
+        "{snapshot_changes} (snapshot_id, changes_made, author, commit_message)",
+        id(),
+        changes.stream().map(change -> change.entryFor(table.id())).collect(joining(",")),
+        options.get(DuckLakeOptions.AUTHOR).orElse(null),
+        options.get(DuckLakeOptions.COMMIT_MESSAGE).orElse(null));
+    files.write(sql, id(), now);
+    TableStatistics statistics = new TableStatistics(sql, table.id());
+    statistics.updateSize();
+    statistics.admit(files.writtenColumns());
+    if (files.endsFiles()) {
+      statistics.updateRowCount(id());
+    }
+  }
+}

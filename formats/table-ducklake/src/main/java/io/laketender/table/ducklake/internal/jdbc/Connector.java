@@ -1,0 +1,38 @@
+package io.laketender.table.ducklake.internal.jdbc;
+
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+
+/** The way to one catalog database. */
+public interface Connector {
+  /** The lake's name for messages and reports. It shows no credential. */
+  String name();
+
+  /** A connection for one transaction. */
+  Connection connect(boolean writing) throws SQLException;
+
+  /** While true, a database that is costly to open may stay open between reading transactions. */
+  default void keepOpen(boolean keep) {}
+
+  /** The catalog's file, if it is one. */
+  default Optional<Path> file() {
+    return Optional.empty();
+  }
+
+  /** Runs a transaction from connecting to closing; a database may need them taken in turn. */
+  default <T> T inTurn(Supplier<T> transaction) {
+    return transaction.get();
+  }
+
+  /** Connections that an embedder supplies. */
+  record Borrowed(String name, DataSource source) implements Connector {
+    @Override
+    public Connection connect(boolean writing) throws SQLException {
+      return source.getConnection();
+    }
+  }
+}
