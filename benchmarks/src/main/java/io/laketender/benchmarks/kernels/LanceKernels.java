@@ -10,7 +10,7 @@ import io.laketender.format.lance.internal.codec.BitPacker;
 import io.laketender.format.lance.internal.codec.Dictionary;
 import io.laketender.format.lance.internal.codec.SymbolCoder;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -41,11 +41,11 @@ public class LanceKernels {
   private static final ValueShape TEXT = ValueShape.variable(ValueShape.Kind.TEXT, 4);
 
   private final SplittableRandom random = new SplittableRandom(1);
-  private final Workshop.Bench bench = Workshop.onOneThread().newBench();
+  private final EncoderResources.Lease lease = EncoderResources.onOneThread().newLease();
 
   private final Values messages = text(Vocabulary.WORDS, Vocabulary.WORDS_PER_MESSAGE);
   private final SymbolCoder coder = SymbolCoder.trainedOn(messages);
-  private final Values codes = coder.compress(messages, Workshop.onOneThread().newBench());
+  private final Values codes = coder.compress(messages, EncoderResources.onOneThread().newLease());
 
   private final Values kinds = text(Vocabulary.KINDS, 1);
   private final Dictionary dictionary = new Dictionary(TEXT);
@@ -60,8 +60,8 @@ public class LanceKernels {
 
   @Benchmark
   public Values fsstEncode() {
-    bench.clear();
-    return coder.compress(messages, bench);
+    lease.clear();
+    return coder.compress(messages, lease);
   }
 
   @Benchmark

@@ -3,21 +3,24 @@ package io.laketender.simulation;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.format.lance.internal.ArrowSchemas;
-import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.DataFileWriter;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.FragmentReader;
-import io.laketender.format.lance.internal.StoredFragment;
+import io.laketender.format.lance.internal.column.RowCursor;
+import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
-import io.laketender.table.lance.internal.compaction.StoredFragments;
+import io.laketender.format.lance.internal.read.OpenFragment;
+import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.schema.TableSchema;
+import io.laketender.table.lance.internal.layout.StoredFragments;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.DeletionFile;
 import io.laketender.table.lance.internal.proto.FileEntry;
 import io.laketender.table.lance.internal.proto.Manifest;
 import io.laketender.testkit.InMemoryStore;
 import io.laketender.testsupport.lance.LanceJudge;
-import io.laketender.testsupport.lance.PlainValues;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.HashMap;
@@ -26,9 +29,11 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.BigIntVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -39,7 +44,6 @@ final class LanceFiles {
   static final Location TABLE = new Location(Simulation.SCHEME, "bucket", "table.lance");
 
   private static final int FOOTER_BYTES = 16;
-  private static final int MOST_ROWS = 10_000;
 
   private final InMemoryStore store;
   private final Map<ObjectInfo, Manifest> manifests = new HashMap<>();
@@ -174,16 +178,18 @@ final class LanceFiles {
             FileVersion.of(file.getMajorVersion(), file.getMinorVersion()).orElseThrow(),
             file.getFieldsList(),
             file.getColumnIndicesList());
-    FragmentReader reader =
-        new FragmentReader(
-            schema(columns),
-            StoredFragment.of(0, rows, stored),
-            store,
-            LanceJudge.ALLOCATOR,
-            MOST_ROWS);
-    return Unchecked.get(() -> PlainValues.rows(reader)).stream()
+    List<Leaf> leaves = TableSchema.of(schema(columns)).leaves();
+    OpenFragment fragment = new OpenFragment(StoredFragment.of(0, rows, stored), leaves, store);
+    List<Rows> cells =
+        leaves.stream().map(leaf -> new RowCursor(leaf, fragment.read(leaf)).take(rows)).toList();
+    return IntStream.range(0, Math.toIntExact(rows))
+        .mapToObj(offset -> cells.stream().<Object>map(column -> cell(column, offset)).toList())
         .map(values -> row(columns, values))
         .toList();
+  }
+
+  private static @Nullable Long cell(Rows column, int offset) {
+    return column.definition().get(offset) == 0 ? column.values().integer(offset) : null;
   }
 
   private static SchemaRecord schema(List<Integer> columns) {

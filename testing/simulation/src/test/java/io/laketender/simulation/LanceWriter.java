@@ -1,6 +1,6 @@
 package io.laketender.simulation;
 
-import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.DeletionFile;
 import io.laketender.table.lance.internal.proto.FileEntry;

@@ -7,7 +7,7 @@ import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.codec.ColumnSymbols;
 import io.laketender.format.lance.internal.codec.SymbolCoder;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.Arrays;
 import java.util.List;
@@ -23,8 +23,8 @@ class ColumnSymbolsTest {
 
   private final Random random = new Random(1);
   private final ColumnSymbols symbols = new ColumnSymbols();
-  private final Workshop.Bench bench =
-      new Workshop(jobs -> jobs.parallelStream().forEach(Runnable::run)).newBench();
+  private final EncoderResources.Lease lease =
+      new EncoderResources(jobs -> jobs.parallelStream().forEach(Runnable::run)).newLease();
 
   @Test
   void aTableServesUntilTheTextChanges() {
@@ -63,13 +63,13 @@ class ColumnSymbolsTest {
     text.add(Slice.of(noise));
     text.append(english, place, english.count());
 
-    Values coded = checked(text, coder.compress(text, bench));
+    Values coded = checked(text, coder.compress(text, lease));
 
     assertThat(coded.data().size()).isGreaterThan(3 * noise.length / 2);
   }
 
   private Values coded(Values text) {
-    return checked(text, symbols.compress(text, bench));
+    return checked(text, symbols.compress(text, lease));
   }
 
   /** The codes, which must decode to the text. */

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.core.LaketenderException;
-import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.DataFiles;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.RewriteRequest;
-import io.laketender.format.lance.internal.StoredFragment;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.model.RewriteMode;
+import io.laketender.format.lance.internal.model.RewriteRequest;
+import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.testkit.InMemoryStore;

@@ -4,10 +4,10 @@ import static io.laketender.format.lance.JudgedTable.assertSameRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.format.lance.internal.DataFiles;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.RewriteRequest;
-import io.laketender.format.lance.internal.StoredFragment;
-import io.laketender.format.lance.internal.WrittenFile;
+import io.laketender.format.lance.internal.model.RewriteMode;
+import io.laketender.format.lance.internal.model.RewriteRequest;
+import io.laketender.format.lance.internal.model.StoredFragment;
+import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.testsupport.lance.LanceFixtures;
 import java.nio.file.Path;
 import java.util.List;

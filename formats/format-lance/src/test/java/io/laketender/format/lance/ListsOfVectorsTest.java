@@ -1,9 +1,9 @@
 package io.laketender.format.lance;
 
 import io.laketender.format.lance.internal.DataFiles;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.WrittenFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.RewriteMode;
+import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;

@@ -4,11 +4,11 @@ import static io.laketender.format.lance.JudgedTable.assertSameRows;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.format.lance.internal.DataFiles;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.StoredFragment;
-import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.RewriteMode;
+import io.laketender.format.lance.internal.model.StoredFragment;
+import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.format.lance.internal.proto.PageRecord;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.testsupport.lance.Batches;

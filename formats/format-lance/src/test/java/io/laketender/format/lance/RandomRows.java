@@ -1,6 +1,6 @@
 package io.laketender.format.lance;
 
-import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 package io.laketender.format.lance;
 
-import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.model.FileVersion;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

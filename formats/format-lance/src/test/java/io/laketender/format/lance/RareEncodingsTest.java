@@ -2,13 +2,13 @@ package io.laketender.format.lance;
 
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.internal.DataFile;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.FileAssembler;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.format.lance.internal.page.EncodedPage;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.proto.ArrayEncoding;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.testsupport.lance.Batches;
@@ -75,7 +75,7 @@ class RareEncodingsTest {
     List<WrittenFile> written;
     try (FileAssembler file =
         new FileAssembler(store.create(location), FileVersion.V2_0, 1, Long.MAX_VALUE)) {
-      file.add(0, new EncodedPage(ROWS, Descriptions.of(encoding), List.of(Slice.of(noise))));
+      file.add(0, new EncodedPage(ROWS, EncodingMessages.of(encoding), List.of(Slice.of(noise))));
       written =
           List.of(
               new WrittenFile(

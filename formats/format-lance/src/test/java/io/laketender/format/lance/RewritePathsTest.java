@@ -6,16 +6,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.core.DamagedFileException;
-import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.DataFiles;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.RewriteRequest;
-import io.laketender.format.lance.internal.StoredFragment;
-import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.column.SymbolTable;
 import io.laketender.format.lance.internal.file.OpenFile;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.RewriteMode;
+import io.laketender.format.lance.internal.model.RewriteRequest;
+import io.laketender.format.lance.internal.model.StoredFragment;
+import io.laketender.format.lance.internal.model.WrittenFile;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.proto.PageRecord;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.testkit.CountingStore;
@@ -271,7 +271,7 @@ class RewritePathsTest {
 
   private static SymbolTable symbols(PageRecord page) {
     return SymbolTable.parse(
-            Descriptions.layout(page).getMiniBlock().getValues().getFsst().getSymbols())
+            EncodingMessages.layout(page).getMiniBlock().getValues().getFsst().getSymbols())
         .orElseThrow();
   }
 }

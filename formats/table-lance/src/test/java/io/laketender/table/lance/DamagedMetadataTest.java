@@ -9,7 +9,7 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.storage.local.LocalStore;
-import io.laketender.table.lance.internal.compaction.StoredFragments;
+import io.laketender.table.lance.internal.layout.StoredFragments;
 import io.laketender.table.lance.internal.proto.Manifest;
 import io.laketender.testsupport.lance.LanceFixtures;
 import java.io.IOException;

@@ -4,12 +4,15 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.arrow.VectorShredder;
 import io.laketender.format.lance.internal.column.Rows;
-import io.laketender.format.lance.internal.legacy.LegacyOutput;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.RewriteRequest;
+import io.laketender.format.lance.internal.model.WrittenFile;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.write.NewFile;
+import io.laketender.format.lance.internal.write.NewLegacyFile;
 import io.laketender.format.lance.internal.write.OutputFile;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
@@ -29,7 +32,7 @@ public final class DataFileWriter implements AutoCloseable {
     // Later batches may bring null structs, and all pages of a column must agree on that.
     file =
         version == FileVersion.V0_1
-            ? new LegacyOutput(
+            ? new NewLegacyFile(
                 store, location, this.schema, RewriteRequest.Batching.DEFAULT.rowsPerGroup())
             : new NewFile(
                 store,
@@ -39,7 +42,7 @@ public final class DataFileWriter implements AutoCloseable {
                 Leaf::uniformLayers,
                 MEMORY,
                 Long.MAX_VALUE,
-                Workshop.onOneThread());
+                EncoderResources.onOneThread());
   }
 
   /** Appends a batch of the schema that {@link ArrowSchemas#toArrow} gives. */

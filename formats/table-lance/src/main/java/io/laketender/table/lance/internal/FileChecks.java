@@ -6,15 +6,15 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.Verifiable;
 import io.laketender.format.lance.internal.DataFiles;
-import io.laketender.format.lance.internal.StoredFragment;
+import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
-import io.laketender.table.lance.internal.compaction.StoredFragments;
-import io.laketender.table.lance.internal.compaction.TableSchema;
 import io.laketender.table.lance.internal.layout.DeletionFiles;
 import io.laketender.table.lance.internal.layout.FilePaths;
-import io.laketender.table.lance.internal.layout.ManifestLedger;
+import io.laketender.table.lance.internal.layout.ManifestCache;
 import io.laketender.table.lance.internal.layout.ManifestListing;
+import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.ManifestSummary;
+import io.laketender.table.lance.internal.layout.StoredFragments;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.FileEntry;
@@ -36,23 +36,23 @@ final class FileChecks {
   private final ObjectStore store;
   private final TableFolder table;
   private final boolean decodes;
-  private final ManifestLedger ledger;
+  private final ManifestCache cache;
   private final Map<Location, Verifiable.FileCheck> checks = new TreeMap<>();
 
   FileChecks(Environment environment, TableFolder table, boolean decodes) {
     this.store = environment.store();
     this.table = table;
     this.decodes = decodes;
-    this.ledger = new ManifestLedger(store, environment.io());
+    this.cache = new ManifestCache(store, environment.io());
   }
 
   List<Verifiable.FileCheck> all() {
-    ledger.load(ManifestListing.of(store, table).versions().values());
+    cache.load(ManifestListing.of(store, table).versions().values());
     // Reading a manifest has checked it already.
-    ledger.manifests().forEach(each -> add(each.location(), each.file().size(), context -> {}));
-    ledger.forEachFragment(manifest -> true, this::addFragment);
+    cache.manifests().forEach(each -> add(each.location(), each.file().size(), context -> {}));
+    cache.forEachFragment(manifest -> true, this::addFragment);
     Set<IndexSegment> seen = new HashSet<>();
-    ledger
+    cache
         .manifests()
         .forEach(
             manifest ->
@@ -98,7 +98,7 @@ final class FileChecks {
   }
 
   private void checkRows(Manifest manifest, DataFragment fragment, RewriteContext context) {
-    SchemaRecord schema = TableSchema.of(table.location(), manifest);
+    SchemaRecord schema = ManifestSchema.of(table.location(), manifest);
     StoredFragment stored =
         new StoredFragments(context.store(), table.location(), manifest)
             .describe(fragment, new RoaringBitmap());

@@ -28,7 +28,7 @@ import io.laketender.table.lance.internal.compaction.Payloads;
 import io.laketender.table.lance.internal.compaction.RewriteCommit;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
 import io.laketender.table.lance.internal.index.IndexedTable;
-import io.laketender.table.lance.internal.layout.ManifestLedger;
+import io.laketender.table.lance.internal.layout.ManifestCache;
 import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TableFolder;
@@ -52,7 +52,7 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   // plan.
   private @Nullable VersionsSincePlan sincePlan;
 
-  private record VersionsSincePlan(TableFolder table, long planned, ManifestLedger versions) {}
+  private record VersionsSincePlan(TableFolder table, long planned, ManifestCache versions) {}
 
   LanceManifestStore(
       Environment environment, IndexMaintainer maintainer, String tableName, TableFolder opened) {
@@ -109,7 +109,7 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
     TableFolder table = folder(options);
     long planned = results.stream().mapToLong(each -> each.task().readVersion()).min().orElse(0);
     if (sincePlan == null || sincePlan.planned != planned || !sincePlan.table.equals(table)) {
-      ManifestLedger versions = new ManifestLedger(environment.store(), environment.io());
+      ManifestCache versions = new ManifestCache(environment.store(), environment.io());
       sincePlan = new VersionsSincePlan(table, planned, versions);
     }
     return new RewriteCommit(

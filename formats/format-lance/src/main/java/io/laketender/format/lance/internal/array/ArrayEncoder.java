@@ -12,9 +12,9 @@ import io.laketender.format.lance.internal.codec.SymbolCoder;
 import io.laketender.format.lance.internal.column.Flags;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Descriptions;
 import io.laketender.format.lance.internal.page.EncodedPage;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.page.EncoderResources;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.proto.ArrayEncoding;
 import io.laketender.format.lance.internal.proto.Nothing;
 import io.laketender.format.lance.internal.schema.ValueShape;
@@ -78,7 +78,7 @@ public final class ArrayEncoder {
   public static EncodedPage structHeader(long rows) {
     return new EncodedPage(
         rows,
-        Descriptions.of(
+        EncodingMessages.of(
             ArrayEncoding.newBuilder().setStructHeader(Nothing.getDefaultInstance()).build()),
         List.of());
   }
@@ -148,7 +148,7 @@ public final class ArrayEncoder {
 
   private ArrayEncoding coded(Values values, Flags nulls) {
     Values codes =
-        SymbolCoder.trainedOn(values).compress(values, Workshop.onOneThread().newBench());
+        SymbolCoder.trainedOn(values).compress(values, EncoderResources.onOneThread().newLease());
     return ArrayEncoding.newBuilder()
         .setFsst(
             ArrayEncoding.Fsst.newBuilder()
@@ -233,6 +233,6 @@ public final class ArrayEncoder {
   }
 
   private List<EncodedPage> page(Rows rows, ArrayEncoding encoding) {
-    return List.of(new EncodedPage(rows.count(), Descriptions.of(encoding), buffers));
+    return List.of(new EncodedPage(rows.count(), EncodingMessages.of(encoding), buffers));
   }
 }

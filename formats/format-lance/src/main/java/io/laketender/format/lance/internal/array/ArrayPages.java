@@ -10,7 +10,7 @@ import io.laketender.format.lance.internal.column.Flags;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.SymbolTable;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.page.PageBuffers;
 import io.laketender.format.lance.internal.proto.ArrayEncoding;
 import io.laketender.format.lance.internal.schema.Leaf;
@@ -69,7 +69,7 @@ public final class ArrayPages {
       case BIT_STREAM -> bitStream(encoding.getBitStream(), count, depth, out);
       case BIT_BLOCKS -> bitBlocks(encoding.getBitBlocks(), count, depth, out);
       case STRUCT_HEADER -> out.addBlanks(count);
-      case KIND_NOT_SET -> throw Descriptions.unknown("encoding", encoding);
+      case KIND_NOT_SET -> throw EncodingMessages.unknown("encoding", encoding);
     }
   }
 
@@ -86,7 +86,7 @@ public final class ArrayPages {
         nulls.fill(0, items, 1);
         out.addBlanks(count);
       }
-      case NULLS_NOT_SET -> throw Descriptions.unknown("null encoding", nullable);
+      case NULLS_NOT_SET -> throw EncodingMessages.unknown("null encoding", nullable);
     }
   }
 
@@ -201,7 +201,7 @@ public final class ArrayPages {
                     ? nullable.getSome().getValues()
                     : nullable.getNone().getValues());
       }
-      default -> throw Descriptions.unknown("integer encoding", encoding);
+      default -> throw EncodingMessages.unknown("integer encoding", encoding);
     };
   }
 
@@ -210,7 +210,7 @@ public final class ArrayPages {
       return bytes(encoding.getNullable().getNone().getValues());
     }
     if (!encoding.hasFlat()) {
-      throw Descriptions.unknown("byte encoding", encoding);
+      throw EncodingMessages.unknown("byte encoding", encoding);
     }
     Slice stored = buffer(encoding.getFlat().getBuffer());
     String scheme = encoding.getFlat().getCompression().getScheme();

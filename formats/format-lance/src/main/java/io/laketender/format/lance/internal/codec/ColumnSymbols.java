@@ -1,7 +1,7 @@
 package io.laketender.format.lance.internal.codec;
 
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import org.jspecify.annotations.Nullable;
 
 /** Codes one column's pages by FSST, keeping a table for as long as the text stays alike. */
@@ -12,9 +12,9 @@ public final class ColumnSymbols {
   private double lastShare;
   private boolean varies;
 
-  public Values compress(Values text, Workshop.Bench bench) {
+  public Values compress(Values text, EncoderResources.Lease lease) {
     if (lastCoder != null && !varies) {
-      Values coded = lastCoder.compress(text, bench);
+      Values coded = lastCoder.compress(text, lease);
       if (Math.abs(share(coded, text) / lastShare - 1) <= TOLERANCE) {
         return coded;
       }
@@ -22,7 +22,7 @@ public final class ColumnSymbols {
       varies = true;
     }
     lastCoder = SymbolCoder.trainedOn(text);
-    Values coded = lastCoder.compress(text, bench);
+    Values coded = lastCoder.compress(text, lease);
     lastShare = share(coded, text);
     return coded;
   }

@@ -5,7 +5,7 @@ import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.column.Runs;
 import io.laketender.format.lance.internal.column.SymbolTable;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import java.util.Arrays;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -68,14 +68,14 @@ public final class SymbolCoder {
    * The values as codes. Stretches of them are coded side by side, each into as much room as its
    * text takes, and then moved together. What did not fit is coded after that.
    */
-  public Values compress(Values text, Workshop.Bench bench) {
-    Values coded = new Values(text.shape(), bench.borrow(text.data().size()));
+  public Values compress(Values text, EncoderResources.Lease lease) {
+    Values coded = new Values(text.shape(), lease.borrow(text.data().size()));
     coded.codedWith(table);
     byte[] room = coded.data().array();
     int[] ends = new int[text.count()];
     Runs stretches = stretchesOf(text);
     int[] reached = new int[stretches.count()];
-    bench.inParallel(
+    lease.inParallel(
         IntStream.range(0, stretches.count())
             .<Runnable>mapToObj(
                 run ->

@@ -1,12 +1,12 @@
 package io.laketender.format.lance.internal.file;
 
 import io.laketender.core.storage.ObjectWriter;
-import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.format.lance.internal.page.EncodedPage;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.proto.ColumnKind;
 import io.laketender.format.lance.internal.proto.ColumnRecord;
 import io.laketender.format.lance.internal.proto.EncodingSlot;
@@ -36,7 +36,7 @@ public final class FileAssembler implements AutoCloseable {
     this.copiedBytes = copiedBytes;
     this.out = out;
     this.version = version;
-    EncodingSlot plain = Descriptions.slot(Descriptions.of(PLAIN));
+    EncodingSlot plain = EncodingMessages.slot(EncodingMessages.of(PLAIN));
     columns =
         Stream.generate(() -> ColumnRecord.newBuilder().setEncoding(plain))
             .limit(columnCount)
@@ -61,8 +61,8 @@ public final class FileAssembler implements AutoCloseable {
     columns
         .get(column)
         .setEncoding(
-            Descriptions.slot(
-                Descriptions.of(
+            EncodingMessages.slot(
+                EncodingMessages.of(
                     ColumnKind.newBuilder()
                         .setBlobs(ColumnKind.Blobs.newBuilder().setDescriptors(PLAIN))
                         .build())));
@@ -72,7 +72,7 @@ public final class FileAssembler implements AutoCloseable {
     PageRecord.Builder record =
         PageRecord.newBuilder()
             .setRows(page.rows())
-            .setEncoding(Descriptions.slot(page.description()));
+            .setEncoding(EncodingMessages.slot(page.description()));
     for (Slice buffer : page.buffers()) {
       record.addBufferPositions(write(buffer)).addBufferSizes(buffer.remaining());
     }

@@ -1,10 +1,10 @@
 package io.laketender.format.lance.internal.file;
 
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
+import io.laketender.format.lance.internal.model.FileVersion;
 
 /**
  * The last bytes of a file. Each table has a position and a size for each of its entries.

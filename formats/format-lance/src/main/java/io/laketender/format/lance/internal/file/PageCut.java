@@ -2,7 +2,7 @@ package io.laketender.format.lance.internal.file;
 
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.column.Runs;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.proto.Codec;
 import io.laketender.format.lance.internal.proto.FullZipLayout;
 import io.laketender.format.lance.internal.proto.PageLayout;
@@ -68,7 +68,8 @@ public final class PageCut {
     return PageRecord.newBuilder()
         .setRows(kept.rows())
         .setEncoding(
-            Descriptions.slot(Descriptions.of(PageLayout.newBuilder().setFullZip(shorter).build())))
+            EncodingMessages.slot(
+                EncodingMessages.of(PageLayout.newBuilder().setFullZip(shorter).build())))
         .addBufferPositions(position)
         .addBufferSizes(bytes());
   }

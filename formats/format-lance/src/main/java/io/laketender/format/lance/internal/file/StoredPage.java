@@ -7,7 +7,7 @@ import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.page.PageBuffers;
 import io.laketender.format.lance.internal.proto.ArrayEncoding;
 import io.laketender.format.lance.internal.proto.PageLayout;
@@ -51,7 +51,7 @@ public record StoredPage(OpenFile file, PageRecord record) {
             () ->
                 file.version().isStructural()
                     ? StructuralPages.read(
-                        leaf, Descriptions.layout(record), buffers, rows(), keepCodes)
+                        leaf, EncodingMessages.layout(record), buffers, rows(), keepCodes)
                     : readArray(leaf, buffers));
     return new RowSource() {
       private long left = rows();
@@ -79,7 +79,7 @@ public record StoredPage(OpenFile file, PageRecord record) {
   }
 
   public PageLayout layout() {
-    return file.reading(() -> Descriptions.layout(record));
+    return file.reading(() -> EncodingMessages.layout(record));
   }
 
   public BitSet nullableUniformLayers(Leaf leaf) {
@@ -94,7 +94,7 @@ public record StoredPage(OpenFile file, PageRecord record) {
   }
 
   public ArrayEncoding arrayEncoding() {
-    return file.reading(() -> Descriptions.arrayEncoding(record));
+    return file.reading(() -> EncodingMessages.arrayEncoding(record));
   }
 
   /** Throws unless the page is of a kind that means the same wherever its buffers lie. */

@@ -3,7 +3,6 @@ package io.laketender.format.lance.internal.legacy;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.bytes.Bitmaps;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;
@@ -14,6 +13,7 @@ import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
 import io.laketender.format.lance.internal.file.FileBytes;
 import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.model.DataFile;
 import io.laketender.format.lance.internal.proto.LegacyMetadata;
 import io.laketender.format.lance.internal.schema.FieldNode;
 import io.laketender.format.lance.internal.schema.Leaf;
@@ -29,11 +29,11 @@ import java.util.stream.IntStream;
  * the lowest up, and within that for each group.
  */
 public final class LegacyFile {
-  static final int FOOTER_SIZE = 16;
-  static final int TABLE_ENTRY = 16;
+  private static final int FOOTER_SIZE = 16;
+  public static final int TABLE_ENTRY = 16;
 
   /** The version numbers 0 and 2, then the signature. */
-  static final long FOOTER_END = 0x434E414C_0002_0000L;
+  public static final long FOOTER_END = 0x434E414C_0002_0000L;
 
   private final FileBytes bytes;
   private final List<Integer> fieldIds;

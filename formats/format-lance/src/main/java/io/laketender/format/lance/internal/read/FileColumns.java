@@ -1,8 +1,8 @@
 package io.laketender.format.lance.internal.read;
 
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.format.lance.internal.DataFile;
 import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.model.DataFile;
 import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.format.lance.internal.schema.FieldNode;

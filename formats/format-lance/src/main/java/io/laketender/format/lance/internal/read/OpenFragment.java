@@ -4,11 +4,11 @@ import io.laketender.core.DamagedFileException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.internal.DataFile;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.StoredFragment;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.legacy.LegacyFile;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.schema.Leaf;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -26,7 +26,7 @@ public final class OpenFragment {
   private final long bytes;
   private final Map<Leaf, StoredLeaf> stored = new HashMap<>();
   private final Map<Leaf, LegacyFile> legacy = new HashMap<>();
-  private final Map<Leaf, List<Overlaid.Patch>> patches = new HashMap<>();
+  private final Map<Leaf, List<OverlaidRows.Patch>> patches = new HashMap<>();
 
   public OpenFragment(StoredFragment fragment, List<Leaf> leaves, ObjectStore store) {
     this(fragment, new LeafFinder(leaves, store));
@@ -85,8 +85,8 @@ public final class OpenFragment {
         legacyFile != null
             ? legacyFile.read(leaf)
             : stored(leaf).map(StoredLeaf::read).orElseGet(() -> absent(leaf));
-    for (Overlaid.Patch patch : patches.getOrDefault(leaf, List.of())) {
-      rows = new Overlaid(leaf, rows, patch, fragment.rows());
+    for (OverlaidRows.Patch patch : patches.getOrDefault(leaf, List.of())) {
+      rows = new OverlaidRows(leaf, rows, patch, fragment.rows());
     }
     return rows;
   }
@@ -99,8 +99,7 @@ public final class OpenFragment {
     return leaves.stream()
         .filter(other -> stored.containsKey(other) && other.sharedLayers(leaf) > 0)
         .max(Comparator.comparingInt(leaf::sharedLayers))
-        .<RowSource>map(
-            relative -> new NullsBeside(leaf, relative, read(relative), fragment.rows()))
+        .<RowSource>map(relative -> new AbsentLeaf(leaf, relative, read(relative), fragment.rows()))
         .orElseGet(() -> RowSource.nulls(leaf, 0, fragment.rows() * leaf.fanOut()));
   }
 
@@ -148,7 +147,7 @@ public final class OpenFragment {
                           overlay.file().location(), "it lacks the column of " + leaf));
       patches
           .computeIfAbsent(leaf, unused -> new ArrayList<>())
-          .add(new Overlaid.Patch(offsets, values));
+          .add(new OverlaidRows.Patch(offsets, values));
     }
   }
 }

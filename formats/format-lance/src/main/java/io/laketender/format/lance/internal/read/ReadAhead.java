@@ -1,9 +1,9 @@
 package io.laketender.format.lance.internal.read;
 
 import io.laketender.core.format.RewriteContext;
-import io.laketender.format.lance.internal.DataFile;
-import io.laketender.format.lance.internal.StoredFragment;
 import io.laketender.format.lance.internal.file.FileBytes;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.schema.Leaf;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -5,7 +5,7 @@ import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.file.StoredPage;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.proto.ColumnKind;
 import io.laketender.format.lance.internal.proto.ColumnRecord;
 import io.laketender.format.lance.internal.schema.Leaf;
@@ -19,9 +19,9 @@ public record StoredColumn(OpenFile file, List<StoredPage> pages) {
     return file.reading(
         () -> {
           ColumnRecord column = file.columns().get(index);
-          ColumnKind kind = Descriptions.kind(column);
+          ColumnKind kind = EncodingMessages.kind(column);
           if (kind.getKindCase() == ColumnKind.KindCase.KIND_NOT_SET) {
-            throw Descriptions.unknown("column encoding", kind);
+            throw EncodingMessages.unknown("column encoding", kind);
           }
           List<StoredPage> pages = new ArrayList<>(column.getPagesCount());
           column.getPagesList().forEach(page -> pages.add(new StoredPage(file, page)));

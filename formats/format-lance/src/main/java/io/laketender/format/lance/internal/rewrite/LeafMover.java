@@ -30,7 +30,7 @@ final class LeafMover {
       Rows batch,
       OutputFile file,
       PagePolicy policy,
-      Survey survey,
+      SourceSummary summary,
       long memory,
       RewriteContext context) {
     this.batch = batch;
@@ -39,7 +39,10 @@ final class LeafMover {
     this.file = file;
     writer = file.writer(leaf);
     checkpoint = () -> context.advance(0);
-    encode = survey.mayOverflowKeys(leaf) ? new KeyGuard(leaf, writer::append) : writer::append;
+    encode =
+        summary.mayOverflowKeys(leaf)
+            ? new DictionaryKeyLimit(leaf, writer::append)
+            : writer::append;
     // Elsewhere a page need not hold whole rows, and the filtered rows join those around them.
     filter =
         writer instanceof LeafWriter.Structural column && leaf.fanOut() == 1

@@ -1,11 +1,11 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.LaketenderException;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.RewriteRequest;
 import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.file.StoredPage;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.RewriteMode;
+import io.laketender.format.lance.internal.model.RewriteRequest;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.schema.Leaf;
 import java.util.List;
@@ -18,16 +18,16 @@ final class PagePolicy {
   private static final long ENOUGH_BYTES = 1 << 20;
 
   private final FileVersion version;
-  private final Survey survey;
+  private final SourceSummary summary;
   private final List<Leaf> leaves;
   private final boolean copiesAll;
   private final boolean automatic;
 
-  PagePolicy(RewriteRequest request, List<Leaf> leaves, Survey survey) {
-    this.survey = survey;
+  PagePolicy(RewriteRequest request, List<Leaf> leaves, SourceSummary summary) {
+    this.summary = summary;
     this.leaves = leaves;
     version = request.version();
-    Optional<String> obstacle = survey.copyObstacle();
+    Optional<String> obstacle = summary.copyObstacle();
     if (request.mode() == RewriteMode.FORCE_COPY && obstacle.isPresent()) {
       throw new LaketenderException(
           "binary copy was forced, but " + obstacle.get() + "; use another compaction_mode");
@@ -57,7 +57,7 @@ final class PagePolicy {
         && page.canFollowAnother(leaf)
         && (!version.isStructural()
             || leaf.uniformLayers().isEmpty()
-            || page.nullableUniformLayers(leaf).equals(survey.nullableUniformLayers(leaf)));
+            || page.nullableUniformLayers(leaf).equals(summary.nullableUniformLayers(leaf)));
   }
 
   /**
@@ -90,6 +90,6 @@ final class PagePolicy {
   }
 
   private boolean fits(Leaf leaf, OpenFile file) {
-    return file.version() == version && !survey.mayOverflowKeys(leaf);
+    return file.version() == version && !summary.mayOverflowKeys(leaf);
   }
 }

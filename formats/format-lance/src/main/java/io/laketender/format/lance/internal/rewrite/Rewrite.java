@@ -2,16 +2,16 @@ package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.RewriteRequest;
-import io.laketender.format.lance.internal.StoredFragment;
-import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.column.Rows;
-import io.laketender.format.lance.internal.legacy.LegacyOutput;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.RewriteRequest;
+import io.laketender.format.lance.internal.model.StoredFragment;
+import io.laketender.format.lance.internal.model.WrittenFile;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.write.NewFile;
+import io.laketender.format.lance.internal.write.NewLegacyFile;
 import io.laketender.format.lance.internal.write.OutputFile;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -24,7 +24,7 @@ public final class Rewrite {
   private final RewriteRequest request;
   private final RewriteContext context;
   private final TableSchema schema;
-  private final Survey survey;
+  private final SourceSummary summary;
   private final PagePolicy policy;
   private final SourceQueue queue;
 
@@ -37,8 +37,8 @@ public final class Rewrite {
     this.request = request;
     this.context = context;
     schema = TableSchema.of(request.schema());
-    survey = new Survey(request, schema.leaves(), context);
-    policy = new PagePolicy(request, schema.leaves(), survey);
+    summary = new SourceSummary(request, schema.leaves(), context);
+    policy = new PagePolicy(request, schema.leaves(), summary);
     queue = new SourceQueue(request.sources(), schema.leaves(), policy.copiesAll(), context);
   }
 
@@ -64,7 +64,7 @@ public final class Rewrite {
                           new Rows(leaf, request.batching().decodedRows()),
                           file,
                           policy,
-                          survey,
+                          summary,
                           context.memoryLimit() / 2 / schema.leaves().size(),
                           context))
               .toList();
@@ -126,16 +126,16 @@ public final class Rewrite {
   private OutputFile startFile() {
     Location location = NewFile.freshLocation(request.folder(), context.fileMark());
     return request.version() == FileVersion.V0_1
-        ? new LegacyOutput(context.store(), location, schema, request.batching().rowsPerGroup())
+        ? new NewLegacyFile(context.store(), location, schema, request.batching().rowsPerGroup())
         : new NewFile(
             context.store(),
             location,
             schema,
             request.version(),
-            survey::nullableUniformLayers,
+            summary::nullableUniformLayers,
             context.memoryLimit() / 4,
             request.batching().copiedBytes(),
-            new Workshop(context::inParallel));
+            new EncoderResources(context::inParallel));
   }
 
   private void forEach(List<LeafMover> movers, Consumer<LeafMover> step) {

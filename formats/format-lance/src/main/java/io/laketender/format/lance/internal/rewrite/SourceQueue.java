@@ -1,7 +1,7 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
-import io.laketender.format.lance.internal.StoredFragment;
+import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.read.ReadAhead;
 import io.laketender.format.lance.internal.read.Selection;

@@ -1,7 +1,7 @@
 package io.laketender.format.lance.internal.schema;
 
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import java.util.List;
 import java.util.stream.IntStream;

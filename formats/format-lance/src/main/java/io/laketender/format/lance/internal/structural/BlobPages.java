@@ -1,17 +1,17 @@
 package io.laketender.format.lance.internal.structural;
 
-import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.format.lance.internal.page.EncodedPage;
+import io.laketender.format.lance.internal.page.EncoderResources;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.page.PageBuffers;
 import io.laketender.format.lance.internal.page.PageEncoder;
-import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.proto.BlobLayout;
 import io.laketender.format.lance.internal.proto.PageLayout;
 import io.laketender.format.lance.internal.proto.PageRecord;
@@ -62,18 +62,20 @@ public final class BlobPages {
                 PageLevels.choose(references, new BitSet()),
                 plain,
                 version,
-                Workshop.onOneThread().newBench())
+                EncoderResources.onOneThread().newLease())
             .write(null)
             .orElseThrow();
     PageLayout descriptors =
-        Descriptions.layout(
-            PageRecord.newBuilder().setEncoding(Descriptions.slot(inner.description())).build());
+        EncodingMessages.layout(
+            PageRecord.newBuilder()
+                .setEncoding(EncodingMessages.slot(inner.description()))
+                .build());
     PageLayout layout =
         PageLayout.newBuilder()
             .setBlob(
                 BlobLayout.newBuilder().setDescriptors(descriptors).addAllLayers(levels.kinds()))
             .build();
-    return List.of(new EncodedPage(inner.rows(), Descriptions.of(layout), inner.buffers()));
+    return List.of(new EncodedPage(inner.rows(), EncodingMessages.of(layout), inner.buffers()));
   }
 
   private interface EmptyReference {

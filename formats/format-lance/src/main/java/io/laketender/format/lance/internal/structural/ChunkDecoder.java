@@ -6,7 +6,7 @@ import io.laketender.format.lance.internal.codec.BitPacker;
 import io.laketender.format.lance.internal.codec.Compression;
 import io.laketender.format.lance.internal.column.SymbolTable;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.proto.Codec;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.Iterator;
@@ -25,7 +25,7 @@ final class ChunkDecoder {
       case RUNS -> integerWidth(codec.getRuns().getValues());
       case BYTE_PLANES -> integerWidth(codec.getBytePlanes().getValues());
       case COMPRESSED -> integerWidth(codec.getCompressed().getValues());
-      default -> throw Descriptions.unknown("integer codec", codec);
+      default -> throw EncodingMessages.unknown("integer codec", codec);
     };
   }
 
@@ -47,7 +47,7 @@ final class ChunkDecoder {
       case BYTE_PLANES -> bytePlanes(buffers.get(), count, out);
       case COMPRESSED -> compressed(codec.getCompressed(), buffers, count, out);
       case FSST -> coded(codec.getFsst(), buffers, count, out);
-      default -> throw Descriptions.unknown("codec", codec);
+      default -> throw EncodingMessages.unknown("codec", codec);
     }
   }
 
@@ -94,7 +94,7 @@ final class ChunkDecoder {
     } else if (codec.hasFlat() && !codec.getFlat().hasCompressor()) {
       out.addStored(buffers.get(), codec.getFlat().getBits(), shape.itemsAt(depth), count);
     } else {
-      throw Descriptions.unknown("item codec", codec);
+      throw EncodingMessages.unknown("item codec", codec);
     }
   }
 
@@ -111,7 +111,7 @@ final class ChunkDecoder {
 
   private static void variable(Codec.Variable codec, Slice buffer, int count, Values out) {
     if (codec.hasCompressor()) {
-      throw Descriptions.unknown("string codec", codec);
+      throw EncodingMessages.unknown("string codec", codec);
     }
     int width = integerWidth(codec.getOffsets());
     out.addByOffsets(buffer.range(0, (count + 1L) * width), width, buffer, count);

@@ -1,14 +1,14 @@
 package io.laketender.format.lance.internal.structural;
 
 import com.google.protobuf.ByteString;
-import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.format.lance.internal.page.EncodedPage;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.page.PageBuffers;
 import io.laketender.format.lance.internal.proto.Codec;
 import io.laketender.format.lance.internal.proto.ConstantLayout;
@@ -182,7 +182,7 @@ final class ConstantPages {
   private static EncodedPage page(Rows rows, ConstantLayout.Builder layout, List<Slice> buffers) {
     return new EncodedPage(
         rows.count(),
-        Descriptions.of(PageLayout.newBuilder().setConstant(layout).build()),
+        EncodingMessages.of(PageLayout.newBuilder().setConstant(layout).build()),
         buffers);
   }
 }

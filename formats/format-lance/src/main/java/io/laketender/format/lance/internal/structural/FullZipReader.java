@@ -9,7 +9,7 @@ import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.SymbolTable;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.page.PageBuffers;
 import io.laketender.format.lance.internal.proto.Codec;
 import io.laketender.format.lance.internal.proto.FullZipLayout;
@@ -130,7 +130,7 @@ final class FullZipReader {
       }
       case VARIABLE_PACKED ->
           decodeMembers(codec.getVariablePacked().getMembersList(), stored, out);
-      default -> throw Descriptions.unknown("codec", codec);
+      default -> throw EncodingMessages.unknown("codec", codec);
     }
   }
 

@@ -6,8 +6,8 @@ import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.codec.Compression;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Descriptions;
 import io.laketender.format.lance.internal.page.EncodedPage;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.proto.Codec;
 import io.laketender.format.lance.internal.proto.FullZipLayout;
 import io.laketender.format.lance.internal.proto.PageLayout;
@@ -128,6 +128,8 @@ final class FullZipWriter {
 
   private EncodedPage page(List<Slice> buffers) {
     return new EncodedPage(
-        rows.count(), Descriptions.of(PageLayout.newBuilder().setFullZip(layout).build()), buffers);
+        rows.count(),
+        EncodingMessages.of(PageLayout.newBuilder().setFullZip(layout).build()),
+        buffers);
   }
 }

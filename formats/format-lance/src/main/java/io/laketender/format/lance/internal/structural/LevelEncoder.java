@@ -1,12 +1,12 @@
 package io.laketender.format.lance.internal.structural;
 
-import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Bitmaps;
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.codec.BitPacker;
 import io.laketender.format.lance.internal.column.Values;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.format.lance.internal.proto.Codec;
 import java.util.Optional;
 

@@ -1,6 +1,5 @@
 package io.laketender.format.lance.internal.structural;
 
-import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
@@ -8,9 +7,10 @@ import io.laketender.format.lance.internal.codec.Compression;
 import io.laketender.format.lance.internal.codec.EncodingHints;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.format.lance.internal.page.EncodedPage;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.page.EncoderResources;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.proto.Codec;
 import io.laketender.format.lance.internal.proto.MiniBlockLayout;
 import io.laketender.format.lance.internal.proto.PageLayout;
@@ -37,9 +37,13 @@ final class MiniBlockWriter {
   private final Sink chunks;
   private final Sink rowIndex = new Sink();
 
-  /** The page is put together in a buffer from {@code bench}. */
+  /** The page is put together in a buffer from {@code lease}. */
   MiniBlockWriter(
-      Rows rows, PageLevels levels, ChunkChoice choice, FileVersion version, Workshop.Bench bench) {
+      Rows rows,
+      PageLevels levels,
+      ChunkChoice choice,
+      FileVersion version,
+      EncoderResources.Lease lease) {
     this.rows = rows;
     this.levels = levels;
     this.version = version;
@@ -48,7 +52,7 @@ final class MiniBlockWriter {
     definition = new LevelEncoder(levels.definitionOf(rows), version);
     valueBuffers = Stream.generate(Sink::new).limit(encoder.buffers()).toList();
     sizeWidth = version == FileVersion.V2_1 ? 2 : 4;
-    chunks = bench.borrow(choice.bytes() + choice.bytes() / 32);
+    chunks = lease.borrow(choice.bytes() + choice.bytes() / 32);
   }
 
   /**
@@ -156,7 +160,7 @@ final class MiniBlockWriter {
     }
     return new EncodedPage(
         rows.count(),
-        Descriptions.of(PageLayout.newBuilder().setMiniBlock(layout).build()),
+        EncodingMessages.of(PageLayout.newBuilder().setMiniBlock(layout).build()),
         buffers);
   }
 

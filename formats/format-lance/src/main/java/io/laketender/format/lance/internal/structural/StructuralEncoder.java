@@ -1,15 +1,15 @@
 package io.laketender.format.lance.internal.structural;
 
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.codec.ColumnSymbols;
 import io.laketender.format.lance.internal.codec.Dictionary;
 import io.laketender.format.lance.internal.codec.EncodingHints;
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.format.lance.internal.page.EncodedPage;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.page.PageEncoder;
-import io.laketender.format.lance.internal.page.Workshop;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.BitSet;
@@ -28,13 +28,13 @@ public final class StructuralEncoder implements PageEncoder {
   private final BitSet nullableLayers;
   private final EncodingHints hints;
   private final ValueShape shape;
-  private final Workshop.Bench bench;
+  private final EncoderResources.Lease lease;
   private final ColumnSymbols symbols = new ColumnSymbols();
 
   /** The {@code nullableLayers} are declared nullable in every page. */
   public StructuralEncoder(
-      Leaf leaf, FileVersion version, BitSet nullableLayers, Workshop workshop) {
-    bench = workshop.newBench();
+      Leaf leaf, FileVersion version, BitSet nullableLayers, EncoderResources resources) {
+    lease = resources.newLease();
     this.version = version;
     this.nullableLayers = nullableLayers;
     hints = new EncodingHints(leaf.field());
@@ -63,7 +63,7 @@ public final class StructuralEncoder implements PageEncoder {
 
   @Override
   public void recycle() {
-    bench.clear();
+    lease.clear();
   }
 
   /** Long stretches of empty lists, or wide values, do not fit a chunk. */
@@ -95,7 +95,7 @@ public final class StructuralEncoder implements PageEncoder {
     }
     return variablePacked
         ? Optional.empty()
-        : new MiniBlockWriter(rows, levels, ChunkChoice.of(values, hints), version, bench)
+        : new MiniBlockWriter(rows, levels, ChunkChoice.of(values, hints), version, lease)
             .write(null);
   }
 
@@ -106,7 +106,7 @@ public final class StructuralEncoder implements PageEncoder {
         || compressesEach(values)) {
       return values;
     }
-    Values coded = symbols.compress(values, bench);
+    Values coded = symbols.compress(values, lease);
     return coded.data().size() < values.data().size() ? coded : values;
   }
 
@@ -155,7 +155,7 @@ public final class StructuralEncoder implements PageEncoder {
         keys.addInteger(definition == 0 ? dictionary.keyOf(rows.values(), keys.count()) : 0);
       }
     }
-    return new MiniBlockWriter(rows, levels, ChunkChoice.of(keys, hints), version, bench)
+    return new MiniBlockWriter(rows, levels, ChunkChoice.of(keys, hints), version, lease)
         .write(dictionary.entries());
   }
 
@@ -174,7 +174,7 @@ public final class StructuralEncoder implements PageEncoder {
         choice.bytes() + dictionary.entries().footprint()
             < hints.maxDictionaryShare() * ChunkChoice.of(values, hints).bytes();
     return smaller
-        ? new MiniBlockWriter(rows, levels, choice, version, bench).write(dictionary.entries())
+        ? new MiniBlockWriter(rows, levels, choice, version, lease).write(dictionary.entries())
         : Optional.empty();
   }
 

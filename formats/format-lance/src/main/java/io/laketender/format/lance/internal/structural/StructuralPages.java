@@ -1,7 +1,7 @@
 package io.laketender.format.lance.internal.structural;
 
 import io.laketender.format.lance.internal.column.RowSource;
-import io.laketender.format.lance.internal.page.Descriptions;
+import io.laketender.format.lance.internal.page.EncodingMessages;
 import io.laketender.format.lance.internal.page.PageBuffers;
 import io.laketender.format.lance.internal.proto.LayerKind;
 import io.laketender.format.lance.internal.proto.PageLayout;
@@ -21,7 +21,7 @@ public final class StructuralPages {
       case FULL_ZIP -> FullZipReader.open(leaf, layout.getFullZip(), buffers, rows, keepCodes);
       case CONSTANT -> ConstantPages.read(leaf, layout.getConstant(), buffers, rows);
       case BLOB -> BlobPages.read(leaf, layout.getBlob(), buffers, rows);
-      case KIND_NOT_SET -> throw Descriptions.unknown("page layout", layout);
+      case KIND_NOT_SET -> throw EncodingMessages.unknown("page layout", layout);
     };
   }
 
@@ -47,7 +47,7 @@ public final class StructuralPages {
       case FULL_ZIP -> layout.getFullZip().getLayersList();
       case CONSTANT -> layout.getConstant().getLayersList();
       case BLOB -> layout.getBlob().getLayersList();
-      case KIND_NOT_SET -> throw Descriptions.unknown("page layout", layout);
+      case KIND_NOT_SET -> throw EncodingMessages.unknown("page layout", layout);
     };
   }
 }

@@ -4,16 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.internal.DataFile;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.blob.BlobRef;
 import io.laketender.format.lance.internal.blob.BlobSchemas;
 import io.laketender.format.lance.internal.blob.Sidecars;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.FileAssembler;
 import io.laketender.format.lance.internal.file.OpenFile;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.WrittenFile;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.structural.StructuralEncoder;
@@ -50,7 +50,7 @@ public final class NewFile implements OutputFile {
       Function<Leaf, BitSet> nullableUniformLayers,
       long memory,
       long copiedBytes,
-      Workshop workshop) {
+      EncoderResources resources) {
     schema.requireFits(version);
     this.schema = schema;
     this.location = location;
@@ -79,7 +79,7 @@ public final class NewFile implements OutputFile {
                       leaf,
                       () ->
                           new StructuralEncoder(
-                              leaf, version, nullableUniformLayers.apply(leaf), workshop),
+                              leaf, version, nullableUniformLayers.apply(leaf), resources),
                       pageLimit))
               : new ArrayLeafWriter(
                   leaf,

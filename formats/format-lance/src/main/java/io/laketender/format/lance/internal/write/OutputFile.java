@@ -1,8 +1,8 @@
 package io.laketender.format.lance.internal.write;
 
-import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.blob.BlobRef;
 import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.format.lance.internal.schema.Leaf;
 
 /**

@@ -7,11 +7,11 @@ import static io.laketender.index.lance.internal.fold.builder.BuildOrder.Method.
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.index.lance.internal.fold.builder.BuildOrder;
-import io.laketender.table.lance.internal.compaction.TableSchema;
 import io.laketender.table.lance.internal.index.IndexKind;
 import io.laketender.table.lance.internal.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.DeletionFiles;
 import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.IndexSegment;
@@ -63,7 +63,7 @@ final class IndexWork {
       requireChangeable();
       IndexedColumn column =
           IndexedColumn.of(
-              TableSchema.of(head().file().location(), head().manifest()),
+              ManifestSchema.of(head().file().location(), head().manifest()),
               segments.get(0).getFields(0));
       return replaced(column, retrain).map(replaced -> change(column, replaced, retrain));
     } catch (Declined | UnsupportedTableException e) {

@@ -3,12 +3,12 @@ package io.laketender.index.lance.internal.fold;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.laketender.core.format.RewriteContext;
-import io.laketender.format.lance.internal.RewriteRequest;
-import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.model.RewriteRequest;
+import io.laketender.format.lance.internal.model.WrittenFile;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
@@ -43,7 +43,7 @@ final class TextCopy {
             Leaf::uniformLayers,
             context.memoryLimit() / 4,
             request.batching().copiedBytes(),
-            Workshop.onOneThread())) {
+            EncoderResources.onOneThread())) {
       LeafWriter writer = file.writer(leaf);
       int rows = 0;
       for (Rows batch = new Rows(leaf); source.next(batch); batch.clear()) {

@@ -4,10 +4,10 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
-import io.laketender.format.lance.internal.FileVersion;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.OpenFile;
-import io.laketender.format.lance.internal.page.Workshop;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.write.NewFile;
 import io.laketender.table.lance.internal.proto.IndexFile;
 import java.util.BitSet;
@@ -49,7 +49,7 @@ final class SegmentWriter {
             leaf -> new BitSet(),
             memory / 3,
             COPIED_BYTES,
-            Workshop.onOneThread())) {
+            EncoderResources.onOneThread())) {
       IndexFileWriter writer = new IndexFileWriter(source, file, checkpoint);
       Ending ending = source.file().reading(() -> columns.apply(writer));
       long size = writer.finish(ending.rows(), ending.extraBuffers());

@@ -1,9 +1,9 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.storage.Location;
-import io.laketender.table.lance.internal.compaction.TableSchema;
 import io.laketender.table.lance.internal.index.IndexKind;
 import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.proto.IndexSegment;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
@@ -29,7 +29,7 @@ record Probe(Type type, String index, String column, String query) {
   static List<Probe> allOf(Path table) {
     TableIndexes indexes = Runs.indexes(table);
     Map<Integer, String> names = new HashMap<>();
-    TableSchema.of(Location.of(table), indexes.head().manifest())
+    ManifestSchema.of(Location.of(table), indexes.head().manifest())
         .getFieldsList()
         .forEach(field -> names.put(field.getId(), field.getName()));
     List<Probe> probes = new ArrayList<>();

@@ -2,7 +2,7 @@ package io.laketender.table.lance.internal.cleanup;
 
 import io.laketender.core.storage.Location;
 import io.laketender.table.lance.internal.layout.FilePaths;
-import io.laketender.table.lance.internal.layout.ManifestLedger;
+import io.laketender.table.lance.internal.layout.ManifestCache;
 import io.laketender.table.lance.internal.layout.ManifestSummary;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.proto.DataFragment;
@@ -23,7 +23,7 @@ import java.util.function.Predicate;
 record NamedFile(String folder, String path, boolean own, boolean essential) {
   /** Visits all that the chosen manifests name, each with a manifest that names it. */
   static void forEach(
-      ManifestLedger ledger,
+      ManifestCache ledger,
       Predicate<ManifestSummary> chosen,
       BiConsumer<ManifestSummary, NamedFile> visitor) {
     ledger.forEachFragment(

@@ -7,7 +7,7 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.internal.layout.ManifestLedger;
+import io.laketender.table.lance.internal.layout.ManifestCache;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.ManifestSummary;
 import io.laketender.table.lance.internal.layout.Refs;
@@ -30,15 +30,15 @@ final class Reach {
   private final ObjectStore store;
   private final Executor io;
   private final TableFolder table;
-  private final ManifestLedger history;
-  private final ManifestLedger bystanders;
+  private final ManifestCache history;
+  private final ManifestCache bystanders;
 
   Reach(Environment environment, TableFolder table) {
     this.store = environment.store();
     this.io = environment.io();
     this.table = table;
-    this.history = new ManifestLedger(store, io);
-    this.bystanders = new ManifestLedger(store, io);
+    this.history = new ManifestCache(store, io);
+    this.bystanders = new ManifestCache(store, io);
   }
 
   /** Reads the manifests that are new, and returns the listing of the branch's own. */
@@ -54,7 +54,7 @@ final class Reach {
   }
 
   /** The manifests of the branch's own history. */
-  ManifestLedger history() {
+  ManifestCache history() {
     return history;
   }
 

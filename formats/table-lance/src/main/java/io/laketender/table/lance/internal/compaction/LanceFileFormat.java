@@ -8,14 +8,16 @@ import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.storage.Location;
 import io.laketender.format.lance.internal.DataFiles;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.RewriteRequest;
-import io.laketender.format.lance.internal.StoredFragment;
-import io.laketender.format.lance.internal.WrittenFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.RewriteMode;
+import io.laketender.format.lance.internal.model.RewriteRequest;
+import io.laketender.format.lance.internal.model.StoredFragment;
+import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.table.lance.internal.layout.FeatureFlag;
 import io.laketender.table.lance.internal.layout.Listings;
+import io.laketender.table.lance.internal.layout.ManifestSchema;
+import io.laketender.table.lance.internal.layout.StoredFragments;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.FileEntry;
@@ -105,7 +107,7 @@ public final class LanceFileFormat implements FileFormat {
       long buffer = input.getIoBufferBytes();
       context = buffer == 0 ? lent : new BufferLimit(lent, buffer);
       folder = Location.parse(input.getFolder());
-      schema = TableSchema.of(folder, input.getSources());
+      schema = ManifestSchema.of(folder, input.getSources());
       fragments = new StoredFragments(context.store(), folder, input.getSources());
     }
 

@@ -13,12 +13,13 @@ import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.Snapshot;
 import io.laketender.format.lance.internal.DataFiles;
-import io.laketender.format.lance.internal.FileVersion;
+import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.table.lance.CompactionMode;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
 import io.laketender.table.lance.internal.layout.FeatureFlag;
 import io.laketender.table.lance.internal.layout.KnownFeatures;
+import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
@@ -59,11 +60,11 @@ public final class LanceSnapshot implements Snapshot {
           "%s has stable row ids, so there is no remap to defer; turn %s off"
               .formatted(head.listing().table(), LanceOptions.DEFER_INDEX_REMAP));
     }
-    FragmentSurvey survey =
-        new FragmentSurvey(environment.store(), head, coverage, settings, checkTargetVersion());
+    FragmentDescriber describer =
+        new FragmentDescriber(environment.store(), head, coverage, settings, checkTargetVersion());
     List<DataFragment> stored = head.manifest().getFragmentsList();
     stored.forEach(fragment -> fragmentsById.put(fragment.getId(), fragment));
-    this.fragments = stored.stream().map(survey::describe).toList();
+    this.fragments = stored.stream().map(describer::describe).toList();
     fragments.forEach(this::checkCounts);
   }
 
@@ -147,7 +148,7 @@ public final class LanceSnapshot implements Snapshot {
     }
     FileVersion version = FileVersion.named(targetVersion).orElseThrow();
     Optional<String> obstacle =
-        DataFiles.obstacle(TableSchema.of(table.location(), head.manifest()), version);
+        DataFiles.obstacle(ManifestSchema.of(table.location(), head.manifest()), version);
     if (mixes) {
       if (obstacle.isPresent()) {
         throw new UnsupportedTableException(table + ": " + obstacle.get());

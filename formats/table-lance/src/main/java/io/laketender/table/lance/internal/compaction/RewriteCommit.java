@@ -12,7 +12,7 @@ import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.index.IndexMaintainer;
 import io.laketender.table.lance.internal.index.RemapSettings;
 import io.laketender.table.lance.internal.index.TableIndexes;
-import io.laketender.table.lance.internal.layout.ManifestLedger;
+import io.laketender.table.lance.internal.layout.ManifestCache;
 import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
@@ -38,7 +38,7 @@ public final class RewriteCommit {
   private final TableFolder table;
   private final List<FinishedRewrite> rewrites;
   private final Map<String, String> properties;
-  private final ManifestLedger laterVersions;
+  private final ManifestCache laterVersions;
   private final VersionWriter writer;
   private final FragmentIds ids;
   private final IndexMaintainer.Remap remap;
@@ -58,7 +58,7 @@ public final class RewriteCommit {
       List<RewriteResult> results,
       Options options,
       Runnable checkpoint,
-      ManifestLedger laterVersions) {
+      ManifestCache laterVersions) {
     this.environment = environment;
     this.maintainer = maintainer;
     this.table = table;

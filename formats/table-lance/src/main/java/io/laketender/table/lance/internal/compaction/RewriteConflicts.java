@@ -2,6 +2,7 @@ package io.laketender.table.lance.internal.compaction;
 
 import io.laketender.core.storage.Location;
 import io.laketender.table.lance.internal.layout.ManifestFile;
+import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import java.util.HashMap;
 import java.util.Map;
@@ -14,21 +15,21 @@ import java.util.Set;
  */
 final class RewriteConflicts {
   private final Map<Long, DataFragment> fragments = new HashMap<>();
-  private final Set<TableSchema.Column> columns;
+  private final Set<ManifestSchema.Column> columns;
   private final IndexCoverage indexes;
   private final Location location;
 
   RewriteConflicts(ManifestFile latest, IndexCoverage indexes) {
     latest.manifest().getFragmentsList().forEach(each -> fragments.put(each.getId(), each));
     this.location = latest.location();
-    this.columns = TableSchema.columns(location, latest.manifest());
+    this.columns = ManifestSchema.columns(location, latest.manifest());
     this.indexes = indexes;
   }
 
   /** Why the rewrite cannot be committed; if it can, its sources are taken from later ones. */
   Optional<String> claim(FinishedRewrite rewrite) {
     // A dropped or renamed column is harmless. Any other may have values that were not copied.
-    if (!TableSchema.columns(location, rewrite.input().getSources()).containsAll(columns)) {
+    if (!ManifestSchema.columns(location, rewrite.input().getSources()).containsAll(columns)) {
       return Optional.of("a column was added or changed meanwhile");
     }
     for (DataFragment source : rewrite.sources()) {

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.toSet;
 
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.proto.FieldRecord;
-import io.laketender.table.lance.internal.compaction.TableSchema;
 import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.layout.DeletionFiles;
 import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.FileEntry;
@@ -128,7 +128,7 @@ final class IndexChange {
   private Optional<String> conflictOf(
       IndexSegment segment, TableIndexes latest, Map<Long, DataFragment> now) {
     Set<Integer> fields =
-        TableSchema.of(latest.head().file().location(), latest.head().manifest())
+        ManifestSchema.of(latest.head().file().location(), latest.head().manifest())
             .getFieldsList()
             .stream()
             .map(FieldRecord::getId)

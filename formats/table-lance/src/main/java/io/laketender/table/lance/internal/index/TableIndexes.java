@@ -8,9 +8,9 @@ import io.laketender.core.report.IndexHealth;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.proto.FieldRecord;
-import io.laketender.table.lance.internal.compaction.TableSchema;
 import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.FragmentReuse;
@@ -133,7 +133,7 @@ public final class TableIndexes {
     Set<Integer> fields = new HashSet<>(segment.getFieldsList());
     fields.addAll(segment.getCoveringFieldsList());
     for (FieldRecord field :
-        TableSchema.of(head.file().location(), head.manifest()).getFieldsList()) {
+        ManifestSchema.of(head.file().location(), head.manifest()).getFieldsList()) {
       if (fields.contains(field.getParentId())) {
         fields.add(field.getId());
       }

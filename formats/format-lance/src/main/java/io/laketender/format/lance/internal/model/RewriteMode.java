@@ -1,4 +1,4 @@
-package io.laketender.format.lance.internal;
+package io.laketender.format.lance.internal.model;
 
 /** How a rewrite treats pages that could be moved as they are. */
 public enum RewriteMode {

@@ -1,4 +1,4 @@
-package io.laketender.format.lance.internal.legacy;
+package io.laketender.format.lance.internal.write;
 
 import static java.util.Objects.requireNonNull;
 
@@ -6,9 +6,6 @@ import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
-import io.laketender.format.lance.internal.DataFile;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.WrittenFile;
 import io.laketender.format.lance.internal.blob.BlobRef;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
@@ -17,13 +14,15 @@ import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.Values;
 import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.file.StoredPage;
+import io.laketender.format.lance.internal.legacy.LegacyFile;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.format.lance.internal.proto.LegacyMetadata;
 import io.laketender.format.lance.internal.schema.FieldNode;
 import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.format.lance.internal.schema.ValueShape;
-import io.laketender.format.lance.internal.write.LeafWriter;
-import io.laketender.format.lance.internal.write.OutputFile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +32,7 @@ import java.util.TreeMap;
  * Writes a file of version 0.1. It has no statistics, which readers use to skip groups but do not
  * need.
  */
-public final class LegacyOutput implements OutputFile {
+public final class NewLegacyFile implements OutputFile {
   private final Location location;
   private final ObjectWriter out;
   private final int groupRows;
@@ -44,7 +43,7 @@ public final class LegacyOutput implements OutputFile {
 
   private long size;
 
-  public LegacyOutput(ObjectStore store, Location location, TableSchema schema, int groupRows) {
+  public NewLegacyFile(ObjectStore store, Location location, TableSchema schema, int groupRows) {
     schema.requireFits(FileVersion.V0_1);
     this.location = location;
     this.groupRows = groupRows;

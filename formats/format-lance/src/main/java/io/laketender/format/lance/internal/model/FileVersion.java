@@ -1,4 +1,4 @@
-package io.laketender.format.lance.internal;
+package io.laketender.format.lance.internal.model;
 
 import java.util.Arrays;
 import java.util.Optional;

@@ -1,10 +1,10 @@
 package io.laketender.format.lance.internal.rewrite;
 
 import io.laketender.core.format.RewriteContext;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.RewriteMode;
-import io.laketender.format.lance.internal.RewriteRequest;
 import io.laketender.format.lance.internal.file.StoredPage;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.RewriteMode;
+import io.laketender.format.lance.internal.model.RewriteRequest;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.read.ReadAhead;
 import io.laketender.format.lance.internal.read.StoredLeaf;
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * What has to be known about all sources before the first page is written. It opens them only if
  * the schema or the mode calls for that.
  */
-final class Survey {
+final class SourceSummary {
   private final RewriteRequest request;
   private final Map<Leaf, BitSet> nullableUniformLayers = new HashMap<>();
   private final Map<Leaf, Set<BitSet>> layerings = new HashMap<>();
   private final Map<Leaf, Long> dictionaryEntries = new HashMap<>();
   private @Nullable String copyObstacle;
 
-  Survey(RewriteRequest request, List<Leaf> leaves, RewriteContext context) {
+  SourceSummary(RewriteRequest request, List<Leaf> leaves, RewriteContext context) {
     this.request = request;
     boolean copyMode =
         request.mode() == RewriteMode.TRY_COPY || request.mode() == RewriteMode.FORCE_COPY;

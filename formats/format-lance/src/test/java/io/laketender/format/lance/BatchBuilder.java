@@ -1,4 +1,4 @@
-package io.laketender.format.lance.internal.arrow;
+package io.laketender.format.lance;
 
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
@@ -21,7 +21,7 @@ import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
  * Turns the rows of every leaf into one Arrow record batch, whose fields and buffers are listed
  * parents first.
  */
-public final class BatchBuilder {
+final class BatchBuilder {
   private final BufferAllocator allocator;
   private final List<ArrowFieldNode> nodes = new ArrayList<>();
   private final List<ArrowBuf> buffers = new ArrayList<>();
@@ -31,7 +31,7 @@ public final class BatchBuilder {
   }
 
   /** The caller closes the batch. */
-  public static ArrowRecordBatch build(List<Rows> leaves, int rows, BufferAllocator allocator) {
+  static ArrowRecordBatch build(List<Rows> leaves, int rows, BufferAllocator allocator) {
     BatchBuilder builder = new BatchBuilder(allocator);
     try {
       for (int i = 0; i < leaves.size(); i++) {

@@ -7,7 +7,7 @@ import io.laketender.format.lance.internal.schema.Leaf;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Rows of which an overlay replaces some. The overlay's n-th row belongs at its n-th offset. */
-final class Overlaid implements RowSource {
+final class OverlaidRows implements RowSource {
   private final RowCursor base;
   private final RowCursor newer;
   private final RoaringBitmap offsets;
@@ -16,7 +16,7 @@ final class Overlaid implements RowSource {
 
   record Patch(RoaringBitmap offsets, StoredLeaf values) {}
 
-  Overlaid(Leaf leaf, RowSource base, Patch patch, long rows) {
+  OverlaidRows(Leaf leaf, RowSource base, Patch patch, long rows) {
     this.base = new RowCursor(leaf, base);
     this.rows = rows;
     newer = new RowCursor(leaf, patch.values().read());

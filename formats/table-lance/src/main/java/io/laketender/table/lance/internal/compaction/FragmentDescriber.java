@@ -10,6 +10,8 @@ import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.layout.DeletionFiles;
 import io.laketender.table.lance.internal.layout.FeatureFlag;
 import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.layout.ManifestSchema;
+import io.laketender.table.lance.internal.layout.StoredFragments;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.FileEntry;
@@ -20,7 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Describes a version's fragments to the planner, from the manifest alone wherever it can. */
-final class FragmentSurvey {
+final class FragmentDescriber {
   private final ObjectStore store;
   private final FilePaths paths;
   private final IndexCoverage indexes;
@@ -30,7 +32,7 @@ final class FragmentSurvey {
   private final long maxOverlays;
   private final boolean stableRowIds;
 
-  FragmentSurvey(
+  FragmentDescriber(
       ObjectStore store,
       TableHead head,
       IndexCoverage indexes,
@@ -42,8 +44,8 @@ final class FragmentSurvey {
     this.paths = new FilePaths(head.listing().table().location(), manifest);
     this.indexes = indexes;
     this.fieldIds =
-        TableSchema.columns(head.file().location(), manifest).stream()
-            .map(TableSchema.Column::id)
+        ManifestSchema.columns(head.file().location(), manifest).stream()
+            .map(ManifestSchema.Column::id)
             .collect(toSet());
     this.excluded = settings.excludedFragments();
     this.maxOverlays = settings.maxOverlays();

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * a fragment is parsed once and then only compared, and is kept once with the span of manifests
  * that hold it. Time follows the manifests' bytes, and memory the number of distinct fragments.
  */
-final class ManifestRun {
+final class ManifestRange {
   private static final int ID_TAG = DataFragment.ID_FIELD_NUMBER << 3 | WireFormat.WIRETYPE_VARINT;
 
   private final List<ManifestSummary> manifests = new ArrayList<>();
@@ -31,17 +31,17 @@ final class ManifestRun {
   private int cursor;
   private int checkedSpans;
 
-  private ManifestRun() {}
+  private ManifestRange() {}
 
   /** Reads the files in order, leaving out any that has vanished since it was listed. */
-  static ManifestRun scan(ObjectStore store, List<ObjectInfo> files) {
-    ManifestRun run = new ManifestRun();
+  static ManifestRange scan(ObjectStore store, List<ObjectInfo> files) {
+    ManifestRange range = new ManifestRange();
     byte[] buffer = new byte[files.stream().mapToInt(ManifestCodec::checkedSize).max().orElse(0)];
     for (ObjectInfo file : files) {
-      Listings.unlessMissing(() -> ManifestCodec.skim(store, file, buffer, run::visit))
-          .ifPresent(head -> run.finish(file, head));
+      Listings.unlessMissing(() -> ManifestCodec.skim(store, file, buffer, range::visit))
+          .ifPresent(head -> range.finish(file, head));
     }
-    return run;
+    return range;
   }
 
   List<ManifestSummary> manifests() {

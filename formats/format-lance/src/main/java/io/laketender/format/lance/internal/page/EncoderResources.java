@@ -7,21 +7,21 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What the encoders of one file share: idle threads, and page-sized buffers that serve again. */
-public final class Workshop {
+public final class EncoderResources {
   private final Consumer<List<Runnable>> threads;
   private final List<Sink> spare = new ArrayList<>();
 
   /** {@code threads} runs jobs, side by side if it can, and waits for them. */
-  public Workshop(Consumer<List<Runnable>> threads) {
+  public EncoderResources(Consumer<List<Runnable>> threads) {
     this.threads = threads;
   }
 
-  public static Workshop onOneThread() {
-    return new Workshop(jobs -> jobs.forEach(Runnable::run));
+  public static EncoderResources onOneThread() {
+    return new EncoderResources(jobs -> jobs.forEach(Runnable::run));
   }
 
-  public Bench newBench() {
-    return new Bench();
+  public Lease newLease() {
+    return new Lease();
   }
 
   /** The smallest spare buffer that fits, or else the largest, so that few grow large. */
@@ -41,11 +41,11 @@ public final class Workshop {
     spare.sort(Comparator.comparingInt(Sink::capacity));
   }
 
-  /** One encoder's use of the workshop. */
-  public final class Bench {
+  /** One encoder's use of the resources. */
+  public final class Lease {
     private final List<Sink> borrowed = new ArrayList<>();
 
-    private Bench() {}
+    private Lease() {}
 
     /** An empty buffer with room for some bytes, which is the caller's until {@link #clear}. */
     public Sink borrow(long bytes) {

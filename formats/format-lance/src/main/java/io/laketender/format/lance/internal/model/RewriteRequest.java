@@ -1,4 +1,4 @@
-package io.laketender.format.lance.internal;
+package io.laketender.format.lance.internal.model;
 
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;

@@ -14,14 +14,14 @@ import java.util.List;
  * A leaf that is null below the layers that it shares with a relative, and like that relative in
  * them.
  */
-final class NullsBeside implements RowSource {
+final class AbsentLeaf implements RowSource {
   private final Leaf leaf;
   private final Leaf relative;
   private final RowCursor source;
   private final int shared;
   private long rowsLeft;
 
-  NullsBeside(Leaf leaf, Leaf relative, RowSource source, long rows) {
+  AbsentLeaf(Leaf leaf, Leaf relative, RowSource source, long rows) {
     this.leaf = leaf;
     this.relative = relative;
     this.source = new RowCursor(relative, source);

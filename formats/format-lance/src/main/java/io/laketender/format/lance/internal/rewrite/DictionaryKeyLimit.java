@@ -10,12 +10,12 @@ import io.laketender.format.lance.internal.schema.Leaf;
  * Stops a rewrite that would put more distinct values in one file than a dictionary type's keys can
  * number. Lance could not read that file.
  */
-final class KeyGuard implements Selection.RunConsumer {
+final class DictionaryKeyLimit implements Selection.RunConsumer {
   private final Leaf leaf;
   private final Selection.RunConsumer next;
   private final Dictionary seen;
 
-  KeyGuard(Leaf leaf, Selection.RunConsumer next) {
+  DictionaryKeyLimit(Leaf leaf, Selection.RunConsumer next) {
     this.leaf = leaf;
     this.next = next;
     seen = new Dictionary(leaf.shape());

@@ -1,4 +1,4 @@
-package io.laketender.format.lance.internal;
+package io.laketender.format.lance.internal.model;
 
 import java.util.List;
 import java.util.Map;

@@ -17,12 +17,12 @@ import io.laketender.format.lance.internal.proto.PageRecord;
  * Wraps and unwraps the messages that describe pages and columns, under the type names that Lance
  * looks for.
  */
-public final class Descriptions {
+public final class EncodingMessages {
   private static final String STRUCTURAL = "/lance.encodings21.PageLayout";
   private static final String ARRAY = "/lance.encodings.ArrayEncoding";
   private static final String COLUMN = "/lance.encodings.ColumnEncoding";
 
-  private Descriptions() {}
+  private EncodingMessages() {}
 
   public static Any of(PageLayout layout) {
     return wrap(STRUCTURAL, layout);

@@ -1,4 +1,4 @@
-package io.laketender.table.lance.internal.compaction;
+package io.laketender.table.lance.internal.layout;
 
 import static java.util.stream.Collectors.toSet;
 
@@ -12,11 +12,11 @@ import io.laketender.table.lance.internal.proto.Manifest;
 import java.util.Set;
 
 /** Reads the schema that a manifest holds as serialised fields. */
-public final class TableSchema {
-  private TableSchema() {}
+public final class ManifestSchema {
+  private ManifestSchema() {}
 
   /** What makes a field the same one in two versions; its name does not. */
-  record Column(int id, int parentId, String type) {}
+  public record Column(int id, int parentId, String type) {}
 
   public static SchemaRecord of(Location table, Manifest manifest) {
     SchemaRecord.Builder schema = SchemaRecord.newBuilder();
@@ -33,7 +33,7 @@ public final class TableSchema {
     return schema.build();
   }
 
-  static Set<Column> columns(Location table, Manifest manifest) {
+  public static Set<Column> columns(Location table, Manifest manifest) {
     return of(table, manifest).getFieldsList().stream()
         .map(field -> new Column(field.getId(), field.getParentId(), field.getLogicalType()))
         .collect(toSet());

@@ -1,10 +1,11 @@
-package io.laketender.format.lance.internal;
+package io.laketender.format.lance;
 
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.internal.arrow.BatchBuilder;
+import io.laketender.format.lance.internal.ArrowSchemas;
 import io.laketender.format.lance.internal.column.RowCursor;
 import io.laketender.format.lance.internal.column.RowSource;
 import io.laketender.format.lance.internal.column.Rows;
+import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.format.lance.internal.read.OpenFragment;
 import io.laketender.format.lance.internal.read.Selection;
@@ -18,7 +19,7 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** Reads the live rows of a fragment as Arrow batches. */
-public final class FragmentReader extends ArrowReader {
+final class FragmentReader extends ArrowReader {
   private final TableSchema schema;
   private final OpenFragment fragment;
   private final List<RowCursor> cursors;
@@ -29,7 +30,7 @@ public final class FragmentReader extends ArrowReader {
    * Reads the fields of {@code schema}, which may be some of the table's, up to {@code batchRows}
    * at a time.
    */
-  public FragmentReader(
+  FragmentReader(
       SchemaRecord schema,
       StoredFragment fragment,
       ObjectStore store,

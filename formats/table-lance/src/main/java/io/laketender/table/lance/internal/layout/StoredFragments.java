@@ -1,17 +1,14 @@
-package io.laketender.table.lance.internal.compaction;
+package io.laketender.table.lance.internal.layout;
 
 import com.google.protobuf.ByteString;
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.internal.DataFile;
-import io.laketender.format.lance.internal.FileVersion;
-import io.laketender.format.lance.internal.StoredFragment;
-import io.laketender.format.lance.internal.WrittenFile;
-import io.laketender.table.lance.internal.layout.Bitmaps;
-import io.laketender.table.lance.internal.layout.DeletionFiles;
-import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.model.FileVersion;
+import io.laketender.format.lance.internal.model.StoredFragment;
+import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.table.lance.internal.proto.DataFragment;
 import io.laketender.table.lance.internal.proto.FileEntry;
 import io.laketender.table.lance.internal.proto.Manifest;
@@ -52,7 +49,7 @@ public final class StoredFragments {
   }
 
   /** The version of a data file. Throws if the file format cannot read it. */
-  static FileVersion versionOf(FileEntry file, FilePaths paths) {
+  public static FileVersion versionOf(FileEntry file, FilePaths paths) {
     int major = file.getMajorVersion();
     int minor = file.getMinorVersion();
     return FileVersion.of(major, minor)
@@ -89,7 +86,7 @@ public final class StoredFragments {
         overlays);
   }
 
-  DataFile file(FileEntry file) {
+  public DataFile file(FileEntry file) {
     return new DataFile(
         paths.of(file),
         recordedSize(file),
