@@ -525,6 +525,8 @@
               <skip>${maven.deploy.skip}</skip>
               <sourceFileExcludes>
                 <sourceFileExclude>**/internal/**</sourceFileExclude>
+                <sourceFileExclude>**/table/lance/index/**</sourceFileExclude>
+                <sourceFileExclude>**/table/lance/proto/**</sourceFileExclude>
               </sourceFileExcludes>
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>

@@ -2,8 +2,8 @@ package io.laketender.simulation;
 
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.proto.DataFragment;
+import io.laketender.table.lance.proto.Manifest;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

@@ -1,11 +1,11 @@
 package io.laketender.simulation;
 
 import io.laketender.format.lance.internal.model.FileVersion;
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.DeletionFile;
-import io.laketender.table.lance.internal.proto.FileEntry;
-import io.laketender.table.lance.internal.proto.Manifest;
-import io.laketender.table.lance.internal.proto.Transaction;
+import io.laketender.table.lance.proto.DataFragment;
+import io.laketender.table.lance.proto.DeletionFile;
+import io.laketender.table.lance.proto.FileEntry;
+import io.laketender.table.lance.proto.Manifest;
+import io.laketender.table.lance.proto.Transaction;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;

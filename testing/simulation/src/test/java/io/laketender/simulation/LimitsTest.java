@@ -9,7 +9,7 @@ import io.laketender.core.report.Failure;
 import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.ParquetFiles;
 import io.laketender.storage.local.LocalStore;
-import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.proto.Manifest;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package io.laketender.index.lance;
 import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.OptionalBinder;
 import io.laketender.index.lance.internal.LanceIndexMaintainer;
-import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.index.IndexMaintainer;
 
 /** Lets the Lance table format maintain indexes. It is found without being named. */
 public final class LanceIndexModule extends AbstractModule {

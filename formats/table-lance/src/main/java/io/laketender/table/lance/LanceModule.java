@@ -5,7 +5,7 @@ import com.google.inject.Provider;
 import com.google.inject.multibindings.Multibinder;
 import com.google.inject.multibindings.OptionalBinder;
 import io.laketender.core.table.TableFormat;
-import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.index.IndexMaintainer;
 
 /** Registers the Lance table format. It is found on the class path without being named. */
 public final class LanceModule extends AbstractModule {

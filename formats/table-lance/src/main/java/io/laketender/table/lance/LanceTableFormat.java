@@ -6,9 +6,9 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
+import io.laketender.table.lance.index.IndexMaintainer;
 import io.laketender.table.lance.internal.LanceTargets;
 import io.laketender.table.lance.internal.compaction.LanceFileFormat;
-import io.laketender.table.lance.internal.index.IndexMaintainer;
 import java.util.List;
 import java.util.regex.Pattern;
 

@@ -10,7 +10,7 @@ import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.table.lance.internal.layout.StoredFragments;
-import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.proto.Manifest;
 import io.laketender.testsupport.lance.LanceFixtures;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.storage.local.LocalStore;
-import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.proto.Manifest;
 import io.laketender.testkit.FaultyStore;
 import io.laketender.testkit.Operation;
 import io.laketender.testsupport.lance.Batches;

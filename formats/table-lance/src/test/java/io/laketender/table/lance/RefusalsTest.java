@@ -13,7 +13,7 @@ import io.laketender.core.plan.Fragment;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.Skip;
-import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.proto.Manifest;
 import io.laketender.testsupport.lance.LanceFixtures;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.io.IOException;

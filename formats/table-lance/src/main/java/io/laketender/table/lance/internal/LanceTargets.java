@@ -7,7 +7,7 @@ import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
-import io.laketender.table.lance.internal.index.IndexMaintainer;
+import io.laketender.table.lance.index.IndexMaintainer;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableFolder;

@@ -2,8 +2,8 @@ package io.laketender.index.lance.internal.fold;
 
 import io.laketender.index.lance.internal.fold.builder.BuildOrder;
 import io.laketender.index.lance.internal.fold.builder.BuildOrder.Method;
-import io.laketender.table.lance.internal.index.IndexKind;
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.index.IndexKind;
+import io.laketender.table.lance.proto.IndexSegment;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

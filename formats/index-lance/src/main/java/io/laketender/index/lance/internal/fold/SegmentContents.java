@@ -6,7 +6,7 @@ import static io.laketender.index.lance.internal.remap.AddressSetFormat.TREE_MAP
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.table.lance.internal.index.IndexKind;
+import io.laketender.table.lance.index.IndexKind;
 import io.laketender.table.lance.internal.layout.Listings;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnknownFieldSet;
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.proto.IndexSegment;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package io.laketender.index.lance.internal.fold;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.proto.IndexSegment;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;

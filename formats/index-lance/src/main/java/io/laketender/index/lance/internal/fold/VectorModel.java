@@ -8,7 +8,7 @@ import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.index.lance.internal.fold.builder.BuildOrder;
 import io.laketender.table.lance.internal.layout.Bitmaps;
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.proto.IndexSegment;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;

@@ -1,7 +1,7 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.format.lance.internal.bytes.MalformedException;
-import io.laketender.table.lance.internal.proto.FragmentReuse;
+import io.laketender.table.lance.proto.FragmentReuse;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package io.laketender.index.lance.internal.remap;
 
-import io.laketender.table.lance.internal.index.IndexKind;
-import io.laketender.table.lance.internal.index.TableIndexes;
-import io.laketender.table.lance.internal.proto.IndexSegment;
-import io.laketender.table.lance.internal.proto.Transaction;
+import io.laketender.table.lance.index.IndexKind;
+import io.laketender.table.lance.index.TableIndexes;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.table.lance.proto.Transaction;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;

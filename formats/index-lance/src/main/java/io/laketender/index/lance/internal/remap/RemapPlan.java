@@ -1,12 +1,12 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.internal.index.IndexKind;
-import io.laketender.table.lance.internal.index.TableIndexes;
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.IndexSegment;
-import io.laketender.table.lance.internal.proto.Transaction;
-import io.laketender.table.lance.internal.proto.Uuid;
+import io.laketender.table.lance.index.IndexKind;
+import io.laketender.table.lance.index.TableIndexes;
+import io.laketender.table.lance.proto.DataFragment;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.table.lance.proto.Transaction;
+import io.laketender.table.lance.proto.Uuid;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;

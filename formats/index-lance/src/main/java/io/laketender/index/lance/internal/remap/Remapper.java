@@ -1,10 +1,10 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.internal.index.RemapSettings;
-import io.laketender.table.lance.internal.index.TableIndexes;
-import io.laketender.table.lance.internal.proto.IndexFile;
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.index.RemapSettings;
+import io.laketender.table.lance.index.TableIndexes;
+import io.laketender.table.lance.proto.IndexFile;
+import io.laketender.table.lance.proto.IndexSegment;
 import java.util.List;
 import java.util.function.Supplier;
 import org.roaringbitmap.RoaringBitmap;

@@ -1,10 +1,10 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.internal.index.ReuseIndex;
-import io.laketender.table.lance.internal.index.TableIndexes;
-import io.laketender.table.lance.internal.proto.FragmentReuse;
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.index.ReuseIndex;
+import io.laketender.table.lance.index.TableIndexes;
+import io.laketender.table.lance.proto.FragmentReuse;
+import io.laketender.table.lance.proto.IndexSegment;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 

@@ -1,14 +1,14 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.internal.index.IndexMaintainer;
-import io.laketender.table.lance.internal.index.RemapSettings;
-import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.index.IndexMaintainer;
+import io.laketender.table.lance.index.RemapSettings;
+import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.Bitmaps;
-import io.laketender.table.lance.internal.proto.FragmentReuse;
-import io.laketender.table.lance.internal.proto.IndexSegment;
-import io.laketender.table.lance.internal.proto.Transaction;
-import io.laketender.table.lance.internal.proto.Uuid;
+import io.laketender.table.lance.proto.FragmentReuse;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.table.lance.proto.Transaction;
+import io.laketender.table.lance.proto.Uuid;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;

@@ -5,7 +5,7 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.table.lance.internal.layout.Listings;
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.proto.IndexSegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;

@@ -1,6 +1,6 @@
 package io.laketender.index.lance.internal.remap;
 
-import io.laketender.table.lance.internal.index.IndexKind;
+import io.laketender.table.lance.index.IndexKind;
 import org.roaringbitmap.RoaringBitmap;
 
 /**

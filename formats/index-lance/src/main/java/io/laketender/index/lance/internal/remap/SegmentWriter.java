@@ -9,7 +9,7 @@ import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.write.NewFile;
-import io.laketender.table.lance.internal.proto.IndexFile;
+import io.laketender.table.lance.proto.IndexFile;
 import java.util.BitSet;
 import java.util.List;
 import java.util.SortedMap;

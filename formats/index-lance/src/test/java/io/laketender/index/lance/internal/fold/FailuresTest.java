@@ -14,7 +14,7 @@ import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.Environment;
 import io.laketender.table.lance.LanceOptions;
-import io.laketender.table.lance.internal.index.IndexedTable;
+import io.laketender.table.lance.index.IndexedTable;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.testkit.CountingStore;

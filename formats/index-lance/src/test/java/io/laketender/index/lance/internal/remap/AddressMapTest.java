@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.table.lance.IndexRemapMode;
-import io.laketender.table.lance.internal.proto.FragmentReuse;
+import io.laketender.table.lance.proto.FragmentReuse;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;

@@ -1,10 +1,10 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.storage.Location;
-import io.laketender.table.lance.internal.index.IndexKind;
-import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.index.IndexKind;
+import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.ManifestSchema;
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
 import java.util.ArrayList;

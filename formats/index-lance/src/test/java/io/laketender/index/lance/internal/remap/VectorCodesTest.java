@@ -3,7 +3,7 @@ package io.laketender.index.lance.internal.remap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
 import java.util.List;

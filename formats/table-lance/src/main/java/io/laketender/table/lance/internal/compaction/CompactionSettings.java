@@ -8,7 +8,7 @@ import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TextEntries;
-import io.laketender.table.lance.internal.proto.RewriteInput;
+import io.laketender.table.lance.proto.RewriteInput;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;

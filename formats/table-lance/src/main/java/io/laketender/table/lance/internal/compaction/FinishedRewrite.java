@@ -1,10 +1,10 @@
 package io.laketender.table.lance.internal.compaction;
 
 import io.laketender.core.plan.RewriteResult;
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.FileEntry;
-import io.laketender.table.lance.internal.proto.RewriteInput;
-import io.laketender.table.lance.internal.proto.RewriteOutput;
+import io.laketender.table.lance.proto.DataFragment;
+import io.laketender.table.lance.proto.FileEntry;
+import io.laketender.table.lance.proto.RewriteInput;
+import io.laketender.table.lance.proto.RewriteOutput;
 import java.util.List;
 import java.util.Optional;
 

@@ -5,8 +5,8 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.layout.VersionWriter;
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.Transaction;
+import io.laketender.table.lance.proto.DataFragment;
+import io.laketender.table.lance.proto.Transaction;
 import java.util.List;
 import java.util.OptionalLong;
 

@@ -3,13 +3,13 @@ package io.laketender.table.lance.internal.compaction;
 import static java.util.stream.Collectors.joining;
 
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.internal.index.IndexMaintainer;
-import io.laketender.table.lance.internal.index.TableIndexes;
+import io.laketender.table.lance.index.IndexMaintainer;
+import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.TableHead;
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.IndexSegment;
-import io.laketender.table.lance.internal.proto.Uuid;
+import io.laketender.table.lance.proto.DataFragment;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.table.lance.proto.Uuid;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,8 +1,8 @@
 package io.laketender.table.lance.internal.compaction;
 
 import com.google.protobuf.ByteString;
-import io.laketender.table.lance.internal.proto.NumberArray;
-import io.laketender.table.lance.internal.proto.NumberSegment;
+import io.laketender.table.lance.proto.NumberArray;
+import io.laketender.table.lance.proto.NumberSegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -5,8 +5,8 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.plan.Payload;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
-import io.laketender.table.lance.internal.proto.RewriteInput;
-import io.laketender.table.lance.internal.proto.RewriteOutput;
+import io.laketender.table.lance.proto.RewriteInput;
+import io.laketender.table.lance.proto.RewriteOutput;
 import org.jspecify.annotations.Nullable;
 
 /** Packs and unpacks what tasks and results carry. */

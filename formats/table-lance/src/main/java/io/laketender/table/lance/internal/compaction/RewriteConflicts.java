@@ -3,7 +3,7 @@ package io.laketender.table.lance.internal.compaction;
 import io.laketender.core.storage.Location;
 import io.laketender.table.lance.internal.layout.ManifestFile;
 import io.laketender.table.lance.internal.layout.ManifestSchema;
-import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.proto.DataFragment;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;

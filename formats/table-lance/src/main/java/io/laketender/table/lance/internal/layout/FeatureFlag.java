@@ -1,8 +1,8 @@
 package io.laketender.table.lance.internal.layout;
 
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.Manifest;
-import io.laketender.table.lance.internal.proto.ManifestOrBuilder;
+import io.laketender.table.lance.proto.DataFragment;
+import io.laketender.table.lance.proto.Manifest;
+import io.laketender.table.lance.proto.ManifestOrBuilder;
 import java.util.List;
 import java.util.stream.Stream;
 

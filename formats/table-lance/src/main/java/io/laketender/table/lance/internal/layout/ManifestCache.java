@@ -2,7 +2,7 @@ package io.laketender.table.lance.internal.layout;
 
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.table.lance.internal.proto.DataFragment;
+import io.laketender.table.lance.proto.DataFragment;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

@@ -8,7 +8,7 @@ import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.proto.Manifest;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;

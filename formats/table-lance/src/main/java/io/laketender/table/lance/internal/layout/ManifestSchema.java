@@ -8,7 +8,7 @@ import io.laketender.core.DamagedFileException;
 import io.laketender.core.storage.Location;
 import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
-import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.proto.Manifest;
 import java.util.Set;
 
 /** Reads the schema that a manifest holds as serialised fields. */

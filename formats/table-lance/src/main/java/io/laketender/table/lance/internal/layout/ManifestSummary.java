@@ -2,8 +2,8 @@ package io.laketender.table.lance.internal.layout;
 
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
-import io.laketender.table.lance.internal.proto.IndexSegment;
-import io.laketender.table.lance.internal.proto.Manifest;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.table.lance.proto.Manifest;
 import java.time.Instant;
 import java.util.List;
 

@@ -1,6 +1,6 @@
 package io.laketender.table.lance.internal.layout;
 
-import io.laketender.table.lance.internal.proto.TextEntry;
+import io.laketender.table.lance.proto.TextEntry;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;

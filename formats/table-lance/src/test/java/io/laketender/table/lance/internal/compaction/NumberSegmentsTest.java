@@ -2,7 +2,7 @@ package io.laketender.table.lance.internal.compaction;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.laketender.table.lance.internal.proto.NumberSegment;
+import io.laketender.table.lance.proto.NumberSegment;
 import java.util.stream.LongStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;

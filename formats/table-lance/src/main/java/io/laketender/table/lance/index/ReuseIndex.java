@@ -1,13 +1,13 @@
-package io.laketender.table.lance.internal.index;
+package io.laketender.table.lance.index;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.table.lance.internal.proto.ExternalFile;
-import io.laketender.table.lance.internal.proto.FragmentReuse;
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.proto.ExternalFile;
+import io.laketender.table.lance.proto.FragmentReuse;
+import io.laketender.table.lance.proto.IndexSegment;
 import java.util.Arrays;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;

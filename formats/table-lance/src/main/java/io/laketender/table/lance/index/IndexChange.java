@@ -1,4 +1,4 @@
-package io.laketender.table.lance.internal.index;
+package io.laketender.table.lance.index;
 
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -10,11 +10,11 @@ import io.laketender.table.lance.internal.layout.DeletionFiles;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.TableHead;
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.FileEntry;
-import io.laketender.table.lance.internal.proto.IndexSegment;
-import io.laketender.table.lance.internal.proto.Transaction;
-import io.laketender.table.lance.internal.proto.Uuid;
+import io.laketender.table.lance.proto.DataFragment;
+import io.laketender.table.lance.proto.FileEntry;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.table.lance.proto.Transaction;
+import io.laketender.table.lance.proto.Uuid;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

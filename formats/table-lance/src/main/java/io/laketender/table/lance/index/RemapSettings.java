@@ -1,4 +1,4 @@
-package io.laketender.table.lance.internal.index;
+package io.laketender.table.lance.index;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;

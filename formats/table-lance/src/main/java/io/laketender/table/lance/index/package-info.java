@@ -1,5 +1,5 @@
 /** A table's indexes as its manifest describes them, and the seam to what maintains them. */
 @NullMarked
-package io.laketender.table.lance.internal.index;
+package io.laketender.table.lance.index;
 
 import org.jspecify.annotations.NullMarked;

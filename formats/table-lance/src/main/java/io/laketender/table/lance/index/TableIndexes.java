@@ -1,4 +1,4 @@
-package io.laketender.table.lance.internal.index;
+package io.laketender.table.lance.index;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -12,10 +12,10 @@ import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.TableHead;
-import io.laketender.table.lance.internal.proto.DataFragment;
-import io.laketender.table.lance.internal.proto.FragmentReuse;
-import io.laketender.table.lance.internal.proto.IndexSegment;
-import io.laketender.table.lance.internal.proto.Uuid;
+import io.laketender.table.lance.proto.DataFragment;
+import io.laketender.table.lance.proto.FragmentReuse;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.table.lance.proto.Uuid;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package io.laketender.table.lance.internal.index;
+package io.laketender.table.lance.index;
 
 import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.ObjectInfo;
@@ -9,8 +9,8 @@ import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.layout.VersionWriter;
-import io.laketender.table.lance.internal.proto.IndexSegment;
-import io.laketender.table.lance.internal.proto.Transaction;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.table.lance.proto.Transaction;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;

@@ -1,10 +1,10 @@
-package io.laketender.table.lance.internal.index;
+package io.laketender.table.lance.index;
 
 import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.internal.proto.IndexSegment;
-import io.laketender.table.lance.internal.proto.Transaction;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.table.lance.proto.Transaction;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,6 +1,6 @@
-package io.laketender.table.lance.internal.index;
+package io.laketender.table.lance.index;
 
-import io.laketender.table.lance.internal.proto.IndexSegment;
+import io.laketender.table.lance.proto.IndexSegment;
 import java.util.Locale;
 import java.util.stream.Stream;
 
