@@ -102,7 +102,7 @@ class CompactionTest {
     table.files.afterWriting =
         (task, context) -> {
           memory.set(context.memoryLimit());
-          context.inParallel(Collections.nCopies(3, () -> Waiting.meet(together)));
+          context.workers().run(Collections.nCopies(3, () -> Waiting.meet(together)));
         };
 
     lake.open().compact(DEFAULTS.with(FakeTable.TARGET_ROWS, 100L).with(NUM_THREADS, 3L));
@@ -116,7 +116,9 @@ class CompactionTest {
     Set<Thread> threads = ConcurrentHashMap.newKeySet();
     table.files.afterWriting =
         (task, context) ->
-            context.inParallel(Collections.nCopies(20, () -> threads.add(Thread.currentThread())));
+            context
+                .workers()
+                .run(Collections.nCopies(20, () -> threads.add(Thread.currentThread())));
 
     lake.open().compact(DEFAULTS.with(NUM_THREADS, 1L));
 

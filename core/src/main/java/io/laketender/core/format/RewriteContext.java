@@ -1,10 +1,9 @@
 package io.laketender.core.format;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.storage.ObjectStore;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Executor;
 
 /**
  * What the executor lends to one task. Only Laketender implements this, and later releases may add
@@ -14,14 +13,11 @@ public interface RewriteContext {
   /** The store to use. Files created through it are removed if the task fails or conflicts. */
   ObjectStore store();
 
-  /**
-   * Runs jobs on this thread and any idle workers. Waits for all that started, then throws the
-   * first failure.
-   */
-  void inParallel(List<Runnable> jobs);
+  /** For work that needs a processor. All tasks of a run share {@code num_threads} of them. */
+  Workers workers();
 
-  /** For reading ahead; its threads may block. */
-  Executor io();
+  /** For reads that should overlap; its threads may block. */
+  Workers io();
 
   /** The bytes that this task's buffers may take. */
   long memoryLimit();

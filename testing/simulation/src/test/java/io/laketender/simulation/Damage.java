@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import io.laketender.core.LaketenderException;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.executor.internal.runtime.TaskContext;
@@ -40,13 +41,7 @@ final class Damage {
   /** A context that does all work on the calling thread, where its allocations can be counted. */
   static RewriteContext context(ObjectStore store, Path temporaryFolder) {
     return new TaskContext(
-        store,
-        jobs -> jobs.forEach(Runnable::run),
-        Runnable::run,
-        16 << 20,
-        temporaryFolder,
-        rows -> {},
-        "");
+        store, Workers.NONE, Workers.NONE, 16 << 20, temporaryFolder, rows -> {}, "");
   }
 
   /** Whether the work was refused, which it may be only by an error that holds {@code name}. */

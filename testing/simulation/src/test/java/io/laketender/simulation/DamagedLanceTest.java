@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.Laketender;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
@@ -85,7 +86,7 @@ class DamagedLanceTest {
 
   private void maintain(Options options) {
     Environment environment =
-        new Environment(store, Clock.systemUTC(), Runnable::run, folder, 16 << 20);
+        new Environment(store, Clock.systemUTC(), Workers.NONE, folder, 16 << 20);
     TaskStore output = new TaskStore(store, Long.MAX_VALUE, () -> {});
     try (ManifestStore table = new LanceTableFormat().open(TABLE.toString(), environment).get(0)) {
       Snapshot snapshot = table.snapshot("damaged", options);

@@ -1,5 +1,6 @@
 package io.laketender.simulation;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.table.Environment;
@@ -31,7 +32,7 @@ record OneCallAtATime(TableFormat format) implements TableFormat {
         new Environment(
             given.store(),
             given.clock(),
-            Runnable::run,
+            Workers.NONE,
             given.temporaryFolder(),
             given.memoryLimit()));
   }

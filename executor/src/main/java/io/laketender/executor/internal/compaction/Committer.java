@@ -78,7 +78,7 @@ record Committer(Resources resources, ManifestStore history, Options options) {
             .flatMap(fragment -> fragment.files().stream())
             .<Runnable>map(file -> () -> requireFile(file))
             .toList();
-    resources.io().inParallel(looks, resources.store().parallelism());
+    resources.io().run(looks, resources.store().parallelism());
   }
 
   private void requireFile(Location file) {

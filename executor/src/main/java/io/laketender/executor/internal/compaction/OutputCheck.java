@@ -27,10 +27,12 @@ record OutputCheck(FileFormat format, boolean comparesRows) {
   private boolean hasSameRows(RewriteResult result, TaskContext context) {
     String[] digests = new String[2];
     RewriteContext half = context.halved();
-    context.inParallel(
-        List.of(
-            () -> digests[0] = format.fingerprintSources(result.task(), half),
-            () -> digests[1] = format.fingerprintOutput(result, half)));
+    context
+        .workers()
+        .run(
+            List.of(
+                () -> digests[0] = format.fingerprintSources(result.task(), half),
+                () -> digests[1] = format.fingerprintOutput(result, half)));
     return digests[0].equals(digests[1]);
   }
 

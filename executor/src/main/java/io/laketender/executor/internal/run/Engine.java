@@ -2,10 +2,10 @@ package io.laketender.executor.internal.run;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.Maintenance;
+import io.laketender.core.concurrent.ThreadPool;
 import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.concurrent.Backoff;
 import io.laketender.executor.internal.concurrent.RateLimiter;
-import io.laketender.executor.internal.concurrent.Workers;
 import io.laketender.executor.internal.runtime.Resources;
 import io.laketender.executor.internal.runtime.Settings;
 import io.laketender.executor.internal.storage.DeleteThrottle;
@@ -25,7 +25,7 @@ public final class Engine implements AutoCloseable {
   private final StoreRegistry stores;
   private final Settings settings;
   private final RateLimiter deletes;
-  private final Workers io = new Workers("laketender-io", IO_THREADS);
+  private final ThreadPool io = new ThreadPool("laketender-io", IO_THREADS);
   private final Set<Maintenance> opened = ConcurrentHashMap.newKeySet();
   private volatile boolean closed;
 

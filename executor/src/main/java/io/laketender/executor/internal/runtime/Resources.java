@@ -1,8 +1,8 @@
 package io.laketender.executor.internal.runtime;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.table.Environment;
 import io.laketender.executor.internal.concurrent.Backoff;
-import io.laketender.executor.internal.concurrent.Workers;
 import io.laketender.executor.internal.storage.RoutingStore;
 import java.time.Instant;
 

@@ -1,27 +1,21 @@
 package io.laketender.executor.internal.runtime;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.ObjectStore;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.Executor;
-import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
 /** What a {@link TaskPool} lends to one job. */
 public record TaskContext(
     ObjectStore store,
-    Consumer<List<Runnable>> workers,
-    Executor io,
+    Workers workers,
+    Workers io,
     long memoryLimit,
     Path temporaryFolder,
     LongConsumer progress,
     String fileMark)
     implements RewriteContext {
-  @Override
-  public void inParallel(List<Runnable> jobs) {
-    workers.accept(jobs);
-  }
 
   @Override
   public void advance(long rows) {

@@ -1,10 +1,10 @@
 package io.laketender.executor.internal.runtime;
 
+import io.laketender.core.concurrent.ThreadPool;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.executor.internal.concurrent.Interrupts;
-import io.laketender.executor.internal.concurrent.Workers;
 import io.laketender.executor.internal.storage.TaskStore;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,9 +21,9 @@ public final class TaskPool implements AutoCloseable {
   private static final long SMALLEST_SHARE = 16 << 20;
 
   private final Resources resources;
-  private final int threads;
+
   private final int lanes;
-  private final Workers workers;
+  private final ThreadPool workers;
   private final Object changed = new Object();
   private @Nullable Throwable failure;
   private volatile boolean stopped;
@@ -31,14 +31,14 @@ public final class TaskPool implements AutoCloseable {
   /** A pool for this many jobs. Threads that no job occupies help with the parts of the others. */
   public TaskPool(Resources resources, Options options, int jobs) {
     this.resources = resources;
-    threads =
+    int threads =
         options
             .get(CommonOptions.NUM_THREADS)
             .map(Math::toIntExact)
             .orElse(Runtime.getRuntime().availableProcessors());
     long shares = resources.settings().memoryLimit() / SMALLEST_SHARE;
     lanes = (int) Math.max(1, Math.min(shares, Math.min(threads, jobs)));
-    workers = new Workers("laketender-worker", threads);
+    workers = new ThreadPool("laketender-worker", threads);
   }
 
   public TaskStore newStore() {
@@ -49,7 +49,7 @@ public final class TaskPool implements AutoCloseable {
   public TaskContext context(ObjectStore store, LongConsumer progress) {
     return new TaskContext(
         store,
-        jobs -> workers.inParallel(jobs, threads),
+        workers,
         resources.io(),
         // Only a remote store gathers what is written.
         share() - (store.parallelism() > 1 ? uploadShare() : 0),
@@ -85,7 +85,7 @@ public final class TaskPool implements AutoCloseable {
       running.add(() -> run(job, result));
       results.add(() -> await(result));
     }
-    workers.execute(() -> orFail(() -> workers.inParallel(running, lanes)));
+    workers.execute(() -> orFail(() -> workers.run(running, lanes)));
     return results;
   }
 

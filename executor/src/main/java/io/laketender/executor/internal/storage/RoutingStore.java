@@ -1,10 +1,10 @@
 package io.laketender.executor.internal.storage;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
 import io.laketender.executor.internal.concurrent.Backoff;
-import io.laketender.executor.internal.concurrent.Workers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,6 +82,6 @@ public final class RoutingStore extends DelegatingStore {
     int width =
         Math.max(size == 1 ? SINGLE_DELETES_AT_ONCE : BATCHES_AT_ONCE, store.parallelism() / size);
     // No more than a second's worth queue at the throttle, or a cancelled run would wait for them.
-    io.inParallel(requests, (int) Math.min(width, deletesPerSecond(root) / size));
+    io.run(requests, (int) Math.min(width, deletesPerSecond(root) / size));
   }
 }

@@ -1,11 +1,10 @@
 package io.laketender.format.lance;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.storage.local.LocalStore;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.Executor;
 
 /** Runs everything on the calling thread. */
 record DirectContext(ObjectStore store, long memoryLimit) implements RewriteContext {
@@ -14,13 +13,13 @@ record DirectContext(ObjectStore store, long memoryLimit) implements RewriteCont
   }
 
   @Override
-  public void inParallel(List<Runnable> jobs) {
-    jobs.forEach(Runnable::run);
+  public Workers workers() {
+    return Workers.NONE;
   }
 
   @Override
-  public Executor io() {
-    return Runnable::run;
+  public Workers io() {
+    return Workers.NONE;
   }
 
   @Override

@@ -1,27 +1,23 @@
 package io.laketender.format.lance;
 
+import io.laketender.core.concurrent.ThreadPool;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.format.lance.internal.read.Futures;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 
 /** Gives every job a thread of its own. */
 record ThreadedContext(ObjectStore store) implements RewriteContext {
+  private static final Workers THREADS = new ThreadPool("test", 32);
+
   @Override
-  public void inParallel(List<Runnable> jobs) {
-    Futures.join(
-        CompletableFuture.allOf(
-            jobs.stream()
-                .map(job -> CompletableFuture.runAsync(job, io()))
-                .toArray(CompletableFuture[]::new)));
+  public Workers workers() {
+    return THREADS;
   }
 
   @Override
-  public Executor io() {
-    return job -> new Thread(job).start();
+  public Workers io() {
+    return THREADS;
   }
 
   @Override

@@ -2,6 +2,7 @@ package io.laketender.table.lance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.storage.local.LocalStore;
@@ -9,8 +10,6 @@ import io.laketender.table.lance.internal.compaction.LanceFileFormat;
 import io.laketender.testkit.CountingStore;
 import io.laketender.testkit.Operation;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,13 +52,13 @@ class BatchSizesTest {
   private record CountingContext(CountingStore store, Path temporaryFolder, AtomicLong steps)
       implements RewriteContext {
     @Override
-    public void inParallel(List<Runnable> jobs) {
-      jobs.forEach(Runnable::run);
+    public Workers workers() {
+      return Workers.NONE;
     }
 
     @Override
-    public Executor io() {
-      return Runnable::run;
+    public Workers io() {
+      return Workers.NONE;
     }
 
     @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.core.InvalidOptionException;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.ConfigReport;
 import io.laketender.core.table.Environment;
@@ -208,7 +209,7 @@ class ConfigTest {
     Runs.LOCAL.configure(
         table, Map.of(AUTO_CLEANUP + "delete_rate_limit", "50", "laketender.paused", "true"));
     Environment environment =
-        new Environment(new LocalStore(false), Clock.systemUTC(), Runnable::run, folder, 1 << 20);
+        new Environment(new LocalStore(false), Clock.systemUTC(), Workers.NONE, folder, 1 << 20);
 
     try (ManifestStore opened = new LanceTableFormat().open(table.toString(), environment).get(0)) {
       assertThat(opened.history(Options.none()).deleteRequestsPerSecond()).hasValue(50);

@@ -3,6 +3,7 @@ package io.laketender.table.lance;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.option.Options;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
@@ -64,7 +65,7 @@ class DamagedMetadataTest {
   private void readAllMetadata(Path table) {
     ObjectStore store = new LocalStore(false);
     Environment environment =
-        new Environment(store, Clock.systemUTC(), Runnable::run, folder, 1 << 20);
+        new Environment(store, Clock.systemUTC(), Workers.NONE, folder, 1 << 20);
     try (ManifestStore opened = new LanceTableFormat().open(table.toString(), environment).get(0)) {
       opened.snapshot("table", Options.none()).details();
       opened.history(Options.none()).unreachedWithout(Set.of());

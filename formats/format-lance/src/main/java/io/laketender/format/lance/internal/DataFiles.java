@@ -111,10 +111,13 @@ public final class DataFiles {
     leaves.forEach(leaf -> digests.put(leaf, new LeafDigest(leaf)));
     for (ReadAhead sources = new ReadAhead(fragments, leaves, context); sources.hasNext(); ) {
       List<OpenFragment> group = sources.nextGroup();
-      context.inParallel(
-          digests.values().stream()
-              .<Runnable>map(digest -> () -> group.forEach(source -> digest.add(source, context)))
-              .toList());
+      context
+          .workers()
+          .run(
+              digests.values().stream()
+                  .<Runnable>map(
+                      digest -> () -> group.forEach(source -> digest.add(source, context)))
+                  .toList());
     }
     Sink parts = new Sink();
     digests.values().forEach(digest -> digest.writeTo(parts));

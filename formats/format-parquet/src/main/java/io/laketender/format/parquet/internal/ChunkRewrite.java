@@ -78,7 +78,7 @@ final class ChunkRewrite {
     try (var files = new DataFileWriter(context, job, schema)) {
       Runnable worker =
           () -> turns.work(index -> prepare(groups.get(index), memory[index] <= limit, files));
-      context.inParallel(Collections.nCopies(workers, worker));
+      context.workers().run(Collections.nCopies(workers, worker));
       return files.finish();
     }
   }

@@ -22,7 +22,7 @@ final class Reads {
   static <T, R> List<R> inParallel(RewriteContext context, List<T> items, Function<T, R> read) {
     return context.store().parallelism() > 1
         ? all(context, items, read)
-        : inLanes(items, read, LOCAL_LANES, context::inParallel);
+        : inLanes(items, read, LOCAL_LANES, context.workers()::run);
   }
 
   static <T, R> List<R> all(RewriteContext context, List<T> items, Function<T, R> read) {

@@ -2,6 +2,8 @@ package io.laketender.format.parquet.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.core.concurrent.ThreadPool;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
@@ -13,16 +15,15 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 
 /** A folder of files that DuckDB writes and judges, and the context to rewrite them in. */
 final class Bench implements RewriteContext, AutoCloseable {
+  private static final Workers THREADS = new ThreadPool("test", 32);
+
   final Path folder;
   final ParquetFiles files = new ParquetFiles(this);
   final AtomicLong advanced = new AtomicLong();
@@ -182,30 +183,13 @@ final class Bench implements RewriteContext, AutoCloseable {
   }
 
   @Override
-  public void inParallel(List<Runnable> jobs) {
-    List<RuntimeException> failures = Collections.synchronizedList(new ArrayList<>());
-    jobs.stream()
-        .map(
-            job ->
-                CompletableFuture.runAsync(
-                    () -> {
-                      try {
-                        job.run();
-                      } catch (RuntimeException e) {
-                        failures.add(e);
-                      }
-                    },
-                    io()))
-        .toList()
-        .forEach(CompletableFuture::join);
-    if (!failures.isEmpty()) {
-      throw failures.get(0);
-    }
+  public Workers workers() {
+    return THREADS;
   }
 
   @Override
-  public Executor io() {
-    return job -> new Thread(job).start();
+  public Workers io() {
+    return THREADS;
   }
 
   @Override

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.sun.management.ThreadMXBean;
 import io.laketender.core.LaketenderException;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
@@ -48,7 +49,7 @@ public final class DamagedSegments {
     Location root = Location.of(table);
     Listings.all(disk, root)
         .forEach(file -> store.put(file.location(), disk.readAll(file.location())));
-    environment = new Environment(store, Clock.systemUTC(), Runnable::run, table, 16 << 20);
+    environment = new Environment(store, Clock.systemUTC(), Workers.NONE, table, 16 << 20);
     indexes = new IndexedTable(environment, TableFolder.main(root)).read();
   }
 

@@ -76,7 +76,7 @@ final class PageFilter {
     }
     writer.flush();
     long lanes = Math.max(1, Math.min(waiting.size(), memory / (COPIES * largestPage)));
-    context.inParallel(Collections.nCopies((int) lanes, () -> new Lane().run()));
+    context.workers().run(Collections.nCopies((int) lanes, () -> new Lane().run()));
   }
 
   /** One thread's share. Jobs are taken in order, so the one it waits for is already running. */

@@ -135,10 +135,12 @@ public final class Rewrite {
             summary::nullableUniformLayers,
             context.memoryLimit() / 4,
             request.batching().copiedBytes(),
-            new EncoderResources(context::inParallel));
+            new EncoderResources(context.workers()::run));
   }
 
   private void forEach(List<LeafMover> movers, Consumer<LeafMover> step) {
-    context.inParallel(movers.stream().<Runnable>map(mover -> () -> step.accept(mover)).toList());
+    context
+        .workers()
+        .run(movers.stream().<Runnable>map(mover -> () -> step.accept(mover)).toList());
   }
 }

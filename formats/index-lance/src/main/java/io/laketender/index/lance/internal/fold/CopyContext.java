@@ -1,5 +1,6 @@
 package io.laketender.index.lance.internal.fold;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
@@ -13,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
 /**
@@ -29,14 +29,14 @@ record CopyContext(Environment environment, ObjectStore disk, long memoryLimit, 
   }
 
   @Override
-  public void inParallel(List<Runnable> jobs) {
-    jobs.forEach(Runnable::run);
+  public Workers workers() {
+    return Workers.NONE;
   }
 
   /** Whole copies already run side by side, each of a single fragment. */
   @Override
-  public Executor io() {
-    return Runnable::run;
+  public Workers io() {
+    return Workers.NONE;
   }
 
   @Override

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
@@ -198,7 +199,7 @@ class FailuresTest {
 
   private IndexedTable indexed(Path path) {
     Environment environment =
-        new Environment(DISK, Clock.systemUTC(), Runnable::run, folder, 64 << 20);
+        new Environment(DISK, Clock.systemUTC(), Workers.NONE, folder, 64 << 20);
     return new IndexedTable(environment, TableFolder.main(Location.of(path)));
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.Laketender;
 import io.laketender.core.Maintenance;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
@@ -78,7 +79,7 @@ record Runs(ObjectStore store) {
 
   IndexedTable table(Path table) {
     Environment environment =
-        new Environment(store, Clock.systemUTC(), Runnable::run, table, 256 << 20);
+        new Environment(store, Clock.systemUTC(), Workers.NONE, table, 256 << 20);
     return new IndexedTable(environment, TableFolder.main(Location.of(table)));
   }
 

@@ -1,10 +1,9 @@
 package io.laketender.table.lance.internal.compaction;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.ObjectStore;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.concurrent.Executor;
 
 /** A task's context with less memory than the executor lends, for {@code io_buffer_size}. */
 record BufferLimit(RewriteContext lent, long bytes) implements RewriteContext {
@@ -19,12 +18,12 @@ record BufferLimit(RewriteContext lent, long bytes) implements RewriteContext {
   }
 
   @Override
-  public void inParallel(List<Runnable> jobs) {
-    lent.inParallel(jobs);
+  public Workers workers() {
+    return lent.workers();
   }
 
   @Override
-  public Executor io() {
+  public Workers io() {
     return lent.io();
   }
 

@@ -1,7 +1,6 @@
-package io.laketender.executor.internal.concurrent;
+package io.laketender.core.concurrent;
 
 import java.util.List;
-import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
@@ -9,13 +8,14 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** A fixed number of daemon threads, which start when needed and end when idle. */
-public final class Workers implements Executor, AutoCloseable {
+/** Workers on a fixed number of daemon threads, which start when needed and end when idle. */
+public final class ThreadPool implements Workers, AutoCloseable {
   private static final int IDLE_SECONDS = 30;
 
   private final ThreadPoolExecutor pool;
 
-  public Workers(String name, int threads) {
+  /** At most {@code threads} jobs of one call run at once, the caller's included. */
+  public ThreadPool(String name, int threads) {
     AtomicInteger started = new AtomicInteger();
     ThreadFactory factory =
         job -> {
@@ -34,27 +34,25 @@ public final class Workers implements Executor, AutoCloseable {
     pool.execute(job);
   }
 
-  /**
-   * Runs jobs on this thread and on idle workers, {@code width} at once at most. It never waits for
-   * a worker to become free, so calls may nest. Waits for all jobs that started, then throws the
-   * first failure.
-   */
-  public void inParallel(List<Runnable> jobs, int width) {
+  @Override
+  public void run(List<Runnable> jobs, int width) {
     SharedJobs shared = new SharedJobs(jobs);
     Runnable helper = shared::work;
-    int helpers = Math.min(width, jobs.size()) - 1;
+    int helpers = Math.min(Math.min(width, jobs.size()), pool.getMaximumPoolSize()) - 1;
     try {
       for (int count = 0; count < helpers; count++) {
         pool.execute(helper);
       }
     } catch (RejectedExecutionException closed) {
-      shared.fail(Interrupts.cancellation());
+      shared.cancel();
     }
-    shared.work();
-    if (helpers > 0) {
-      pool.getQueue().removeIf(helper::equals);
+    try {
+      shared.finish();
+    } finally {
+      if (helpers > 0) {
+        pool.getQueue().removeIf(helper::equals);
+      }
     }
-    shared.awaitStarted();
   }
 
   /** Interrupts the running jobs and waits for them, so that none is still writing afterwards. */
