@@ -6,7 +6,35 @@ import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
+import io.laketender.format.parquet.internal.copy.ChunkRewrite;
+import io.laketender.format.parquet.internal.duckdb.Digests;
+import io.laketender.format.parquet.internal.duckdb.SourceScan;
+import io.laketender.format.parquet.internal.duckdb.Sql;
+import io.laketender.format.parquet.internal.duckdb.SqlRewrite;
+import io.laketender.format.parquet.internal.duckdb.StatisticsCheck;
+import io.laketender.format.parquet.internal.duckdb.Workspace;
+import io.laketender.format.parquet.internal.flush.Flusher;
+import io.laketender.format.parquet.internal.model.ClaimedStatistics;
+import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.DataFile;
+import io.laketender.format.parquet.internal.model.DeleteFile;
+import io.laketender.format.parquet.internal.model.Deletion;
+import io.laketender.format.parquet.internal.model.Flush;
+import io.laketender.format.parquet.internal.model.FlushPreview;
+import io.laketender.format.parquet.internal.model.FlushedFile;
+import io.laketender.format.parquet.internal.model.InlinedRow;
+import io.laketender.format.parquet.internal.model.Layout;
+import io.laketender.format.parquet.internal.model.Rewrite;
+import io.laketender.format.parquet.internal.model.ScalarType;
+import io.laketender.format.parquet.internal.model.SortOrder;
+import io.laketender.format.parquet.internal.model.ValueChangeException;
+import io.laketender.format.parquet.internal.model.WriteOptions;
+import io.laketender.format.parquet.internal.model.WrittenDeletes;
+import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.format.parquet.internal.page.Footer;
+import io.laketender.format.parquet.internal.source.DeleteFiles;
+import io.laketender.format.parquet.internal.source.RewriteJob;
+import io.laketender.format.parquet.internal.source.Source;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -87,6 +115,14 @@ public final class ParquetFiles {
       List<FlushedFile> files = new Flusher(workspace, flush).publish(context);
       context.advance(files.stream().mapToLong(flushed -> flushed.file().rowCount()).sum());
       return files;
+    }
+  }
+
+  /** Rehearses a flush in a scratch folder, without any store. */
+  public static List<FlushPreview> preview(Flush flush) {
+    Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
+    try (Workspace workspace = new Workspace(flush.layout().directory(), temporaryFolder, 0)) {
+      return new Flusher(workspace, flush).preview();
     }
   }
 

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.core.storage.Location;
+import io.laketender.format.parquet.internal.model.DataFile;
+import io.laketender.format.parquet.internal.model.DeleteFile;
+import io.laketender.format.parquet.internal.model.Deletion;
+import io.laketender.format.parquet.internal.model.WrittenDeletes;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -3,6 +3,13 @@ package io.laketender.format.parquet.internal;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.ColumnStatistics;
+import io.laketender.format.parquet.internal.model.DataFile;
+import io.laketender.format.parquet.internal.model.Rewrite;
+import io.laketender.format.parquet.internal.model.SortKey;
+import io.laketender.format.parquet.internal.model.WriteOptions;
+import io.laketender.format.parquet.internal.model.WrittenFile;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;

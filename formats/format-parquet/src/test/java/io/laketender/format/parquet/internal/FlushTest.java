@@ -5,6 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.core.storage.Location;
+import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.Flush;
+import io.laketender.format.parquet.internal.model.FlushedFile;
+import io.laketender.format.parquet.internal.model.InlinedRow;
+import io.laketender.format.parquet.internal.model.Layout;
+import io.laketender.format.parquet.internal.model.PartitionKey;
+import io.laketender.format.parquet.internal.model.SortKey;
+import io.laketender.format.parquet.internal.model.ValueChangeException;
+import io.laketender.format.parquet.internal.model.WriteOptions;
+import io.laketender.format.parquet.internal.model.WrittenFile;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HexFormat;

@@ -3,6 +3,10 @@ package io.laketender.format.parquet.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.storage.Location;
+import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.DataFile;
+import io.laketender.format.parquet.internal.model.NameMapping;
+import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.format.parquet.internal.page.ChunkWriter;
 import io.laketender.format.parquet.internal.page.Compression;
 import io.laketender.format.parquet.internal.page.Footer;

@@ -4,6 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.core.storage.Location;
+import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.ColumnStatistics;
+import io.laketender.format.parquet.internal.model.DataFile;
+import io.laketender.format.parquet.internal.model.Layout;
+import io.laketender.format.parquet.internal.model.NameMapping;
+import io.laketender.format.parquet.internal.model.SortKey;
+import io.laketender.format.parquet.internal.model.SortOrder;
+import io.laketender.format.parquet.internal.model.ValueChangeException;
+import io.laketender.format.parquet.internal.model.WriteOptions;
+import io.laketender.format.parquet.internal.model.WrittenFile;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;

@@ -1,6 +1,6 @@
 package io.laketender.table.ducklake.internal.catalog;
 
-import io.laketender.format.parquet.internal.DeleteFile;
+import io.laketender.format.parquet.internal.model.DeleteFile;
 import io.laketender.table.ducklake.internal.jdbc.Row;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.sql.SQLException;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import io.laketender.format.parquet.internal.Deletion;
+import io.laketender.format.parquet.internal.model.Deletion;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;
 import java.util.Map;

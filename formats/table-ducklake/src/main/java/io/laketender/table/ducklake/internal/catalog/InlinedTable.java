@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.format.parquet.internal.Column;
-import io.laketender.format.parquet.internal.InlinedRow;
+import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.InlinedRow;
 import io.laketender.table.ducklake.internal.jdbc.Dialect;
 import io.laketender.table.ducklake.internal.jdbc.Row;
 import io.laketender.table.ducklake.internal.jdbc.Sql;

@@ -2,7 +2,7 @@ package io.laketender.table.ducklake.internal.catalog;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import io.laketender.format.parquet.internal.Deletion;
+import io.laketender.format.parquet.internal.model.Deletion;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.LinkedHashMap;
 import java.util.List;

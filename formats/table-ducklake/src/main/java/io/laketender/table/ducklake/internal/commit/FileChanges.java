@@ -1,10 +1,10 @@
 package io.laketender.table.ducklake.internal.commit;
 
 import io.laketender.core.storage.Location;
-import io.laketender.format.parquet.internal.ColumnStatistics;
-import io.laketender.format.parquet.internal.VariantStatistics;
-import io.laketender.format.parquet.internal.WrittenDeletes;
-import io.laketender.format.parquet.internal.WrittenFile;
+import io.laketender.format.parquet.internal.model.ColumnStatistics;
+import io.laketender.format.parquet.internal.model.VariantStatistics;
+import io.laketender.format.parquet.internal.model.WrittenDeletes;
+import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.table.ducklake.internal.catalog.DataFileRow;
 import io.laketender.table.ducklake.internal.catalog.FileRemoval;
 import io.laketender.table.ducklake.internal.catalog.InlinedDeletes;

@@ -1,6 +1,6 @@
 package io.laketender.table.ducklake.internal.commit;
 
-import io.laketender.format.parquet.internal.Rewrite;
+import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.job.FileJob;
 import io.laketender.table.ducklake.internal.job.Job;

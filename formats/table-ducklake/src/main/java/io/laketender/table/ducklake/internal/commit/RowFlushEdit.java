@@ -1,6 +1,6 @@
 package io.laketender.table.ducklake.internal.commit;
 
-import io.laketender.format.parquet.internal.FlushedFile;
+import io.laketender.format.parquet.internal.model.FlushedFile;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.Partition;
 import io.laketender.table.ducklake.internal.job.Job;

@@ -3,7 +3,7 @@ package io.laketender.table.ducklake.internal.commit;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
-import io.laketender.format.parquet.internal.ColumnStatistics;
+import io.laketender.format.parquet.internal.model.ColumnStatistics;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.jdbc.Sql;

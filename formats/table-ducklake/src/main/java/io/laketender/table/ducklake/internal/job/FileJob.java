@@ -2,7 +2,7 @@ package io.laketender.table.ducklake.internal.job;
 
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.format.parquet.internal.ParquetFiles;
-import io.laketender.format.parquet.internal.Rewrite;
+import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.catalog.Partition;
 import java.util.List;

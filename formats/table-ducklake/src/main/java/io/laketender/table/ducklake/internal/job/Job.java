@@ -4,10 +4,10 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.storage.Location;
-import io.laketender.format.parquet.internal.FlushedFile;
 import io.laketender.format.parquet.internal.ParquetFiles;
-import io.laketender.format.parquet.internal.WrittenDeletes;
-import io.laketender.format.parquet.internal.WrittenFile;
+import io.laketender.format.parquet.internal.model.FlushedFile;
+import io.laketender.format.parquet.internal.model.WrittenDeletes;
+import io.laketender.format.parquet.internal.model.WrittenFile;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,7 +1,7 @@
 package io.laketender.table.ducklake.internal.job;
 
 import io.laketender.core.plan.RewriteTask;
-import io.laketender.format.parquet.internal.Rewrite;
+import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import java.util.HashSet;
 import java.util.List;

@@ -1,13 +1,13 @@
 package io.laketender.table.ducklake.internal.job;
 
 import io.laketender.core.plan.RewriteResult;
-import io.laketender.format.parquet.internal.Flush;
-import io.laketender.format.parquet.internal.FlushPreview;
-import io.laketender.format.parquet.internal.InlinedRow;
-import io.laketender.format.parquet.internal.Layout;
 import io.laketender.format.parquet.internal.ParquetFiles;
-import io.laketender.format.parquet.internal.PartitionKey;
-import io.laketender.format.parquet.internal.WrittenDeletes;
+import io.laketender.format.parquet.internal.model.Flush;
+import io.laketender.format.parquet.internal.model.FlushPreview;
+import io.laketender.format.parquet.internal.model.InlinedRow;
+import io.laketender.format.parquet.internal.model.Layout;
+import io.laketender.format.parquet.internal.model.PartitionKey;
+import io.laketender.format.parquet.internal.model.WrittenDeletes;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,7 +35,7 @@ public record RowFlushJob(
   }
 
   public List<FlushPreview> preview() {
-    return FlushPreview.of(flush());
+    return ParquetFiles.preview(flush());
   }
 
   private Flush flush() {

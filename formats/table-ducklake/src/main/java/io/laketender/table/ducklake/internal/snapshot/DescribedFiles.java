@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
 import io.laketender.core.storage.Location;
-import io.laketender.format.parquet.internal.ClaimedStatistics;
-import io.laketender.format.parquet.internal.Column;
-import io.laketender.format.parquet.internal.DataFile;
 import io.laketender.format.parquet.internal.ParquetFiles;
+import io.laketender.format.parquet.internal.model.ClaimedStatistics;
+import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.DataFile;
 import io.laketender.table.ducklake.internal.catalog.DataFileRow;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.HashMap;

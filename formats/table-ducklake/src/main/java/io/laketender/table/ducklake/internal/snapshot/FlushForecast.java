@@ -2,7 +2,7 @@ package io.laketender.table.ducklake.internal.snapshot;
 
 import static java.util.Comparator.comparingLong;
 
-import io.laketender.format.parquet.internal.FlushPreview;
+import io.laketender.format.parquet.internal.model.FlushPreview;
 import io.laketender.table.ducklake.internal.catalog.DataFileRow;
 import io.laketender.table.ducklake.internal.catalog.DeleteFileRow;
 import io.laketender.table.ducklake.internal.catalog.Lifetime;

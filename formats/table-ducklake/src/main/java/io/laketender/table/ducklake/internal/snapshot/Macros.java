@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import io.laketender.format.parquet.internal.Macro;
-import io.laketender.format.parquet.internal.SortKey;
+import io.laketender.format.parquet.internal.model.Macro;
+import io.laketender.format.parquet.internal.model.SortKey;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.ArrayList;
 import java.util.List;

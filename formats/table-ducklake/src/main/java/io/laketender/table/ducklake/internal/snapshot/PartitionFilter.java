@@ -2,7 +2,7 @@ package io.laketender.table.ducklake.internal.snapshot;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.laketender.format.parquet.internal.PartitionKey;
+import io.laketender.format.parquet.internal.model.PartitionKey;
 import io.laketender.table.ducklake.internal.catalog.Partition;
 import java.util.List;
 import java.util.Map;

@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import io.laketender.format.parquet.internal.Column;
-import io.laketender.format.parquet.internal.NameMapping;
-import io.laketender.format.parquet.internal.PartitionKey;
-import io.laketender.format.parquet.internal.SortKey;
+import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.NameMapping;
+import io.laketender.format.parquet.internal.model.PartitionKey;
+import io.laketender.format.parquet.internal.model.SortKey;
 import io.laketender.table.ducklake.internal.catalog.Lifetime;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;

@@ -1,4 +1,0 @@
-package io.laketender.format.parquet.internal;
-
-/** One term of a sort order; the expression is DuckDB SQL. */
-public record SortKey(String expression, boolean descending, boolean nullsFirst) {}

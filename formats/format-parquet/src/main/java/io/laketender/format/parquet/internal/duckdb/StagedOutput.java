@@ -1,0 +1,166 @@
+package io.laketender.format.parquet.internal.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import io.laketender.core.format.RewriteContext;
+import io.laketender.core.storage.Location;
+import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.ColumnStatistics;
+import io.laketender.format.parquet.internal.model.EmbeddedColumn;
+import io.laketender.format.parquet.internal.model.FileNames;
+import io.laketender.format.parquet.internal.model.Layout;
+import io.laketender.format.parquet.internal.model.WriteOptions;
+import io.laketender.format.parquet.internal.model.WrittenFile;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** A data file that DuckDB has written into its workspace. */
+public record StagedOutput(
+    Path path, long rows, long size, long footerSize, List<ColumnStatistics> statistics) {
+  /** Files are closed between row groups, so these are kept to a share of the target size. */
+  private static final int ROW_GROUPS_PER_FILE = 8;
+
+  /** DuckDB holds a row group several times over while it writes it. */
+  private static final int MEMORY_PER_ROW_GROUP = 8;
+
+  /**
+   * What to write.
+   *
+   * @param relation has the table's and the embedded columns under their working names
+   * @param bytesPerRow an estimate, uncompressed
+   * @param fileBytes the size at which to start another file
+   */
+  public record Request(
+      Layout layout,
+      List<EmbeddedColumn> embedded,
+      String relation,
+      String tieBreak,
+      long bytesPerRow,
+      long fileBytes) {
+    List<Column> columns() {
+      return EmbeddedColumn.after(layout.columns(), embedded);
+    }
+  }
+
+  public static List<StagedOutput> write(Workspace workspace, Request request) {
+    request.layout.sortOrder().macros().forEach(macro -> workspace.execute(Sql.definition(macro)));
+    String options = options(request, workspace.memory());
+    List<StagedOutput> files = copy(workspace, request, options);
+    List<Column> signed = NegativeZeros.in(workspace, request.relation, request.layout.columns());
+    if (signed.isEmpty()
+        || Digests.firstChanged(
+                workspace,
+                signed,
+                request.embedded,
+                request.relation,
+                scan(files, request.columns()))
+            .isEmpty()) {
+      return files;
+    }
+    return copy(workspace, request, options + ", DICTIONARY_SIZE_LIMIT 0");
+  }
+
+  private static List<StagedOutput> copy(Workspace workspace, Request request, String options) {
+    String select =
+        request.columns().stream()
+            .map(column -> Sql.working(column) + " AS " + Sql.identifier(column.name()))
+            .collect(joining(", "));
+    String copy =
+        "COPY (%s) TO %s (%s)"
+            .formatted(
+                SortedQuery.of(select, request.relation, request.layout, request.tieBreak),
+                Sql.literal(workspace.newPath()),
+                options);
+    record Reported(Path path, long rows, long size, long footerSize, Map<?, ?> statistics) {}
+    return workspace
+        .query(
+            copy,
+            row ->
+                new Reported(
+                    Path.of(row.getString("filename")),
+                    row.getLong("count"),
+                    row.getLong("file_size_bytes"),
+                    row.getLong("footer_size_bytes"),
+                    (Map<?, ?>) row.getObject("column_statistics")))
+        .stream()
+        .filter(file -> file.rows > 0)
+        .map(
+            file ->
+                new StagedOutput(
+                    file.path,
+                    file.rows,
+                    file.size,
+                    file.footerSize,
+                    new ReportedStatistics(workspace, file.path, file.statistics)
+                        .of(request.layout.columns())))
+        .toList();
+  }
+
+  /** The files' rows under their working names; a value that no longer fits its type is null. */
+  public static String scan(List<StagedOutput> files, List<Column> columns) {
+    String select =
+        columns.stream()
+            .map(
+                column ->
+                    "TRY_CAST(%s AS %s) AS %s"
+                        .formatted(
+                            Sql.identifier(column.name()), Sql.type(column), Sql.working(column)))
+            .collect(joining(", "));
+    return "(SELECT %s FROM read_parquet(%s, hive_partitioning = false))"
+        .formatted(select, Sql.list(files.stream().map(StagedOutput::path)));
+  }
+
+  public WrittenFile publish(
+      Workspace workspace, RewriteContext context, Location directory, @Nullable Long rowIdStart) {
+    Location location = FileNames.dataFile(context, directory);
+    workspace.publish(path, context.store(), location);
+    return new WrittenFile(location, rows, size, footerSize, rowIdStart, statistics);
+  }
+
+  private static String options(Request request, long memory) {
+    WriteOptions options = request.layout.options();
+    long groupBytes =
+        Math.min(
+            Math.min(memory / MEMORY_PER_ROW_GROUP, request.fileBytes / ROW_GROUPS_PER_FILE),
+            Objects.requireNonNullElse(options.rowGroupBytes(), Long.MAX_VALUE));
+    StringJoiner sql =
+        new StringJoiner(", ").add("FORMAT parquet, RETURN_STATS, GEOPARQUET_VERSION 'NONE'");
+    sql.add(
+        "FIELD_IDS "
+            + request.columns().stream()
+                .map(column -> fieldIds(column.name(), column))
+                .collect(joining(", ", "{", "}")));
+    sql.add("COMPRESSION " + Sql.literal(options.compression()));
+    sql.add("PARQUET_VERSION " + Sql.literal("V" + options.parquetVersion()));
+    sql.add(
+        "ROW_GROUP_SIZE "
+            + Math.max(
+                1,
+                Math.min(options.rowGroupRows(), groupBytes / Math.max(1, request.bytesPerRow))));
+    if (options.compressionLevel() != null && options.compression().equals("zstd")) {
+      sql.add("COMPRESSION_LEVEL " + options.compressionLevel());
+    }
+    if (request.fileBytes < Long.MAX_VALUE) {
+      sql.add("FILE_SIZE_BYTES " + Math.max(1, request.fileBytes - 2 * groupBytes));
+    }
+    return sql.toString();
+  }
+
+  private static String fieldIds(String name, Column column) {
+    StringJoiner ids =
+        new StringJoiner(", ", Sql.literal(name) + ": {", "}")
+            .add("'__duckdb_field_id': " + column.id());
+    List<Column> children = column.children();
+    switch (column.type()) {
+      case "list" -> ids.add(fieldIds("element", children.get(0)));
+      case "map" ->
+          ids.add(fieldIds("key", children.get(0))).add(fieldIds("value", children.get(1)));
+      default -> children.forEach(child -> ids.add(fieldIds(child.name(), child)));
+    }
+    return ids.toString();
+  }
+}
