@@ -44,6 +44,14 @@
       </exclusions>
     </dependency>
     <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-storage-s3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-storage-gcs</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <scope>provided</scope>

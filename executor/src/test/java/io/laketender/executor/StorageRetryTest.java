@@ -16,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -81,6 +82,54 @@ class StorageRetryTest {
           .hasMessageContaining("injected throttling");
     }
     assertThat(lake.faults.injected()).isEqualTo(9);
+  }
+
+  @Test
+  void givesUpOnASilentStoreAfterTwoTriesAndThenStopsWaitingForIt() {
+    AtomicInteger requests = new AtomicInteger();
+    lake.faults
+        .onAnyCall()
+        .at(
+            location -> {
+              requests.incrementAndGet();
+              lake.ticker.sleep(Duration.ofSeconds(30));
+              return true;
+            })
+        .throttle();
+
+    assertThatThrownBy(() -> store.putIfAbsent(FILE, new byte[1])).hasMessageContaining("injected");
+    assertThat(requests).hasValue(2);
+    assertThatThrownBy(() -> store.readAll(FILE)).hasMessageContaining("injected");
+    assertThat(requests).as("the commit is still read back").hasValue(4);
+
+    Location other = FOLDER.resolve("other");
+    assertThatThrownBy(() -> store.stat(other)).hasMessageStartingWith(other + ": injected");
+    assertThatThrownBy(() -> store.list(FOLDER)).hasMessageContaining("injected");
+    assertThat(store.delete(List.of(FILE, other))).containsOnlyKeys(FILE, other);
+    assertThat(requests).hasValue(4);
+
+    lake.ticker.sleep(Duration.ofSeconds(30));
+    assertThatThrownBy(() -> store.stat(FILE)).hasMessageContaining("injected");
+    assertThat(requests).as("it is tried again after a rest").hasValue(6);
+  }
+
+  @Test
+  void anInterruptEndsTheTries() {
+    lake.faults
+        .onAnyCall()
+        .at(
+            location -> {
+              Thread.currentThread().interrupt();
+              return true;
+            })
+        .throttle();
+
+    try {
+      assertThatThrownBy(() -> store.stat(FILE)).isInstanceOf(CancellationException.class);
+    } finally {
+      assertThat(Thread.interrupted()).isTrue();
+    }
+    assertThat(lake.faults.injected()).isEqualTo(1);
   }
 
   @Test

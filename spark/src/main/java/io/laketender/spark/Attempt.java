@@ -21,7 +21,8 @@ final class Attempt implements Function<byte[], byte[]> {
   private final VoidFunction<Laketender.Builder> setUp;
 
   Attempt(Cluster.Work work, VoidFunction<Laketender.Builder> setUp) {
-    this.storageOptions = OpenOptions.among(work.storage().storageOptions());
+    this.storageOptions =
+        OpenOptions.forExecutors(work.storage().storageOptions(), System.getenv());
     this.fsync = work.storage().fsync();
     this.memoryLimit = work.memoryLimit();
     this.setUp = setUp;

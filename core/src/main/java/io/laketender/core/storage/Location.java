@@ -26,6 +26,14 @@ public record Location(String scheme, String authority, String path)
   private static final Pattern URI =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://([^/]*)(.*)", Pattern.DOTALL);
 
+  // A login with a password, which may hold a slash; or any login where only a bucket can stand.
+  private static final Pattern LOGIN =
+      Pattern.compile(
+          "(?is)(?<=://)(?:[^/:\\[]*:(?!\\d*/).*|(?<=(?:s3|s3a|s3n|gs|gcs|r2)://)(?:[^/]*:.*|[^/]*))@");
+  private static final Pattern SECRET_QUERY =
+      Pattern.compile(
+          "(?is)\\?(?=(?:.*&)?[\\w-]*(?:secret|password|token|sig|credential|key)[\\w-]*=).*");
+
   public Location {
     scheme = scheme.toLowerCase(Locale.ROOT);
     path = normalize(path);
@@ -41,6 +49,7 @@ public record Location(String scheme, String authority, String path)
       if (!uri.matches()) {
         return of(Path.of(text));
       }
+      requireNoSecret(text, uri.start(2));
       if (!uri.group(1).equalsIgnoreCase(LOCAL_SCHEME)) {
         return new Location(uri.group(1), uri.group(2), uri.group(3));
       }
@@ -112,6 +121,21 @@ public record Location(String scheme, String authority, String path)
   @Override
   public String toString() {
     return isLocal() ? "/" + path : scheme + "://" + authority + "/" + path;
+  }
+
+  /** A location is printed in every report and error, and stored in plans. */
+  private static void requireNoSecret(String uri, int authorityStart) {
+    Matcher login =
+        LOGIN.matcher(uri).region(authorityStart, uri.length()).useTransparentBounds(true);
+    String shown =
+        login.lookingAt()
+            ? uri.substring(0, authorityStart) + "***@" + uri.substring(login.end())
+            : uri;
+    shown = SECRET_QUERY.matcher(shown).replaceFirst("?***");
+    if (!shown.equals(uri)) {
+      throw new InvalidOptionException(
+          shown + " holds credentials; give them as storage options or environment variables");
+    }
   }
 
   private static String normalize(String path) {

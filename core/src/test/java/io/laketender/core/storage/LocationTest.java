@@ -27,6 +27,38 @@ class LocationTest {
     assertThat(Location.parse("s3://bucket/a%20b/")).hasToString("s3://bucket/a%20b");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "s3://key:hunter2@bucket/t",
+        "s3a://key:12/hunter2@bucket/t",
+        "S3://key:a@b/hunter2@bucket/t",
+        "gs://hunter2@bucket/t",
+        "hdfs://me:a/hunter2@host:8020/t",
+        "file://me:hunter2@host/t",
+        "s3://bucket/t?s3_region=x&s3_secret_access_key=hunter2",
+        "acme://bucket/t?X-Amz-Signature=hunter2"
+      })
+  void aSecretIsRefusedWithoutBeingShown(String text) {
+    assertThatThrownBy(() -> Location.parse(text))
+        .hasMessageContaining("holds credentials")
+        .hasMessageNotContaining("hunter2")
+        .hasNoCause();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "hdfs://host:8020/user/me@EXAMPLE.COM/t",
+        "hdfs://[::1]:8020/user/me@EXAMPLE.COM/t",
+        "s3://bucket/t/time=12:30/user=a@b",
+        "s3://bucket/what?/key=1",
+        "abfss://container@account/t"
+      })
+  void whatOnlyLooksLikeASecretIsKept(String text) {
+    assertThat(Location.parse(text)).hasToString(text);
+  }
+
   @Test
   void aSharedPrefixIsNotAFolder() {
     assertThat(Location.parse("/a/bc").isWithin(Location.parse("/a/b"))).isFalse();

@@ -2,9 +2,11 @@ package io.laketender.storage.gcs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.api.client.http.HttpTransport;
 import com.google.api.gax.retrying.BasicResultRetryAlgorithm;
 import com.google.api.gax.retrying.ResultRetryAlgorithm;
 import com.google.auth.Credentials;
+import com.google.auth.http.HttpTransportFactory;
 import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.GoogleCredentials;
 import com.google.cloud.NoCredentials;
@@ -17,10 +19,12 @@ import com.google.cloud.storage.StorageRetryStrategy;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
-import io.laketender.storage.gcs.GcsOptions.Setting;
+import io.laketender.core.storage.http.HttpSettings;
+import io.laketender.core.storage.http.StorageKey;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.Serial;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -28,9 +32,16 @@ import java.util.Optional;
 
 /** Builds a client that does not retry, since the executor does. */
 final class GcsClients {
+  private static final URI GOOGLE = URI.create("https://storage.googleapis.com");
+
   private GcsClients() {}
 
-  static Storage build(GcsOptions options, Location firstUse) {
+  static HttpTransport transport(GcsOptions options) {
+    return WatchedTransport.create(options.http(), options.endpoint().orElse(GOOGLE));
+  }
+
+  static Storage build(GcsOptions options, HttpTransport transport, Location firstUse) {
+    HttpSettings http = options.http();
     HttpStorageOptions.Builder builder =
         StorageOptions.http()
             // Objects need no project, and without one the client goes looking for it.
@@ -39,25 +50,24 @@ final class GcsClients {
             .setStorageRetryStrategy(new NeverRetry())
             .setTransportOptions(
                 HttpTransportOptions.newBuilder()
-                    .setConnectTimeout(5_000)
-                    .setReadTimeout(60_000)
+                    .setHttpTransportFactory(() -> transport)
+                    .setConnectTimeout((int) http.connectTimeout().toMillis())
+                    .setReadTimeout((int) http.timeout().toMillis())
                     .build());
-    options.endpoint().ifPresent(builder::setHost);
-    return builder.setCredentials(credentials(options, firstUse)).build().getService();
+    options.endpoint().map(URI::toString).ifPresent(builder::setHost);
+    return builder
+        .setCredentials(credentials(options, () -> transport, firstUse))
+        .build()
+        .getService();
   }
 
-  private static Credentials credentials(GcsOptions options, Location firstUse) {
-    Optional<Map.Entry<Setting, String>> chosen =
-        options.firstOf(
-            Setting.SKIP_SIGNATURE,
-            Setting.STORAGE_TOKEN,
-            Setting.SERVICE_ACCOUNT_KEY,
-            Setting.SERVICE_ACCOUNT,
-            Setting.APPLICATION_CREDENTIALS);
+  private static Credentials credentials(
+      GcsOptions options, HttpTransportFactory transport, Location firstUse) {
+    Optional<Map.Entry<StorageKey, String>> chosen = options.credentials();
     try {
       return chosen.isPresent()
-          ? read(chosen.get().getKey(), chosen.get().getValue())
-          : GoogleCredentials.getApplicationDefault();
+          ? read(chosen.get().getKey(), chosen.get().getValue(), transport)
+          : GoogleCredentials.getApplicationDefault(transport);
     } catch (IOException | RuntimeException e) {
       // The cause is dropped, since a parser's complaint quotes the key.
       String problem =
@@ -76,17 +86,19 @@ final class GcsClients {
 
   @SuppressWarnings(
       "deprecation") // The file is the operator's own, and may be of any credential type.
-  private static Credentials read(Setting setting, String value) throws IOException {
-    return switch (setting) {
-      case SKIP_SIGNATURE -> NoCredentials.getInstance();
-      case STORAGE_TOKEN -> GoogleCredentials.create(new AccessToken(value, null));
-      case SERVICE_ACCOUNT_KEY ->
-          GoogleCredentials.fromStream(new ByteArrayInputStream(value.getBytes(UTF_8)));
-      case SERVICE_ACCOUNT, APPLICATION_CREDENTIALS ->
-          GoogleCredentials.fromStream(
-              new ByteArrayInputStream(Files.readAllBytes(Path.of(value))));
-      case BASE_URL -> throw new IllegalArgumentException(setting + " holds no credentials");
-    };
+  private static Credentials read(StorageKey key, String value, HttpTransportFactory transport)
+      throws IOException {
+    if (key.equals(GcsOptions.SKIP_SIGNATURE)) {
+      return NoCredentials.getInstance();
+    }
+    if (key.equals(GcsOptions.STORAGE_TOKEN)) {
+      return GoogleCredentials.create(new AccessToken(value, null));
+    }
+    byte[] json =
+        key.equals(GcsOptions.SERVICE_ACCOUNT_KEY)
+            ? value.getBytes(UTF_8)
+            : Files.readAllBytes(Path.of(value));
+    return GoogleCredentials.fromStream(new ByteArrayInputStream(json), transport);
   }
 
   /** Reads and uploads consult the strategy even when the settings allow one attempt. */

@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLHandshakeException;
+import org.apache.http.conn.ConnectTimeoutException;
 
 /** Turns the client's exceptions into the port's, each with a remedy. */
 final class GcsFailures {
@@ -20,7 +21,7 @@ final class GcsFailures {
     T send() throws IOException;
   }
 
-  private static final Set<Integer> TRANSIENT_STATUSES = Set.of(308, 408, 429, 500, 502, 503, 504);
+  private static final Set<Integer> TRANSIENT_STATUSES = Set.of(308, 408, 429);
 
   private volatile boolean everAnswered;
 
@@ -81,12 +82,16 @@ final class GcsFailures {
           cause);
     }
     String answer = "Cloud Storage answered " + status + " (" + detail + ")";
-    if (TRANSIENT_STATUSES.contains(status)) {
+    if (isPassing(status)) {
       return new StorageException(Kind.TRANSIENT, location, answer + "; try again later", cause);
     }
     String remedy =
         status == 403 ? "; access is denied, so grant roles/storage.objectUser on the bucket" : "";
     return new StorageException(Kind.PERMANENT, location, answer + remedy, cause);
+  }
+
+  private static boolean isPassing(int status) {
+    return TRANSIENT_STATUSES.contains(status) || (status >= 500 && status != 501);
   }
 
   private static int ownStatus(Throwable failure) {
@@ -106,6 +111,7 @@ final class GcsFailures {
     return failure instanceof ConnectException
         || failure instanceof UnknownHostException
         || failure instanceof SSLHandshakeException
+        || failure instanceof ConnectTimeoutException
         || "Connect timed out".equalsIgnoreCase(failure.getMessage());
   }
 

@@ -1,102 +1,83 @@
 package io.laketender.storage.gcs;
 
 import io.laketender.core.InvalidOptionException;
-import java.util.Arrays;
+import io.laketender.core.storage.http.HttpSettings;
+import io.laketender.core.storage.http.StorageKey;
+import io.laketender.core.storage.http.StorageOptions;
+import java.net.URI;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** Storage options under Lance's names, which fall back on the {@code GOOGLE_} variables. */
 final class GcsOptions {
   private static final String PREFIX = "google_";
 
-  /** A setting with its names, less the optional prefix; the first one is the usual one. */
-  enum Setting {
-    STORAGE_TOKEN("storage_token"),
-    SERVICE_ACCOUNT_KEY("service_account_key"),
-    SERVICE_ACCOUNT("service_account", "service_account_path"),
-    APPLICATION_CREDENTIALS("application_credentials"),
-    SKIP_SIGNATURE("skip_signature"),
-    BASE_URL("base_url", "endpoint");
+  static final StorageKey SKIP_SIGNATURE = new StorageKey(PREFIX, "skip_signature");
+  static final StorageKey STORAGE_TOKEN = new StorageKey(PREFIX, "storage_token", "bearer_token");
+  static final StorageKey SERVICE_ACCOUNT_KEY = new StorageKey(PREFIX, "service_account_key");
+  private static final StorageKey BASE_URL = new StorageKey(PREFIX, "base_url", "endpoint");
 
-    @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
-    private final List<String> names;
+  /** In the order in which they win. */
+  private static final List<StorageKey> CREDENTIALS =
+      List.of(
+          SKIP_SIGNATURE,
+          STORAGE_TOKEN,
+          SERVICE_ACCOUNT_KEY,
+          new StorageKey(PREFIX, "service_account", "service_account_path"),
+          new StorageKey(PREFIX, "application_credentials"));
 
-    Setting(String... names) {
-      this.names = List.of(names);
-    }
+  private final StorageOptions options;
 
-    @Override
-    public String toString() {
-      return PREFIX + names.get(0);
-    }
+  GcsOptions(Map<String, String> given, Map<String, String> environment) {
+    Map<String, String> own = new HashMap<>(given);
+    // A bare "endpoint" is S3's, and must not be sent a Google token.
+    own.keySet().removeIf(key -> key.strip().equalsIgnoreCase("endpoint"));
+    List<StorageKey> keys = Stream.concat(CREDENTIALS.stream(), Stream.of(BASE_URL)).toList();
+    options = new StorageOptions(PREFIX, keys, Set.of("bucket", "bucket_name"), own, environment);
   }
 
-  private final Map<String, String> given = new HashMap<>();
-  private final Map<String, String> environment;
-
-  GcsOptions(Map<String, String> options, Map<String, String> environment) {
-    this.environment = environment;
-    options.forEach(
-        (key, value) -> {
-          String name = key.strip().toLowerCase(Locale.ROOT);
-          if (name.startsWith(PREFIX)) {
-            name = name.substring(PREFIX.length());
-            requireKnown(name);
-            given.put(name, value.strip());
-          } else if (!name.equals("endpoint")) {
-            // A bare "endpoint" is S3's, and must not be sent a Google token.
-            given.putIfAbsent(name, value.strip());
-          }
-        });
+  HttpSettings http() {
+    return new HttpSettings(options);
   }
 
-  /** The first of {@code choices} that an option sets, or else the first that a variable sets. */
-  Optional<Map.Entry<Setting, String>> firstOf(Setting... choices) {
-    return firstIn(choices, given::get)
-        .or(
-            () ->
-                firstIn(
-                    choices, name -> environment.get((PREFIX + name).toUpperCase(Locale.ROOT))));
+  /** The first kind of credentials that an option gives, or else the first that a variable does. */
+  Optional<Map.Entry<StorageKey, String>> credentials() {
+    return firstCredentials(options::given).or(() -> firstCredentials(options::inherited));
   }
 
-  Optional<String> endpoint() {
-    Optional<String> endpoint = firstOf(Setting.BASE_URL).map(Map.Entry::getValue);
-    if (endpoint.filter(url -> !url.matches("https?://[^@/\\s]+/?")).isPresent()) {
+  /** Empty for Google's own. */
+  Optional<URI> endpoint() {
+    Optional<URI> endpoint = options.get(BASE_URL).map(text -> http().endpoint(BASE_URL, text));
+    if (endpoint.filter(url -> !url.getPath().isEmpty()).isPresent()) {
       throw new InvalidOptionException(
-          Setting.BASE_URL
-              + " must be a URL without credentials or a path, such as https://host:4443");
+          BASE_URL + " must be a URL without a path, such as https://host:4443");
     }
-    return endpoint.map(url -> url.replaceFirst("/$", ""));
+    return endpoint;
   }
 
-  private static Optional<Map.Entry<Setting, String>> firstIn(
-      Setting[] choices, Function<String, @Nullable String> source) {
-    for (Setting setting : choices) {
-      for (String name : setting.names) {
-        String value = source.apply(name);
-        if (value != null
-            && !value.isBlank()
-            && (setting != Setting.SKIP_SIGNATURE || value.equalsIgnoreCase("true"))) {
-          return Optional.of(Map.entry(setting, value));
-        }
-      }
+  /** All that is in force and no secret, as options, wherever it came from. */
+  Map<String, String> withoutCredentials() {
+    Map<String, String> settings = new HashMap<>();
+    endpoint().ifPresent(url -> settings.put(BASE_URL.toString(), url.toString()));
+    if (credentials().filter(chosen -> chosen.getKey().equals(SKIP_SIGNATURE)).isPresent()) {
+      settings.put(SKIP_SIGNATURE.toString(), "true");
     }
-    return Optional.empty();
+    return settings;
   }
 
-  private static void requireKnown(String name) {
-    if (Arrays.stream(Setting.values()).noneMatch(setting -> setting.names.contains(name))) {
-      throw new InvalidOptionException(
-          "the storage option "
-              + PREFIX
-              + name
-              + " is not supported; choose from "
-              + Arrays.toString(Setting.values()));
-    }
+  private static Optional<Map.Entry<StorageKey, String>> firstCredentials(
+      Function<StorageKey, Optional<String>> source) {
+    return CREDENTIALS.stream()
+        .flatMap(key -> source.apply(key).map(value -> Map.entry(key, value)).stream())
+        .filter(
+            found ->
+                !found.getKey().equals(SKIP_SIGNATURE)
+                    || StorageOptions.parseFlag(SKIP_SIGNATURE, found.getValue()))
+        .findFirst();
   }
 }

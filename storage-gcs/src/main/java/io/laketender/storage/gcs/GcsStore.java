@@ -1,6 +1,6 @@
 package io.laketender.storage.gcs;
 
-import com.google.api.gax.paging.Page;
+import com.google.api.client.http.HttpTransport;
 import com.google.cloud.ReadChannel;
 import com.google.cloud.storage.Blob;
 import com.google.cloud.storage.BlobId;
@@ -18,19 +18,19 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
+import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +41,7 @@ public final class GcsStore implements ObjectStore {
   private static final int PRECONDITION_FAILED = 412;
 
   private final Function<Location, Storage> connect;
+  private final Closeable connections;
   private final GcsFailures failures = new GcsFailures();
   private final Set<String> knownBuckets = ConcurrentHashMap.newKeySet();
   private @Nullable Storage client;
@@ -51,10 +52,13 @@ public final class GcsStore implements ObjectStore {
    */
   public GcsStore(Storage client) {
     connect = firstUse -> client;
+    connections = () -> {};
   }
 
   private GcsStore(GcsOptions options) {
-    connect = firstUse -> GcsClients.build(options, firstUse);
+    HttpTransport transport = GcsClients.transport(options);
+    connect = firstUse -> GcsClients.build(options, transport, firstUse);
+    connections = transport::shutdown;
   }
 
   /** Builds a client from Lance's storage options, or else application default credentials. */
@@ -75,7 +79,7 @@ public final class GcsStore implements ObjectStore {
                 location, () -> Optional.ofNullable(client(location).get(id(location))));
     if (blob.isEmpty() && !knownBuckets.contains(location.authority())) {
       // The client reports a missing bucket as a missing object; a listing tells them apart.
-      firstPage(location, BlobListOption.pageSize(1));
+      listing(location).firstPage(BlobListOption.pageSize(1));
     }
     knownBuckets.add(location.authority());
     return blob.map(found -> info(location, found));
@@ -96,14 +100,16 @@ public final class GcsStore implements ObjectStore {
 
   @Override
   public Stream<ObjectInfo> list(Location folder) {
-    return blobs(folder, BlobListOption.fields(BlobField.NAME, BlobField.SIZE, BlobField.UPDATED))
+    return listing(folder)
+        .blobs(BlobListOption.fields(BlobField.NAME, BlobField.SIZE, BlobField.UPDATED))
         .flatMap(
             blob -> locate(folder, blob.getName()).map(location -> info(location, blob)).stream());
   }
 
   @Override
   public Set<Location> listFolders(Location folder) {
-    return blobs(folder, BlobListOption.currentDirectory())
+    return listing(folder)
+        .blobs(BlobListOption.currentDirectory())
         .filter(Blob::isDirectory)
         .flatMap(
             blob ->
@@ -192,6 +198,15 @@ public final class GcsStore implements ObjectStore {
         : location;
   }
 
+  @Override
+  public void close() {
+    try {
+      connections.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** Built on first use, so that missing credentials are reported with a location. */
   private synchronized Storage client(Location use) {
     if (client == null) {
@@ -200,11 +215,17 @@ public final class GcsStore implements ObjectStore {
     return client;
   }
 
-  private Map<Location, StorageBatchResult<Boolean>> submitDeletes(List<Location> locations) {
+  private Map<Location, StorageBatchResult<Boolean>> submitDeletes(List<Location> locations)
+      throws IOException {
     StorageBatch batch = client(locations.get(0)).batch();
     Map<Location, StorageBatchResult<Boolean>> results = new HashMap<>();
     locations.forEach(location -> results.put(location, batch.delete(id(location))));
-    batch.submit();
+    try {
+      batch.submit();
+    } catch (NullPointerException | IllegalArgumentException | IndexOutOfBoundsException e) {
+      // This is how the client's parser ends on anything but a batch's reply.
+      throw new IOException("the reply to a batch of deletes is malformed", e);
+    }
     return results;
   }
 
@@ -222,26 +243,8 @@ public final class GcsStore implements ObjectStore {
     }
   }
 
-  private Stream<Blob> blobs(Location folder, BlobListOption option) {
-    return Stream.iterate(
-            firstPage(folder, option),
-            Objects::nonNull,
-            page -> page.hasNextPage() ? failures.call(folder, page::getNextPage) : null)
-        .flatMap(page -> StreamSupport.stream(page.getValues().spliterator(), false));
-  }
-
-  private Page<Blob> firstPage(Location folder, BlobListOption option) {
-    String prefix = folder.path().isEmpty() ? "" : folder.path() + "/";
-    try {
-      return failures.call(
-          folder,
-          () -> client(folder).list(folder.authority(), BlobListOption.prefix(prefix), option));
-    } catch (StorageException e) {
-      throw e.kind() == Kind.NOT_FOUND
-          ? new StorageException(
-              Kind.PERMANENT, folder, "the bucket does not exist; check its name", e)
-          : e;
-    }
+  private GcsListing listing(Location folder) {
+    return new GcsListing(client(folder), failures, folder);
   }
 
   /**

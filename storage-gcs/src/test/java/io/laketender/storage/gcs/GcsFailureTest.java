@@ -55,7 +55,7 @@ class GcsFailureTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {408, 429, 500, 503})
+  @ValueSource(ints = {408, 429, 500, 503, 520})
   void aPassingRefusalIsTransientAndTheClientDoesNotRetry(int status) {
     List<Runnable> calls =
         List.of(
@@ -149,6 +149,33 @@ class GcsFailureTest {
         () -> store.read(file, 0, ByteBuffer.allocate(10)), Kind.TRANSIENT, file.toString());
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"", "<html>Welcome</html>", "{\"items\": [", "{\"kind\": \"storage#objects\""})
+  void aReplyThatIsNoWholeListingIsNotTakenForAnEmptyOne(String body) {
+    front.answer(ANY, 1, Response.of(200, body).with("content-type", "application/json"));
+
+    assertFails(() -> store.listFolders(file), Kind.TRANSIENT, file.toString());
+  }
+
+  @Test
+  void aListingThatBreaksOrNeverEndsFails() {
+    Response unfinished = Response.of(200, "{\"nextPageToken\": \"next\"}");
+    front.answer(ANY, 3, unfinished);
+    front.answer(ANY, 1, GcsServer.error(404, "injected"));
+
+    assertFails(() -> store.listFolders(file), Kind.PERMANENT, "in a circle");
+    assertFails(() -> store.listFolders(file), Kind.PERMANENT, file.toString());
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {200, 404})
+  void aBatchThatWasNotCarriedOutDeletesNothing(int status) {
+    front.answer(ANY, 1, Response.of(status, "").with("content-type", "text/html"));
+
+    assertThat(store.delete(List.of(file))).containsOnlyKeys(file);
+  }
+
   @Test
   void aMissingBucketIsNotAMissingObject() {
     Location lost = Location.parse("gs://no-such-bucket/table");
@@ -206,7 +233,8 @@ class GcsFailureTest {
 
   @Test
   void namesThatWouldAliasAnotherObjectAreNotListedThroughACallersClient() {
-    Storage client = GcsClients.build(new GcsOptions(server.storageOptions(), Map.of()), file);
+    GcsOptions options = new GcsOptions(server.storageOptions(), Map.of());
+    Storage client = GcsClients.build(options, GcsClients.transport(options), file);
     Stream.of("table/", "table/file", "table//file", "table/x/../file")
         .forEach(name -> client.create(BlobInfo.newBuilder(file.authority(), name).build()));
 

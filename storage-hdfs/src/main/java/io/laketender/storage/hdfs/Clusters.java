@@ -5,11 +5,15 @@ import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.net.ConnectException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.nio.channels.ClosedByInterruptException;
 import java.security.PrivilegedExceptionAction;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -162,13 +166,32 @@ final class Clusters implements AutoCloseable {
         null);
   }
 
+  private static boolean wasInterrupted(IOException failure) {
+    return causes(failure)
+            .anyMatch(
+                link ->
+                    link instanceof InterruptedException
+                        || link instanceof ClosedByInterruptException)
+        || (failure instanceof InterruptedIOException
+            && causes(failure).noneMatch(SocketTimeoutException.class::isInstance)
+            && firstLine(failure).toLowerCase(Locale.ROOT).contains("interrupt"));
+  }
+
+  private static Stream<Throwable> causes(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause);
+  }
+
   private StorageException translate(Location location, IOException failure) {
     String detail = firstLine(failure);
+    if (wasInterrupted(failure)) {
+      // Hadoop's waits clear the mark, without which the call would be repeated.
+      Thread.currentThread().interrupt();
+      return new StorageException(Kind.TRANSIENT, location, "interrupted", failure);
+    }
     if (meansAbsent(failure)) {
       return StorageException.notFound(location);
     }
-    if (Stream.<Throwable>iterate(failure, Objects::nonNull, Throwable::getCause)
-        .anyMatch(AccessControlException.class::isInstance)) {
+    if (causes(failure).anyMatch(AccessControlException.class::isInstance)) {
       return new StorageException(
           Kind.PERMANENT,
           location,

@@ -48,7 +48,7 @@ public final class HdfsStore implements ObjectStore {
   }
 
   private HdfsStore(Configuration configuration, UserGroupInformation user, boolean fsync) {
-    clusters = new Clusters(configuration, user);
+    clusters = new Clusters(Deadlines.applyTo(configuration), user);
     this.fsync = fsync;
   }
 

@@ -21,9 +21,6 @@ final class SiteConfiguration {
     if (!folder.isBlank()) {
       addSiteFiles(configuration, Path.of(folder));
     }
-    // The executor retries; Hadoop's defaults would spend 15 minutes on a host that is not there.
-    configuration.setInt("ipc.client.connect.max.retries", 0);
-    configuration.setInt("ipc.client.connect.max.retries.on.timeouts", 0);
     storageOptions.forEach(
         (key, value) -> {
           if (HADOOP_KEY.matcher(key).matches()) {

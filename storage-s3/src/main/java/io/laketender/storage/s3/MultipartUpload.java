@@ -3,13 +3,14 @@ package io.laketender.storage.s3;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
+import io.laketender.storage.s3.Transfers.Transfer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -123,24 +124,34 @@ final class MultipartUpload {
     private final int weight;
     private final int heldBytes;
     private final Supplier<String> request;
-    private @Nullable CompletableFuture<String> attempt;
+    private @Nullable Transfer<String> attempt;
 
     Part(int weight, int heldBytes, Supplier<String> request) {
       this.heldBytes = heldBytes;
       this.weight = weight;
       this.request = request;
-      attempt = transfers.start(request);
+      attempt = transfers.start(location, request);
     }
 
     String await() {
-      CompletableFuture<String> current = attempt == null ? transfers.start(request) : attempt;
-      attempt = null;
-      return Transfers.await(current);
+      if (attempt == null) {
+        attempt = transfers.start(location, request);
+      }
+      try {
+        return attempt.await();
+      } catch (StorageException e) {
+        if (Thread.currentThread().isInterrupted()) {
+          Transfers.cancel(
+              inFlight.stream().map(part -> part.attempt).filter(Objects::nonNull).toList());
+        }
+        attempt = null;
+        throw e;
+      }
     }
 
     void settle() {
       if (attempt != null) {
-        attempt.exceptionally(failure -> "").join();
+        attempt.ended().join();
       }
     }
   }

@@ -18,7 +18,7 @@ import software.amazon.awssdk.core.exception.SdkException;
 /** Turns the SDK's exceptions into the port's, each with a remedy. */
 final class S3Failures {
   /** How the SDK's own credential chain begins its complaint. */
-  static final String NO_CREDENTIALS = "Unable to load credentials";
+  private static final String NO_CREDENTIALS = "Unable to load credentials";
 
   private static final Set<String> TRANSIENT_CODES =
       Set.of(
@@ -26,6 +26,8 @@ final class S3Failures {
           "InternalError",
           "ServiceUnavailable",
           "RequestTimeout",
+          "RequestTimeoutException",
+          "PriorRequestNotComplete",
           "ConditionalRequestConflict",
           "OperationAborted",
           "IncompleteBody",
@@ -37,7 +39,6 @@ final class S3Failures {
           "ExpiredToken",
           "InvalidToken",
           "AuthorizationHeaderMalformed");
-  private static final Set<Integer> TRANSIENT_STATUSES = Set.of(408, 429, 500, 502, 503, 504);
 
   private volatile boolean everAnswered;
 
@@ -48,10 +49,10 @@ final class S3Failures {
       return result;
     } catch (AwsServiceException e) {
       everAnswered = true;
-      String code = e.awsErrorDetails() == null ? null : e.awsErrorDetails().errorCode();
       String message = e.awsErrorDetails() == null ? null : e.awsErrorDetails().errorMessage();
-      throw refusal(
-          location, e.statusCode(), Objects.toString(code, "HTTP " + e.statusCode()), message, e);
+      throw refusal(location, e.statusCode(), code(e), message, e);
+    } catch (S3Credentials.Unavailable e) {
+      throw noCredentials(location, e.inRenewal, e);
     } catch (SdkException | UncheckedIOException e) {
       throw unanswered(location, e);
     } catch (IllegalArgumentException e) {
@@ -65,6 +66,22 @@ final class S3Failures {
     return failure.getCause() instanceof AwsServiceException refusal ? refusal.statusCode() : 0;
   }
 
+  /** The error code behind a failure, or nothing if the server gave none. */
+  static String code(StorageException failure) {
+    return failure.getCause() instanceof AwsServiceException refusal ? code(refusal) : "";
+  }
+
+  /** A 404 to a request that is not about one object says nothing of any object. */
+  static StorageException unlessRouted(Location location, StorageException failure, String what) {
+    return failure.kind() == Kind.NOT_FOUND
+        ? new StorageException(Kind.PERMANENT, location, "S3 answered 404 to " + what, failure)
+        : failure;
+  }
+
+  static StorageException interrupted(Location location, Exception cause) {
+    return new StorageException(Kind.TRANSIENT, location, "interrupted", cause);
+  }
+
   static StorageException refusal(
       Location location,
       int status,
@@ -73,7 +90,7 @@ final class S3Failures {
       @Nullable Throwable cause) {
     String answer =
         "S3 answered " + code + (message == null ? "" : " (" + firstLine(message) + ")");
-    if (TRANSIENT_STATUSES.contains(status) || TRANSIENT_CODES.contains(code)) {
+    if (isPassing(status, code, cause)) {
       return new StorageException(Kind.TRANSIENT, location, answer + "; try again later", cause);
     }
     if (REJECTED_CREDENTIALS.contains(code)) {
@@ -94,9 +111,40 @@ final class S3Failures {
           cause);
     }
     if (status == 404 && !code.equals("NoSuchUpload")) {
-      return StorageException.notFound(location);
+      return new StorageException(Kind.NOT_FOUND, location, "no such file", cause);
     }
     return new StorageException(Kind.PERMANENT, location, answer + remedy(status, code), cause);
+  }
+
+  private static String code(AwsServiceException refusal) {
+    String code = refusal.awsErrorDetails() == null ? null : refusal.awsErrorDetails().errorCode();
+    return Objects.toString(code, "HTTP " + refusal.statusCode());
+  }
+
+  /** What the SDK would retry, and the statuses of their own that gateways have for an outage. */
+  private static boolean isPassing(int status, String code, @Nullable Throwable cause) {
+    return status == 408
+        || (status >= 500 && status != 501)
+        || TRANSIENT_CODES.contains(code)
+        || (cause instanceof AwsServiceException refusal
+            && (refusal.isThrottlingException() || code.equals("RequestTimeTooSkewed")));
+  }
+
+  private static StorageException noCredentials(
+      Location location, boolean inRenewal, RuntimeException cause) {
+    if (inRenewal) {
+      return new StorageException(
+          Kind.TRANSIENT,
+          location,
+          "the AWS credentials could not be renewed; check their source, or log in again",
+          cause);
+    }
+    return new StorageException(
+        Kind.PERMANENT,
+        location,
+        "no usable AWS credentials were found; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY,"
+            + " or AWS_PROFILE, or run with a role",
+        cause);
   }
 
   private static String remedy(int status, String code) {
@@ -115,15 +163,10 @@ final class S3Failures {
   private StorageException unanswered(Location location, RuntimeException failure) {
     String message = firstLine(failure.getMessage());
     if (message.startsWith(NO_CREDENTIALS)) {
-      return new StorageException(
-          Kind.PERMANENT,
-          location,
-          "no usable AWS credentials were found; set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY,"
-              + " or AWS_PROFILE, or run with a role",
-          failure);
+      return noCredentials(location, everAnswered, failure);
     }
-    if (failure instanceof AbortedException) {
-      return new StorageException(Kind.TRANSIENT, location, "interrupted", failure);
+    if (failure instanceof AbortedException || Thread.currentThread().isInterrupted()) {
+      return interrupted(location, failure);
     }
     // An endpoint that has never answered is far more likely mistyped than briefly away.
     Kind kind = !everAnswered && failedToConnect(failure) ? Kind.PERMANENT : Kind.TRANSIENT;

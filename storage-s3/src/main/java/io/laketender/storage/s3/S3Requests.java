@@ -17,12 +17,12 @@ import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.DeleteObjectsRequest;
+import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
 import software.amazon.awssdk.services.s3.model.EncodingType;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
-import software.amazon.awssdk.services.s3.model.S3Error;
 
 /** One method for each request that is made of S3, failing as the port does. */
 final class S3Requests {
@@ -31,12 +31,15 @@ final class S3Requests {
   private static final int RANGE_NOT_SATISFIABLE = 416;
 
   private final S3Client client;
-  private final Encryption encryption;
+  private final S3Headers headers;
+  private final boolean sendsMd5;
   private final S3Failures failures = new S3Failures();
 
-  S3Requests(S3Client client, Encryption encryption) {
+  /** Object Lock takes no upload without a checksum, so MD5 stands in where the SDK's are off. */
+  S3Requests(S3Client client, S3Headers headers, boolean sendsMd5) {
     this.client = client;
-    this.encryption = encryption;
+    this.headers = headers;
+    this.sendsMd5 = sendsMd5;
   }
 
   Optional<HeadObjectResponse> head(Location object) {
@@ -44,7 +47,12 @@ final class S3Requests {
       return Optional.of(
           failures.call(
               object,
-              () -> client.headObject(head -> head.bucket(object.authority()).key(object.path()))));
+              () ->
+                  client.headObject(
+                      head ->
+                          head.bucket(object.authority())
+                              .key(object.path())
+                              .overrideConfiguration(headers.reading()))));
     } catch (StorageException e) {
       if (e.kind() == Kind.NOT_FOUND) {
         return Optional.empty();
@@ -58,7 +66,11 @@ final class S3Requests {
         object,
         () ->
             client
-                .getObjectAsBytes(get -> get.bucket(object.authority()).key(object.path()))
+                .getObjectAsBytes(
+                    get ->
+                        get.bucket(object.authority())
+                            .key(object.path())
+                            .overrideConfiguration(headers.reading()))
                 .asByteArrayUnsafe());
   }
 
@@ -72,7 +84,10 @@ final class S3Requests {
                   range,
                   client.getObject(
                       get ->
-                          get.bucket(object.authority()).key(object.path()).range(range.header())),
+                          get.bucket(object.authority())
+                              .key(object.path())
+                              .overrideConfiguration(headers.reading())
+                              .range(range.header())),
                   target));
     } catch (StorageException e) {
       throw S3Failures.status(e) == RANGE_NOT_SATISFIABLE
@@ -92,7 +107,8 @@ final class S3Requests {
                         .prefix(prefix)
                         .delimiter(delimiter)
                         .continuationToken(token)
-                        .encodingType(EncodingType.URL)));
+                        .encodingType(EncodingType.URL)
+                        .overrideConfiguration(headers.plain())));
   }
 
   /** False if {@code onlyIfAbsent} and the object exists. */
@@ -106,9 +122,8 @@ final class S3Requests {
                       put.bucket(object.authority())
                           .key(object.path())
                           .ifNoneMatch(onlyIfAbsent ? "*" : null)
-                          .serverSideEncryption(encryption.algorithm())
-                          .ssekmsKeyId(encryption.kmsKeyId())
-                          .bucketKeyEnabled(encryption.bucketKey()),
+                          .contentMD5(md5(content, length))
+                          .overrideConfiguration(headers.creating()),
                   body(content, length)));
       return true;
     } catch (StorageException e) {
@@ -119,8 +134,20 @@ final class S3Requests {
     }
   }
 
-  /** Deletes objects of one bucket, and returns the refusals. */
-  List<S3Error> delete(List<Location> objects) {
+  void delete(Location object) {
+    failures.call(
+        object,
+        () ->
+            client.deleteObject(
+                delete ->
+                    delete
+                        .bucket(object.authority())
+                        .key(object.path())
+                        .overrideConfiguration(headers.plain())));
+  }
+
+  /** Deletes objects of one bucket. The reply names each of them. */
+  DeleteObjectsResponse delete(List<Location> objects) {
     Location first = objects.get(0);
     List<ObjectIdentifier> keys =
         objects.stream()
@@ -129,9 +156,10 @@ final class S3Requests {
     DeleteObjectsRequest request =
         DeleteObjectsRequest.builder()
             .bucket(first.authority())
-            .delete(delete -> delete.objects(keys).quiet(true))
+            .delete(delete -> delete.objects(keys))
+            .overrideConfiguration(headers.plain())
             .build();
-    return failures.call(first, () -> client.deleteObjects(request).errors());
+    return failures.call(first, () -> client.deleteObjects(request));
   }
 
   String startUpload(Location object, Map<String, String> metadata) {
@@ -146,9 +174,7 @@ final class S3Requests {
                             .key(object.path())
                             .metadata(metadata)
                             .contentType(CONTENT_TYPE)
-                            .serverSideEncryption(encryption.algorithm())
-                            .ssekmsKeyId(encryption.kmsKeyId())
-                            .bucketKeyEnabled(encryption.bucketKey()))
+                            .overrideConfiguration(headers.creating()))
                 .uploadId());
   }
 
@@ -163,7 +189,9 @@ final class S3Requests {
                         part.bucket(object.authority())
                             .key(object.path())
                             .uploadId(uploadId)
-                            .partNumber(number),
+                            .partNumber(number)
+                            .contentMD5(md5(content, length))
+                            .overrideConfiguration(headers.reading()),
                     body(content, length))
                 .eTag());
   }
@@ -188,7 +216,8 @@ final class S3Requests {
                             .partNumber(number)
                             .sourceBucket(source.authority())
                             .sourceKey(source.path())
-                            .copySourceRange(range.header()))
+                            .copySourceRange(range.header())
+                            .overrideConfiguration(headers.copying()))
                 .copyPartResult()
                 .eTag());
   }
@@ -203,7 +232,8 @@ final class S3Requests {
                         .bucket(object.authority())
                         .key(object.path())
                         .uploadId(uploadId)
-                        .multipartUpload(upload -> upload.parts(parts))));
+                        .multipartUpload(upload -> upload.parts(parts))
+                        .overrideConfiguration(headers.reading())));
   }
 
   void abortUpload(Location object, String uploadId) {
@@ -211,7 +241,16 @@ final class S3Requests {
         object,
         () ->
             client.abortMultipartUpload(
-                abort -> abort.bucket(object.authority()).key(object.path()).uploadId(uploadId)));
+                abort ->
+                    abort
+                        .bucket(object.authority())
+                        .key(object.path())
+                        .uploadId(uploadId)
+                        .overrideConfiguration(headers.plain())));
+  }
+
+  private @Nullable String md5(byte[] content, int length) {
+    return sendsMd5 ? S3Headers.md5(content, length) : null;
   }
 
   /** Unlike {@link RequestBody#fromBytes}, this makes no copy. */

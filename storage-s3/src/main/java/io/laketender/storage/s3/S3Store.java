@@ -5,26 +5,21 @@ import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
-import io.laketender.storage.s3.S3Options.Setting;
 import io.laketender.storage.s3.S3Writer.Parts;
+import io.laketender.storage.s3.Transfers.Transfer;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
-import software.amazon.awssdk.services.s3.model.S3Error;
 
 /**
  * Amazon S3, or a compatible server that has conditional writes; one that ignores them is refused
@@ -36,6 +31,7 @@ public final class S3Store implements ObjectStore {
 
   private final S3Requests requests;
   private final ConditionalWriteCheck conditionalWrites;
+  private final S3Deletes deletes;
   private final Parts parts;
   private final Runnable releaseClient;
   private final Transfers transfers = new Transfers();
@@ -48,18 +44,25 @@ public final class S3Store implements ObjectStore {
     this(client, Map.of());
   }
 
-  /** The same, with the storage options that shape requests: encryption and server-side copy. */
+  /** The same, with the storage options that shape requests, such as those for encryption. */
   public S3Store(S3Client client, Map<String, String> storageOptions) {
     this(new S3Options(storageOptions, Map.of()), options -> client, false);
   }
 
   private S3Store(S3Options options, Function<S3Options, S3Client> clients, boolean ownsClient) {
-    Encryption encryption = Encryption.from(options);
+    S3Headers headers = S3Headers.from(options);
+    boolean deletesInBulk = !options.flag(S3Options.DISABLE_BULK_DELETE).orElse(false);
+    Optional<URI> endpoint =
+        ownsClient || options.given(S3Options.ENDPOINT).isPresent()
+            ? options.endpoint()
+            : Optional.empty();
     Parts uneven =
-        options.flag(Setting.SERVER_SIDE_COPY).orElse(true) ? Parts.SENT_OR_COPIED : Parts.SENT;
-    parts = options.needsEqualParts() ? Parts.SENT_IN_EQUAL_SIZES : uneven;
+        options.flag(S3Options.SERVER_SIDE_COPY).orElse(true) ? Parts.SENT_OR_COPIED : Parts.SENT;
+    parts =
+        endpoint.filter(S3Store::needsEqualParts).isPresent() ? Parts.SENT_IN_EQUAL_SIZES : uneven;
     S3Client client = clients.apply(options);
-    requests = new S3Requests(client, encryption);
+    requests = new S3Requests(client, headers, endpoint.isPresent());
+    deletes = new S3Deletes(requests, deletesInBulk);
     conditionalWrites = new ConditionalWriteCheck(requests);
     releaseClient = ownsClient ? client::close : () -> {};
   }
@@ -83,7 +86,7 @@ public final class S3Store implements ObjectStore {
                 .map(head -> new ObjectInfo(location, head.contentLength(), head.lastModified()));
     if (found.isEmpty() && !knownBuckets.contains(location.authority())) {
       // The reply to a HEAD has no body to tell a missing object from a missing bucket.
-      requests.list(location, "/", null);
+      Stream<?> unused = new S3Listing(requests, location, "/").pages();
     }
     knownBuckets.add(location.authority());
     return found;
@@ -106,7 +109,8 @@ public final class S3Store implements ObjectStore {
 
   @Override
   public Stream<ObjectInfo> list(Location folder) {
-    return pages(folder, null)
+    return new S3Listing(requests, folder, null)
+        .pages()
         .flatMap(page -> page.contents().stream())
         .flatMap(
             object ->
@@ -117,7 +121,8 @@ public final class S3Store implements ObjectStore {
 
   @Override
   public Set<Location> listFolders(Location folder) {
-    return pages(folder, "/")
+    return new S3Listing(requests, folder, "/")
+        .pages()
         .flatMap(page -> page.commonPrefixes().stream())
         .flatMap(
             common ->
@@ -154,21 +159,12 @@ public final class S3Store implements ObjectStore {
 
   @Override
   public int deleteBatchSize() {
-    return 1000;
+    return deletes.batchSize();
   }
 
   @Override
   public Map<Location, StorageException> delete(List<Location> locations) {
-    Map<Location, StorageException> failures = new HashMap<>();
-    for (List<Location> ofOneBucket :
-        locations.stream().collect(Collectors.groupingBy(Location::authority)).values()) {
-      try {
-        failures.putAll(deleteInOneBucket(ofOneBucket));
-      } catch (StorageException e) {
-        ofOneBucket.forEach(location -> failures.put(location, e.at(location)));
-      }
-    }
-    return failures;
+    return deletes.delete(locations);
   }
 
   @Override
@@ -186,48 +182,30 @@ public final class S3Store implements ObjectStore {
     return S3StorageModule.SCHEMES.contains(location.scheme()) ? "s3" : location.scheme();
   }
 
-  private Map<Location, StorageException> deleteInOneBucket(List<Location> objects) {
-    Map<Location, StorageException> failures = new HashMap<>();
-    for (S3Error refusal : requests.delete(objects)) {
-      if (!"NoSuchKey".equals(refusal.code())) {
-        List<Location> named =
-            objects.stream().filter(object -> object.path().equals(refusal.key())).toList();
-        // If the reply garbles the key, no object of the batch is known to be gone.
-        for (Location object : named.isEmpty() ? objects : named) {
-          failures.put(
-              object,
-              S3Failures.refusal(
-                  object, 0, String.valueOf(refusal.code()), refusal.message(), null));
-        }
-      }
-    }
-    return failures;
+  /** Cloudflare R2 wants all parts of an upload but the last to be of one size. */
+  static boolean needsEqualParts(URI endpoint) {
+    return endpoint.toString().contains(".r2.cloudflarestorage.com");
   }
 
   private void readInPieces(Range range, ByteBuffer target) {
-    List<CompletableFuture<?>> pieces = new ArrayList<>();
+    List<Transfer<?>> pieces = new ArrayList<>();
     for (long done = 0; done < range.length(); done += READ_PIECE) {
       Range piece = range.after(done).first(Math.min(READ_PIECE, range.length() - done));
       ByteBuffer slice = target.slice(target.position() + (int) done, (int) piece.length());
       pieces.add(
           transfers.start(
+              range.source(),
               () -> {
                 requests.get(piece, slice);
                 return slice;
               }));
     }
-    Transfers.await(CompletableFuture.allOf(pieces.toArray(CompletableFuture<?>[]::new)));
+    try {
+      pieces.forEach(Transfer::await);
+    } finally {
+      Transfers.cancel(pieces);
+    }
     target.position(target.limit());
-  }
-
-  private Stream<ListObjectsV2Response> pages(Location folder, @Nullable String delimiter) {
-    return Stream.iterate(
-        requests.list(folder, delimiter, null),
-        Objects::nonNull,
-        page ->
-            page.nextContinuationToken() == null
-                ? null
-                : requests.list(folder, delimiter, page.nextContinuationToken()));
   }
 
   /**

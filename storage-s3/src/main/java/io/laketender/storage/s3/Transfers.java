@@ -1,7 +1,13 @@
 package io.laketender.storage.s3;
 
+import com.google.common.base.Throwables;
+import io.laketender.core.storage.Location;
+import java.util.Collection;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -28,21 +34,37 @@ final class Transfers implements AutoCloseable {
     pool.allowCoreThreadTimeOut(true);
   }
 
-  <T> CompletableFuture<T> start(Supplier<T> transfer) {
-    return CompletableFuture.supplyAsync(transfer, pool);
+  <T> Transfer<T> start(Location object, Supplier<T> request) {
+    FutureTask<T> task = new FutureTask<>(request::get);
+    return new Transfer<>(object, task, CompletableFuture.runAsync(task, pool));
   }
 
-  /** Waits through interrupts, because a running transfer still uses its buffer. */
-  static <T> T await(CompletableFuture<T> transfer) {
-    try {
-      return transfer.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+  /** Breaks transfers off, and waits until none of them uses its buffer. */
+  static void cancel(Collection<? extends Transfer<?>> transfers) {
+    transfers.forEach(transfer -> transfer.task().cancel(true));
+    transfers.forEach(transfer -> transfer.ended().join());
   }
 
   @Override
   public void close() {
     pool.shutdown();
+  }
+
+  /** A request that is under way. */
+  record Transfer<T>(Location object, FutureTask<T> task, CompletableFuture<?> ended) {
+    /** An interrupt ends the wait, but only {@link Transfers#cancel} ends the request. */
+    T await() {
+      try {
+        return task.get();
+      } catch (ExecutionException e) {
+        Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+        throw new IllegalStateException(e);
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+        throw S3Failures.interrupted(object, e);
+      } catch (CancellationException e) {
+        throw S3Failures.interrupted(object, e);
+      }
+    }
   }
 }

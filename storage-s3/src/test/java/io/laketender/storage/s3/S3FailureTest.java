@@ -23,7 +23,10 @@ class S3FailureTest extends S3Fixture {
     "500,InternalError",
     "429,TooManyRequests",
     "409,ConditionalRequestConflict",
-    "400,RequestTimeout"
+    "400,RequestTimeout",
+    "400,ThrottlingException",
+    "403,RequestTimeTooSkewed",
+    "520,Unknown"
   })
   void aPassingRefusalIsTransientAndTheClientDoesNotRetry(int status, String code) {
     front.answer(ANY, 1, S3Server.error(status, code));
@@ -79,7 +82,9 @@ class S3FailureTest extends S3Fixture {
         1,
         Response.of(
             200,
-            "<DeleteResult><Error><Key>"
+            "<DeleteResult><Deleted><Key>"
+                + folder.path()
+                + "/third</Key></Deleted><Error><Key>"
                 + file.path()
                 + "</Key><Code>SlowDown</Code></Error><Error><Key>"
                 + source.path()

@@ -1,5 +1,6 @@
 package io.laketender.storage.s3;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.storage.Location;
@@ -57,11 +58,13 @@ class S3StoreTest extends ObjectStoreContract {
             1,
             reply -> {
               put(location, new byte[1]);
+              String key = "<Key>" + location.path() + "</Key>";
               return Response.of(
                   200,
-                  "<DeleteResult><Error><Key>"
-                      + location.path()
-                      + "</Key><Code>AccessDenied</Code></Error></DeleteResult>");
+                  new String(reply.body(), UTF_8)
+                      .replace(
+                          "<Deleted>" + key + "</Deleted>",
+                          "<Error>" + key + "<Code>AccessDenied</Code></Error>"));
             });
     return Optional.of(server.front()::reset);
   }

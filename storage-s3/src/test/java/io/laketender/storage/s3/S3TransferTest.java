@@ -170,7 +170,14 @@ class S3TransferTest extends S3Fixture {
                         + key
                         + "</Key><Size>0</Size><LastModified>2026-01-01T00:00:00Z</LastModified></Contents>")
             .collect(Collectors.joining());
-    front.answer(ANY, 1, Response.of(200, "<ListBucketResult>" + contents + "</ListBucketResult>"));
+    front.answer(
+        ANY,
+        1,
+        Response.of(
+            200,
+            "<ListBucketResult><IsTruncated>false</IsTruncated>"
+                + contents
+                + "</ListBucketResult>"));
 
     assertThat(store.list(Location.parse("s3a://bucket/t")))
         .extracting(ObjectInfo::location)

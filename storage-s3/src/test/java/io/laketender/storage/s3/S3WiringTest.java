@@ -13,6 +13,7 @@ import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StoreFactory;
 import io.laketender.core.storage.StoreFactory.Settings;
 import io.laketender.testsupport.stores.S3Server;
+import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.ServiceLoader;
@@ -28,7 +29,7 @@ class S3WiringTest extends S3Fixture {
           .getInstance(new Key<Map<String, StoreFactory>>() {});
 
   @ParameterizedTest
-  @ValueSource(strings = {"s3", "s3a", "s3n"})
+  @ValueSource(strings = {"s3", "s3a", "s3n", "r2"})
   void everySpellingOfTheSchemeNamesOneObject(String scheme) {
     byte[] content = put(file, 10);
     Location alias = new Location(scheme, file.authority(), file.path());
@@ -88,7 +89,19 @@ class S3WiringTest extends S3Fixture {
     "aws_endpoint,127.0.0.1,must be a URL",
     "aws_endpoint,http://user:hunter2@127.0.0.1,without credentials",
     "aws_secret_access_key,'',give both",
-    "allow_http,false,plain HTTP"
+    "allow_http,false,plain HTTP",
+    "server_side_encrypton,AES256,server_side_encrypton is not supported",
+    "sever_side_encryption,AES256,sever_side_encryption is not supported",
+    "asw_region,eu-west-1,asw_region is not supported",
+    "endpiont,http://127.0.0.1,endpiont is not supported",
+    "secret_key,hunter2,secret_key is not supported",
+    "role_arn,arn,role_arn is not supported",
+    "allow_invalid_certificates,true,allow_invalid_certificates is not supported",
+    "base_1.aws_endpoint,http://127.0.0.1,base_1.aws_endpoint is not supported",
+    "aws_conditional_put,disabled,must be etag",
+    "aws_sse_customer_key_base64,hunter2,32 bytes in Base64",
+    "timeout,soon,must be a time",
+    "proxy_url,socks5://me:hunter2@127.0.0.1,must be an HTTP proxy"
   })
   void aBadOptionIsRefusedByName(String key, String value, String complaint) {
     assertThatThrownBy(() -> reopenWith(Map.of(key, value)))
@@ -99,9 +112,7 @@ class S3WiringTest extends S3Fixture {
 
   @Test
   void r2IsSentPartsOfOneSize() {
-    assertThat(
-            new S3Options(Map.of("endpoint", "https://account.r2.cloudflarestorage.com"), Map.of())
-                .needsEqualParts())
+    assertThat(S3Store.needsEqualParts(URI.create("https://account.r2.cloudflarestorage.com")))
         .isTrue();
     put(source, 20 * MEBIBYTE);
     front.reset();
@@ -111,7 +122,7 @@ class S3WiringTest extends S3Fixture {
         Transfers transfers = new Transfers();
         ObjectWriter writer =
             new S3Writer(
-                new S3Requests(client, Encryption.from(options)),
+                new S3Requests(client, S3Headers.from(options), true),
                 transfers,
                 file,
                 S3Writer.Parts.SENT_IN_EQUAL_SIZES,

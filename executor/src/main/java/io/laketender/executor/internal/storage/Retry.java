@@ -1,63 +1,121 @@
 package io.laketender.executor.internal.storage;
 
+import io.laketender.core.storage.Location;
 import io.laketender.core.storage.StorageException;
 import io.laketender.executor.internal.concurrent.Backoff;
+import io.laketender.executor.internal.concurrent.Interrupts;
 import java.io.Serial;
+import java.time.Duration;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Repeats a storage call after transient failures, for about ten seconds. */
-record Retry(Backoff backoff) {
-  static final int TRIES = 9;
+/**
+ * Repeats the calls of one store after transient failures: for about ten seconds if they fail
+ * quickly, and for no more than {@link #DEADLINE} after the first failure if they fail slowly.
+ */
+final class Retry {
+  private static final Logger LOG = LoggerFactory.getLogger(Retry.class);
+  private static final int TRIES = 9;
+  private static final Duration DEADLINE = Duration.ofSeconds(25);
+  private static final Duration NOTICEABLE = Duration.ofSeconds(5);
+
+  private final Backoff backoff;
+  private final Outage outage;
+
+  Retry(Backoff backoff) {
+    this.backoff = backoff;
+    this.outage = new Outage(backoff.ticker());
+  }
 
   static boolean isTransient(StorageException failure) {
     return failure.kind() == StorageException.Kind.TRANSIENT;
   }
 
+  /** Repeats a request to the service. */
+  <T> T request(Location location, Supplier<T> call) {
+    outage.failIfOngoing(location);
+    T result = repeat(call, () -> 0);
+    outage.answered();
+    return result;
+  }
+
+  /** Repeats a call that may just use a buffer, so that its success says nothing of the service. */
   <T> T get(Supplier<T> call) {
+    return repeat(call, () -> 0);
+  }
+
+  /** The same, counting only the tries since {@code progress} last changed. */
+  void run(Runnable call, LongSupplier progress) {
+    repeat(
+        () -> {
+          call.run();
+          return call;
+        },
+        progress);
+  }
+
+  /** Keeps work from starting that could only wait for a silent store. */
+  void failDuringOutage(Location location) {
+    outage.failIfOngoing(location);
+  }
+
+  private <T> T repeat(Supplier<T> call, LongSupplier progress) {
+    long start = now();
+    long firstFailure = start;
+    boolean logged = false;
     for (int tries = 1; ; tries++) {
+      long before = progress.getAsLong();
       try {
         return call.get();
       } catch (StorageException e) {
-        pauseOrGiveUp(e, tries);
+        throwUnlessWorthATry(e);
+        if (tries == 1 || progress.getAsLong() != before) {
+          tries = 1;
+          firstFailure = now();
+        }
+        giveUpIfDue(e, tries, Duration.ofNanos(now() - firstFailure));
+        if (!logged && now() - start >= NOTICEABLE.toNanos()) {
+          LOG.warn("Still trying: {}", e.getMessage());
+          logged = true;
+        }
+        LOG.debug("Try {} failed: {}", tries, e.getMessage());
+        backoff.pause(tries);
       }
     }
   }
 
-  /** Counts only the tries since {@code progress} last changed. */
-  void run(Runnable call, LongSupplier progress) {
-    int tries = 0;
-    while (true) {
-      long before = progress.getAsLong();
-      try {
-        call.run();
-        return;
-      } catch (StorageException e) {
-        tries = progress.getAsLong() == before ? tries + 1 : 1;
-        pauseOrGiveUp(e, tries);
-      }
-    }
-  }
-
-  private void pauseOrGiveUp(StorageException failure, int tries) {
+  private static void throwUnlessWorthATry(StorageException failure) {
     // An append may read through this same layer, which must not multiply the tries.
     if (!isTransient(failure)
         || Stream.of(failure.getSuppressed()).anyMatch(GaveUp.class::isInstance)) {
       throw failure;
     }
-    if (tries == TRIES) {
-      failure.addSuppressed(new GaveUp());
+    Interrupts.throwIfInterrupted();
+  }
+
+  private void giveUpIfDue(StorageException failure, int tries, Duration sinceFirstFailure) {
+    boolean late = sinceFirstFailure.compareTo(DEADLINE) >= 0;
+    if (late || tries == TRIES) {
+      failure.addSuppressed(new GaveUp(tries));
+      if (late) {
+        outage.timedOut(failure);
+      }
       throw failure;
     }
-    backoff.pause(tries);
+  }
+
+  private long now() {
+    return backoff.ticker().nanoTime();
   }
 
   private static final class GaveUp extends Exception {
     @Serial private static final long serialVersionUID = 1L;
 
-    GaveUp() {
-      super("gave up after " + TRIES + " tries", null, false, false);
+    GaveUp(int tries) {
+      super("gave up after " + tries + " tries", null, false, false);
     }
   }
 }

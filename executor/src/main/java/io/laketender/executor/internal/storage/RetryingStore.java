@@ -7,9 +7,11 @@ import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
 import io.laketender.executor.internal.concurrent.Backoff;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -31,14 +33,15 @@ final class RetryingStore implements ObjectStore {
 
   @Override
   public Optional<ObjectInfo> stat(Location location) {
-    return retry.get(() -> store.stat(location));
+    return retry.request(location, () -> store.stat(location));
   }
 
   @Override
   public void read(Location location, long position, ByteBuffer target) {
     int start = target.position();
     int limit = target.limit();
-    retry.get(
+    retry.request(
+        location,
         () -> {
           store.read(location, position, target.limit(limit).position(start));
           return target;
@@ -47,11 +50,12 @@ final class RetryingStore implements ObjectStore {
 
   @Override
   public byte[] readAll(Location location) {
-    return retry.get(() -> store.readAll(location));
+    return retry.request(location, () -> store.readAll(location));
   }
 
   @Override
   public Stream<ObjectInfo> list(Location folder) {
+    retry.failDuringOutage(folder);
     ResumingListing listing = new ResumingListing(() -> store.list(folder));
     return Stream.generate(() -> retry.get(listing::next))
         .takeWhile(Optional::isPresent)
@@ -61,32 +65,36 @@ final class RetryingStore implements ObjectStore {
 
   @Override
   public Set<Location> listFolders(Location folder) {
-    return retry.get(() -> store.listFolders(folder));
+    return retry.request(folder, () -> store.listFolders(folder));
   }
 
   @Override
   public ObjectWriter create(Location location) {
+    retry.failDuringOutage(location);
     return new RetryingWriter(retry.get(() -> store.create(location)), retry);
   }
 
   @Override
   public ObjectWriter create(Location location, long memory) {
+    retry.failDuringOutage(location);
     return new RetryingWriter(retry.get(() -> store.create(location, memory)), retry);
   }
 
   @Override
   public boolean putIfAbsent(Location location, byte[] content) {
+    retry.failDuringOutage(location);
     retry.run(
         () -> store.checkPutIfAbsent(location, scratch -> deleteOnce(List.of(scratch))), () -> 0);
     AtomicInteger tries = new AtomicInteger();
     try {
-      return retry.get(
+      return retry.request(
+          location,
           () -> {
             tries.incrementAndGet();
             return store.putIfAbsent(location, content);
           });
     } catch (StorageException e) {
-      if (tries.get() == 1 || Retry.isTransient(e)) {
+      if (tries.get() <= 1 || Retry.isTransient(e)) {
         throw e;
       }
       // However definite the last refusal, an earlier try may have landed.
@@ -110,19 +118,14 @@ final class RetryingStore implements ObjectStore {
 
   @Override
   public Map<Location, StorageException> delete(List<Location> locations) {
-    Map<Location, StorageException> failures = new HashMap<>(deleteOnce(locations));
-    for (int tries = 1; tries < Retry.TRIES; tries++) {
-      List<Location> again =
-          failures.entrySet().stream()
-              .filter(failure -> Retry.isTransient(failure.getValue()))
-              .map(Map.Entry::getKey)
-              .toList();
-      if (again.isEmpty()) {
-        break;
+    Map<Location, StorageException> failures = new HashMap<>();
+    List<Location> open = new ArrayList<>(locations);
+    try {
+      if (!open.isEmpty()) {
+        retry.request(open.get(0), () -> deleteWhatIsOpen(open, failures));
       }
-      retry.backoff().pause(tries);
-      again.forEach(failures::remove);
-      failures.putAll(deleteOnce(again));
+    } catch (StorageException e) {
+      open.forEach(location -> failures.putIfAbsent(location, e.at(location)));
     }
     failures.values().removeIf(failure -> failure.kind() == StorageException.Kind.NOT_FOUND);
     return failures;
@@ -136,6 +139,21 @@ final class RetryingStore implements ObjectStore {
   @Override
   public Location canonical(Location location) {
     return retry.get(() -> store.canonical(location));
+  }
+
+  /**
+   * Leaves those in {@code open} that are worth another try, and throws the first one's failure.
+   */
+  private List<Location> deleteWhatIsOpen(
+      List<Location> open, Map<Location, StorageException> failures) {
+    open.forEach(failures::remove);
+    failures.putAll(deleteOnce(List.copyOf(open)));
+    open.removeIf(
+        location -> !failures.containsKey(location) || !Retry.isTransient(failures.get(location)));
+    if (!open.isEmpty()) {
+      throw Objects.requireNonNull(failures.get(open.get(0)));
+    }
+    return open;
   }
 
   private Map<Location, StorageException> deleteOnce(List<Location> locations) {

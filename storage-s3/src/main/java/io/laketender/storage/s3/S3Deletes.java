@@ -1,0 +1,95 @@
+package io.laketender.storage.s3;
+
+import io.laketender.core.storage.Location;
+import io.laketender.core.storage.StorageException;
+import io.laketender.core.storage.StorageException.Kind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
+import software.amazon.awssdk.services.s3.model.DeletedObject;
+import software.amazon.awssdk.services.s3.model.S3Error;
+
+/** Deletes objects, and counts one as gone only if the server says so of that very key. */
+record S3Deletes(S3Requests requests, boolean inBulk) {
+  private static final String NO_SUCH_KEY = "NoSuchKey";
+
+  /** What a server or a gateway answers to a request that it does not route. */
+  private static final Set<Integer> UNROUTED = Set.of(404, 405, 501);
+
+  int batchSize() {
+    return inBulk ? 1000 : 1;
+  }
+
+  Map<Location, StorageException> delete(List<Location> locations) {
+    Map<Location, StorageException> failures = new HashMap<>();
+    if (inBulk) {
+      locations.stream()
+          .collect(Collectors.groupingBy(Location::authority))
+          .values()
+          .forEach(ofOneBucket -> deleteTogether(ofOneBucket, failures));
+    } else {
+      locations.forEach(object -> deleteAlone(object, failures));
+    }
+    return failures;
+  }
+
+  private void deleteAlone(Location object, Map<Location, StorageException> failures) {
+    try {
+      requests.delete(object);
+    } catch (StorageException e) {
+      if (!S3Failures.code(e).equals(NO_SUCH_KEY)) {
+        failures.put(object, S3Failures.unlessRouted(object, e, "a delete; check aws_endpoint"));
+      }
+    }
+  }
+
+  private void deleteTogether(List<Location> objects, Map<Location, StorageException> failures) {
+    DeleteObjectsResponse reply;
+    try {
+      reply = requests.delete(objects);
+    } catch (StorageException e) {
+      StorageException failure = explainBulkFailure(objects.get(0), e);
+      objects.forEach(object -> failures.put(object, failure.at(object)));
+      return;
+    }
+    Set<String> deleted =
+        reply.deleted().stream().map(DeletedObject::key).collect(Collectors.toSet());
+    Map<String, S3Error> refusals = new HashMap<>();
+    reply.errors().forEach(refusal -> refusals.put(refusal.key(), refusal));
+    for (Location object : objects) {
+      S3Error refusal = refusals.get(object.path());
+      if (refusal == null && !deleted.contains(object.path())) {
+        failures.put(object, unconfirmed(object));
+      } else if (refusal != null && !NO_SUCH_KEY.equals(refusal.code())) {
+        failures.put(
+            object,
+            S3Failures.refusal(object, 0, String.valueOf(refusal.code()), refusal.message(), null));
+      }
+    }
+  }
+
+  private static StorageException explainBulkFailure(Location first, StorageException failure) {
+    int status = S3Failures.status(failure);
+    if (!UNROUTED.contains(status) || S3Failures.code(failure).equals("NoSuchBucket")) {
+      return failure;
+    }
+    return new StorageException(
+        Kind.PERMANENT,
+        first,
+        "S3 answered %d to a bulk delete; set %s=true"
+            .formatted(status, S3Options.DISABLE_BULK_DELETE),
+        failure);
+  }
+
+  private static StorageException unconfirmed(Location object) {
+    return new StorageException(
+        Kind.TRANSIENT,
+        object,
+        "S3's reply to a bulk delete does not name it; try again, or set %s=true"
+            .formatted(S3Options.DISABLE_BULK_DELETE),
+        null);
+  }
+}
