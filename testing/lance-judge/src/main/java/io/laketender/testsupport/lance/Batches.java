@@ -19,6 +19,7 @@ import org.apache.arrow.vector.IntVector;
 import org.apache.arrow.vector.LargeVarBinaryVector;
 import org.apache.arrow.vector.VarCharVector;
 import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.complex.ListVector;
 import org.apache.arrow.vector.dictionary.DictionaryProvider;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.ipc.ArrowStreamReader;
@@ -69,7 +70,10 @@ public final class Batches {
         id -> new @Nullable Object[] {id, id % 7 == 6 ? null : "row-" + id, id / 4.0});
   }
 
-  /** A row for each id. Columns may be int32, int64, float64, string or large binary. */
+  /**
+   * A row for each id. Columns may be int32, int64, float64, string, large binary, or lists of
+   * those.
+   */
   public static Batches of(Schema schema, long[] ids, LongFunction<@Nullable Object[]> rowOf) {
     try (VectorSchemaRoot batch = VectorSchemaRoot.create(schema, LanceJudge.ALLOCATOR)) {
       for (int row = 0; row < ids.length; row++) {
@@ -116,6 +120,12 @@ public final class Batches {
       doubles.setSafe(row, ((Number) value).doubleValue());
     } else if (vector instanceof LargeVarBinaryVector bytes) {
       bytes.setSafe(row, (byte[]) value);
+    } else if (vector instanceof ListVector lists && value instanceof List<?> items) {
+      int first = lists.startNewValue(row);
+      for (int i = 0; i < items.size(); i++) {
+        set(lists.getDataVector(), first + i, items.get(i));
+      }
+      lists.endValue(row, items.size());
     } else {
       ((VarCharVector) vector).setSafe(row, value.toString().getBytes(UTF_8));
     }

@@ -100,6 +100,13 @@ public final class DataFiles {
     }
   }
 
+  /** Decodes every live row of a fragment, and throws if one does not decode. */
+  public static void checkValues(
+      SchemaRecord schema, StoredFragment fragment, RewriteContext context) {
+    boolean legacy = fragment.files().stream().anyMatch(file -> file.version() == FileVersion.V0_1);
+    fingerprint(legacy ? LegacyFile.asStored(schema) : schema, List.of(fragment), context);
+  }
+
   /**
    * Decodes every live row, and digests them in order. Encodings, file versions and fragment
    * boundaries do not matter.

@@ -14,14 +14,18 @@ import io.laketender.format.lance.internal.column.Values;
 import io.laketender.format.lance.internal.file.FileBytes;
 import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.format.lance.internal.proto.LegacyMetadata;
+import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.format.lance.internal.schema.FieldNode;
 import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.schema.LogicalTypes;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.stream.IntStream;
 
 /**
@@ -61,6 +65,21 @@ public final class LegacyFile {
     return OpenFile.blaming(
         file.location(),
         () -> new LegacyFile(new FileBytes(store, file.location(), 0), file.fieldIds()));
+  }
+
+  /**
+   * The schema of what such files hold: only the keys of a dictionary, whose entries the manifest
+   * has.
+   */
+  public static SchemaRecord asStored(SchemaRecord schema) {
+    SchemaRecord.Builder stored = schema.toBuilder();
+    for (FieldRecord.Builder field : stored.getFieldsBuilderList()) {
+      Matcher dictionary = LogicalTypes.DICTIONARY.matcher(field.getLogicalType());
+      if (dictionary.matches()) {
+        field.setLogicalType(dictionary.group(2));
+      }
+    }
+    return stored.build();
   }
 
   public long size() {

@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /** A fragment whose files are open. Thread-safe. */
@@ -111,7 +112,9 @@ public final class OpenFragment {
       return file.size();
     }
     LeafFinder.Found file = finder.open(entry);
-    leaves.forEach(leaf -> file.find(leaf, fragment.rows()).ifPresent(found -> place(leaf, found)));
+    notYetFound()
+        .forEach(
+            leaf -> file.find(leaf, fragment.rows()).ifPresent(each -> stored.put(leaf, each)));
     return file.file().bytes().size();
   }
 
@@ -120,14 +123,12 @@ public final class OpenFragment {
       throw new DamagedFileException(
           entry.location(), "it has " + file.rows() + " rows, but should have " + fragment.rows());
     }
-    leaves.stream().filter(file::has).forEach(leaf -> legacy.put(leaf, file));
+    notYetFound().filter(file::has).forEach(leaf -> legacy.put(leaf, file));
   }
 
-  private void place(Leaf leaf, StoredLeaf found) {
-    if (stored.put(leaf, found) != null) {
-      throw new UnsupportedTableException(
-          "fragment " + fragment.id() + " has " + leaf + " in two files");
-    }
+  /** Lance 0.10 could give two files the same field, and Lance reads the first. */
+  private Stream<Leaf> notYetFound() {
+    return leaves.stream().filter(leaf -> !has(leaf));
   }
 
   private void addPatches(StoredFragment.Overlay overlay, LeafFinder.Found file) {

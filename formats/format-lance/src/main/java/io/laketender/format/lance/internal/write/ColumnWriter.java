@@ -2,6 +2,7 @@ package io.laketender.format.lance.internal.write;
 
 import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.column.SymbolTable;
+import io.laketender.format.lance.internal.file.CompressionCheck;
 import io.laketender.format.lance.internal.file.FileAssembler;
 import io.laketender.format.lance.internal.file.PageCut;
 import io.laketender.format.lance.internal.file.StoredPage;
@@ -67,6 +68,7 @@ public final class ColumnWriter {
 
   /** Moves a page here as it is, after the rows so far. */
   public void copy(StoredPage page) {
+    CompressionCheck.require(page, pending.leaf());
     flush();
     file.copy(column, page);
   }
