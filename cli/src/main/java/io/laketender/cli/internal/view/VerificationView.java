@@ -18,7 +18,11 @@ public record VerificationView(VerificationReport report) implements View {
   public void print(Page page, boolean complete) {
     for (Checked history : report.histories()) {
       String files = count(history.files(), "file");
-      if (history.damagedFiles() == 0) {
+      long failed = failures().stream().filter(each -> each.table().equals(history.name())).count();
+      if (failed > 0 && history.damagedFiles() == 0) {
+        page.heading(history.name() + " could not be checked in full");
+        page.line(number(failed) + " of " + files + " could not be read. The others are sound.");
+      } else if (history.damagedFiles() == 0) {
         page.heading(history.name() + " is sound");
         page.line("Checked " + files + ", " + bytes(history.soundBytes()) + ".");
       } else {
