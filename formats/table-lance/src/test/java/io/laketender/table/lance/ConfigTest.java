@@ -87,10 +87,17 @@ class ConfigTest {
     Runs.LOCAL.configure(
         table,
         Map.of(
-            COMPACTION + "compaction_mode", "reencode", AUTO_CLEANUP + "interval", "99", "a", "b"));
+            COMPACTION + "compaction_mode",
+            "reencode",
+            AUTO_CLEANUP + "interval",
+            "99",
+            AUTO_CLEANUP + "older_than",
+            "1h"));
 
     Runs.LOCAL.configure(
-        table, Map.of(COMPACTION + "compaction_mode", "auto", AUTO_CLEANUP + "interval", "0"), "a");
+        table,
+        Map.of(COMPACTION + "compaction_mode", "auto", AUTO_CLEANUP + "interval", "0"),
+        AUTO_CLEANUP + "older_than");
 
     assertThat(lance.read(Dataset::getConfig)).isEmpty();
   }
@@ -194,8 +201,38 @@ class ConfigTest {
   }
 
   @Test
+  void anIntervalCannotBeLeftWithoutARetention() {
+    Map<String, String> interval = Map.of(AUTO_CLEANUP + "interval", "20");
+    String age = AUTO_CLEANUP + "older_than";
+    assertRefused(() -> Runs.LOCAL.configure(table, interval), "only two versions");
+
+    Runs.LOCAL.configure(table, Map.of(age, "14d"));
+    assertRefused(() -> Runs.LOCAL.configure(table, interval, age), "only two versions");
+
+    Runs.LOCAL.configure(table, interval);
+    assertRefused(() -> Runs.LOCAL.configure(table, Map.of(), age), "only two versions");
+  }
+
+  @Test
+  void keysOnWhichLance15WouldRefuseEveryCommitAreNotStored() {
+    assertRefused(
+        () -> Runs.LOCAL.configure(table, Map.of(AUTO_CLEANUP + "policy_interval", "20")),
+        "without a policy");
+
+    Runs.LOCAL.configure(
+        table, Map.of(AUTO_CLEANUP + "interval", "20", AUTO_CLEANUP + "older_than", "14d"));
+    assertRefused(
+        () -> Runs.LOCAL.configure(table, Map.of(AUTO_CLEANUP + "keep_one.per_interval", "1day")),
+        "beside a retention policy");
+  }
+
+  @Test
   void anIntervalWithoutRetentionDeletesNothingAndWarns() {
-    assertThat(Runs.LOCAL.configure(table, Map.of(AUTO_CLEANUP + "interval", "1")).warnings())
+    Manifests.amendLatest(
+        table,
+        manifest -> manifest.addAllConfig(TextEntries.of(Map.of(AUTO_CLEANUP + "interval", "1"))));
+
+    assertThat(Runs.LOCAL.configure(table, Map.of("laketender.paused", "true")).warnings())
         .singleElement()
         .asString()
         .contains("deletes nothing");
@@ -215,6 +252,12 @@ class ConfigTest {
       assertThat(opened.history(Options.none()).deleteRequestsPerSecond()).hasValue(50);
       assertThat(opened.snapshot("events", Options.none()).isPaused()).isTrue();
     }
+  }
+
+  private void assertRefused(Runnable change, String cause) {
+    long version = lance.version();
+    assertThatThrownBy(change::run).hasMessageContainingAll("was not changed", cause);
+    assertThat(lance.version()).isEqualTo(version);
   }
 
   private void store(Map<String, String> config) {

@@ -83,6 +83,7 @@ class LegacyVersionTest {
 
     assertThat(report.skips()).singleElement().extracting(Skip::reason).asString().contains("kind");
     assertThat(lance.versions()).containsExactly(3L);
+    Runs.LOCAL.verify(table, "full=true");
     assertThat(lance.scan()).containsExactly(List.of("view"), List.of("view"));
   }
 

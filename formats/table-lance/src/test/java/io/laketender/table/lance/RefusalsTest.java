@@ -3,7 +3,6 @@ package io.laketender.table.lance;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.google.protobuf.ByteString;
 import com.google.protobuf.UnknownFieldSet;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.Maintenance;
@@ -93,19 +92,9 @@ class RefusalsTest {
   @Test
   void anUnknownFlagIsRefused() {
     Manifests.amendLatest(
-        table, manifest -> manifest.setWriterFlags(manifest.getWriterFlags() | 1024));
+        table, manifest -> manifest.setWriterFlags(manifest.getWriterFlags() | 1 << 30));
 
-    assertEverythingRefused("feature flag 1024");
-  }
-
-  @Test
-  void anUnknownOperationIsRefused() {
-    UnknownFieldSet.Field empty =
-        UnknownFieldSet.Field.newBuilder().addLengthDelimited(ByteString.EMPTY).build();
-    Manifests.replaceTransaction(
-        table, UnknownFieldSet.newBuilder().addField(130, empty).build().toByteArray());
-
-    assertEverythingRefused("operation 130");
+    assertEverythingRefused("feature flag 1073741824");
   }
 
   @Test
@@ -155,13 +144,6 @@ class RefusalsTest {
             Runs.message(
                 Runs.LOCAL.call(table, opened -> opened.verify(Options.none())).failures()))
         .contains(file + " is damaged");
-  }
-
-  @Test
-  void rowCountsThatAnEarlyLanceWroteAreNotTrusted() {
-    Manifests.amendLatest(table, Manifest.Builder::clearWriter);
-
-    assertUnchangedBy(() -> Runs.LOCAL.compactionFailure(table), "before 0.9");
   }
 
   @Test

@@ -110,10 +110,10 @@ public final class IndexedTable {
   }
 
   private CommitOutcome outcomeOfWon(long version, IndexChange change) {
-    StaleVersion stale = new StaleVersion(environment.store(), folder, version);
-    return stale.withdrawUnlessAnyLater(later -> change.showsIn(later.indexSegments()))
-        ? new CommitOutcome.Conflicted(stale.conflict())
-        : new CommitOutcome.Committed(version, false);
+    // If this cannot be settled, the next try must look at the same version again.
+    change.mayHaveLandedIn(version);
+    return new StaleVersion(environment.store(), folder, version)
+        .outcome(later -> change.showsIn(later.indexSegments()));
   }
 
   /** The version, if any, that an attempt with an unknown outcome did make. */

@@ -10,6 +10,7 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.layout.FilePaths;
+import io.laketender.table.lance.internal.layout.KnownFeatures;
 import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.proto.DataFragment;
@@ -45,8 +46,10 @@ public final class TableIndexes {
     this.head = head;
     this.paths = new FilePaths(head.listing().table().location(), head.manifest());
     this.entries = head.file().indexSegments();
+    // What cannot be rewritten need not be traced, and may be in a form that is not understood.
     this.deferred =
         entry(ReuseIndex.NAME)
+            .filter(entry -> KnownFeatures.rewriteObstacle(head.manifest()).isEmpty())
             .map(entry -> ReuseIndex.read(store, head.file().location(), folderOf(entry), entry))
             .orElse(List.of());
     List<FragmentReuse.Group> groups = deferredGroups();

@@ -2,6 +2,7 @@ package io.laketender.table.lance.internal;
 
 import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Environment;
 import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableConfig;
@@ -60,23 +61,32 @@ final class ConfigCommit {
     if (config.equals(head.file().config())) {
       return Optional.of(new Result(config, Set.of()));
     }
+    AutoCleanupRules.check(table, config, changes.keySet());
     Manifest.Builder next =
         head.manifest().toBuilder().clearConfig().addAllConfig(TextEntries.of(config));
     VersionWriter.Attempt attempt = writer.append(head, next, transaction);
     if (attempt instanceof VersionWriter.Unsettled unsettled) {
-      throw new LaketenderException(
-          "the config of %s may or may not have changed (%s); repeat the command"
-              .formatted(table, unsettled.cause().getMessage()),
-          unsettled.cause());
+      throw inDoubt(unsettled.cause());
     }
-    return attempt instanceof VersionWriter.Won won && !isWithdrawn(won.version())
+    return attempt instanceof VersionWriter.Won won && stands(won.version())
         ? Optional.of(new Result(config, Set.of(won.version())))
         : Optional.empty();
   }
 
-  private boolean isWithdrawn(long version) {
-    return new StaleVersion(store, table, version)
-        .withdrawUnlessAnyLater(later -> isAsWanted(later.config()));
+  private boolean stands(long version) {
+    CommitOutcome outcome =
+        new StaleVersion(store, table, version).outcome(later -> isAsWanted(later.config()));
+    if (outcome instanceof CommitOutcome.Unknown unknown) {
+      throw inDoubt(unknown.cause());
+    }
+    return outcome instanceof CommitOutcome.Committed;
+  }
+
+  private LaketenderException inDoubt(LaketenderException cause) {
+    return new LaketenderException(
+        "the config of %s may or may not have changed (%s); repeat the command"
+            .formatted(table, cause.getMessage()),
+        cause);
   }
 
   private boolean isAsWanted(Map<String, String> config) {

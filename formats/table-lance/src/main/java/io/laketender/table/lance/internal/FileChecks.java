@@ -14,6 +14,7 @@ import io.laketender.table.lance.internal.layout.ManifestCache;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.ManifestSummary;
+import io.laketender.table.lance.internal.layout.RowCounts;
 import io.laketender.table.lance.internal.layout.StoredFragments;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.proto.DataFragment;
@@ -29,6 +30,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.roaringbitmap.RoaringBitmap;
 
 /** What {@code verify} is to check: each file that any version of one branch names, once. */
@@ -65,28 +67,29 @@ final class FileChecks {
   private void addFragment(ManifestSummary summary, DataFragment fragment) {
     Manifest manifest = summary.layout();
     FilePaths paths = new FilePaths(table.location(), manifest);
+    // Left to the checks, so that a file that cannot be counted is one finding among others.
+    Supplier<DataFragment> counted =
+        () -> RowCounts.corrected(store, table.location(), manifest, fragment);
     for (FileEntry file : fragment.getFilesList()) {
-      DataFragment alone =
-          DataFragment.newBuilder()
-              .setId(fragment.getId())
-              .setPhysicalRows(fragment.getPhysicalRows())
-              .addFiles(file)
-              .build();
       add(
           paths.of(file),
           StoredFragments.recordedSize(file),
-          context -> checkRows(manifest, alone, context));
+          context ->
+              checkRows(
+                  manifest,
+                  counted.get().toBuilder().clearOverlays().clearFiles().addFiles(file).build(),
+                  context));
     }
     for (OverlayFile overlay : fragment.getOverlaysList()) {
       FileEntry file = overlay.getDataFile();
       DataFragment overlaid = fragment.toBuilder().clearOverlays().addOverlays(overlay).build();
       add(paths.of(file), file.getSizeBytes(), context -> checkRows(manifest, overlaid, context));
     }
-    if (fragment.hasDeletionFile()) {
+    if (DeletionFiles.hasFile(fragment)) {
       add(
           paths.deletionFileOf(fragment),
           0,
-          context -> DeletionFiles.read(context.store(), paths, fragment));
+          context -> DeletionFiles.read(context.store(), paths, counted.get()));
     }
   }
 
@@ -104,7 +107,7 @@ final class FileChecks {
             .describe(fragment, new RoaringBitmap());
     DataFiles.checkFooters(schema, stored, context.store());
     if (decodes) {
-      DataFiles.fingerprint(schema, List.of(stored), context);
+      DataFiles.checkValues(schema, stored, context);
     }
   }
 

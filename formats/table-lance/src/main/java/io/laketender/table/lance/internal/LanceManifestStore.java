@@ -20,6 +20,7 @@ import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
 import io.laketender.core.table.Verifiable;
 import io.laketender.table.lance.LanceOptions;
+import io.laketender.table.lance.index.IndexKind;
 import io.laketender.table.lance.index.IndexMaintainer;
 import io.laketender.table.lance.index.IndexedTable;
 import io.laketender.table.lance.internal.cleanup.CleanupSettings;
@@ -28,6 +29,7 @@ import io.laketender.table.lance.internal.compaction.LanceFileFormat;
 import io.laketender.table.lance.internal.compaction.LanceSnapshot;
 import io.laketender.table.lance.internal.compaction.Payloads;
 import io.laketender.table.lance.internal.compaction.RewriteCommit;
+import io.laketender.table.lance.internal.layout.KnownFeatures;
 import io.laketender.table.lance.internal.layout.ManifestCache;
 import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableConfig;
@@ -122,7 +124,11 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
     TableHead head = head(options);
     IndexedTable table = new IndexedTable(environment, head.listing().table());
     List<IndexReport.Index> indexes =
-        head.file().indexSegments().isEmpty() ? List.of() : maintainer.update(table, options);
+        head.file().indexSegments().isEmpty()
+            ? List.of()
+            : KnownFeatures.rewriteObstacle(head.manifest())
+                .map(obstacle -> allSkipped(table, obstacle))
+                .orElseGet(() -> maintainer.update(table, options));
     long version = table.committedVersions().stream().reduce(head.version(), Math::max);
     return new Outcome(
         new IndexReport.Table(tableName, version, indexes), table.committedVersions());
@@ -163,7 +169,7 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
 
   @Override
   public List<ConfigReport.Entry> config(Options options) {
-    return entries(head(options).file().config());
+    return entries(configOf(options));
   }
 
   @Override
@@ -187,6 +193,19 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
     return new FileChecks(environment, folder(options), options.isOn(CommonOptions.FULL)).all();
   }
 
+  private static List<IndexReport.Index> allSkipped(IndexedTable table, String reason) {
+    return table.read().byName().entrySet().stream()
+        .map(
+            index ->
+                new IndexReport.Index(
+                    index.getKey(),
+                    IndexKind.of(index.getValue().get(0)).label(),
+                    IndexReport.Action.SKIPPED,
+                    0,
+                    reason))
+        .toList();
+  }
+
   private List<ConfigReport.Entry> entries(Map<String, String> config) {
     return config.entrySet().stream()
         .map(pair -> new ConfigReport.Entry(tableName, pair.getKey(), pair.getValue()))
@@ -194,7 +213,11 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   }
 
   private TableConfig storedConfig(Options options) {
-    return new TableConfig(head(options).file().config());
+    return new TableConfig(configOf(options));
+  }
+
+  private Map<String, String> configOf(Options options) {
+    return TableHead.readAsStored(environment.store(), folder(options)).file().config();
   }
 
   private TableHead head(Options options) {

@@ -1,6 +1,7 @@
 package io.laketender.table.lance.internal.cleanup;
 
 import io.laketender.core.storage.Location;
+import io.laketender.table.lance.internal.layout.DeletionFiles;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.ManifestCache;
 import io.laketender.table.lance.internal.layout.ManifestSummary;
@@ -40,7 +41,7 @@ record NamedFile(String folder, String path, boolean own, boolean essential) {
     for (FileEntry file : FilePaths.dataFiles(fragment)) {
       files.add(new NamedFile(TableFolder.DATA, file.getPath(), !file.hasBaseId(), true));
     }
-    if (fragment.hasDeletionFile()) {
+    if (DeletionFiles.hasFile(fragment)) {
       boolean own = !fragment.getDeletionFile().hasBaseId();
       files.add(
           new NamedFile(TableFolder.DELETIONS, FilePaths.deletionFileName(fragment), own, true));

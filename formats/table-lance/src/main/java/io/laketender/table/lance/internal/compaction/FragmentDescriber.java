@@ -17,6 +17,7 @@ import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.FileEntry;
 import io.laketender.table.lance.proto.Manifest;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -27,8 +28,9 @@ final class FragmentDescriber {
   private final FilePaths paths;
   private final IndexCoverage indexes;
   private final Set<Integer> fieldIds;
+  private final Set<Integer> leafIds;
   private final Set<Long> excluded;
-  private final Optional<String> schemaObstacle;
+  private final Optional<String> tableObstacle;
   private final long maxOverlays;
   private final boolean stableRowIds;
 
@@ -37,16 +39,16 @@ final class FragmentDescriber {
       TableHead head,
       IndexCoverage indexes,
       CompactionSettings settings,
-      Optional<String> schemaObstacle) {
+      Optional<String> tableObstacle) {
     Manifest manifest = head.manifest();
     this.store = store;
-    this.schemaObstacle = schemaObstacle;
+    this.tableObstacle = tableObstacle;
     this.paths = new FilePaths(head.listing().table().location(), manifest);
     this.indexes = indexes;
-    this.fieldIds =
-        ManifestSchema.columns(head.file().location(), manifest).stream()
-            .map(ManifestSchema.Column::id)
-            .collect(toSet());
+    Set<ManifestSchema.Column> columns = ManifestSchema.columns(head.file().location(), manifest);
+    this.fieldIds = columns.stream().map(ManifestSchema.Column::id).collect(toSet());
+    this.leafIds = new HashSet<>(fieldIds);
+    columns.forEach(column -> leafIds.remove(column.parentId()));
     this.excluded = settings.excludedFragments();
     this.maxOverlays = settings.maxOverlays();
     this.stableRowIds = FeatureFlag.STABLE_ROW_IDS.isSetIn(manifest);
@@ -67,7 +69,7 @@ final class FragmentDescriber {
         fragment.getPhysicalRows(),
         deletedRows(fragment),
         bytes,
-        files.size() + (fragment.hasDeletionFile() ? 1 : 0),
+        files.size() + (DeletionFiles.hasFile(fragment) ? 1 : 0),
         String.join(",", indexes.segmentsOver(fragment.getId())),
         fragment.getOverlaysCount() > maxOverlays,
         obstacleTo(fragment));
@@ -80,6 +82,10 @@ final class FragmentDescriber {
     if (fragment.getPhysicalRows() == 0) {
       return Optional.of("the manifest records no rows for them");
     }
+    return tableObstacle.or(() -> obstacleInEntry(fragment)).or(() -> indexes.obstacleTo(fragment));
+  }
+
+  private Optional<String> obstacleInEntry(DataFragment fragment) {
     if (fragment.hasExternalRowIds()
         || fragment.hasExternalCreatedVersions()
         || fragment.hasExternalUpdatedVersions()
@@ -90,7 +96,20 @@ final class FragmentDescriber {
     if (hasUnknownFields(fragment)) {
       return Optional.of("the manifest says more about them than this release understands");
     }
-    return schemaObstacle.or(() -> indexes.obstacleTo(fragment));
+    // Lance reads the first file, but its next commit switches to the last. Either may be wanted.
+    return hasFieldInTwoFiles(fragment)
+        ? Optional.of(
+            "two of their files hold the same field; write once with Lance, which mends that")
+        : Optional.empty();
+  }
+
+  private boolean hasFieldInTwoFiles(DataFragment fragment) {
+    Set<Integer> seen = new HashSet<>();
+    return fragment.getFilesCount() > 1
+        && !fragment.getFilesList().stream()
+            .flatMap(file -> file.getFieldsList().stream())
+            .filter(leafIds::contains)
+            .allMatch(seen::add);
   }
 
   private static boolean hasUnknownFields(DataFragment fragment) {

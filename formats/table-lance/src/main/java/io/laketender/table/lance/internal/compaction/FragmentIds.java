@@ -2,6 +2,7 @@ package io.laketender.table.lance.internal.compaction;
 
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.table.CommitOutcome;
 import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.layout.VersionWriter;
@@ -80,8 +81,8 @@ final class FragmentIds {
                     Transaction.ReserveFragments.newBuilder().setCount((int) count)));
     // A reservation leaves no mark of its own, and to take back a sound one only wastes ids.
     if (attempt instanceof VersionWriter.Won won
-        && !new StaleVersion(store, head.listing().table(), won.version())
-            .withdrawUnlessAnyLater(later -> false)) {
+        && new StaleVersion(store, head.listing().table(), won.version()).outcome(later -> false)
+            instanceof CommitOutcome.Committed) {
       firstReserved = OptionalLong.of(last + 1);
     }
     return true;

@@ -23,6 +23,7 @@ import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
+import io.laketender.table.lance.internal.layout.Writers;
 import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.Manifest;
 import io.laketender.table.lance.proto.RewriteInput;
@@ -47,7 +48,7 @@ public final class LanceSnapshot implements Snapshot {
 
   public LanceSnapshot(
       Environment environment, IndexMaintainer maintainer, TableHead head, Options options) {
-    KnownFeatures.requireReliableCounts(head.file());
+
     TableConfig config = new TableConfig(head.file().config());
     this.head = head;
     this.settings = new CompactionSettings(options, config);
@@ -60,8 +61,9 @@ public final class LanceSnapshot implements Snapshot {
           "%s has stable row ids, so there is no remap to defer; turn %s off"
               .formatted(head.listing().table(), LanceOptions.DEFER_INDEX_REMAP));
     }
+    Optional<String> obstacle = checkTargetVersion().or(this::tableObstacle);
     FragmentDescriber describer =
-        new FragmentDescriber(environment.store(), head, coverage, settings, checkTargetVersion());
+        new FragmentDescriber(environment.store(), head, coverage, settings, obstacle);
     List<DataFragment> stored = head.manifest().getFragmentsList();
     stored.forEach(fragment -> fragmentsById.put(fragment.getId(), fragment));
     this.fragments = stored.stream().map(describer::describe).toList();
@@ -158,6 +160,14 @@ public final class LanceSnapshot implements Snapshot {
               .formatted(targetVersion, tableVersion));
     }
     return obstacle;
+  }
+
+  private Optional<String> tableObstacle() {
+    return Writers.hasDoubtfulCoverage(head.file())
+        ? Optional.of(
+            "a Lance before 0.8.15 may have recorded wrongly what the indexes cover; rebuild them,"
+                + " or write once with a newer Lance")
+        : KnownFeatures.rewriteObstacle(head.manifest());
   }
 
   /** What the manifest alone shows fails the plan, before any of its tasks has written. */

@@ -104,12 +104,14 @@ public final class RewriteCommit {
     RewriteConflicts conflicts = new RewriteConflicts(head.file(), coverage);
     NextVersion next = new NextVersion(head);
     long version = head.version() + 1;
+    Map<Long, CommitOutcome> settled = new HashMap<>();
+    settled.put(version, new CommitOutcome.Committed(version, true));
     List<CommitOutcome> outcomes = new ArrayList<>();
     for (FinishedRewrite rewrite : rewrites) {
       Optional<Long> earlier = rewrite.identity().map(committed::get);
       Optional<String> conflict = earlier.isPresent() ? Optional.empty() : conflicts.claim(rewrite);
       if (earlier.isPresent()) {
-        outcomes.add(new CommitOutcome.Committed(earlier.get(), true));
+        outcomes.add(settled.computeIfAbsent(earlier.get(), this::outcomeOfEarlier));
       } else if (conflict.isPresent()) {
         outcomes.add(new CommitOutcome.Conflicted(conflict.get()));
       } else {
@@ -174,16 +176,28 @@ public final class RewriteCommit {
   }
 
   private CommitOutcome outcomeOfWon(long version, NextVersion next, List<String> warnings) {
-    Set<String> added =
-        next.groups().stream()
-            .flatMap(group -> dataFiles(group.getNewFragmentsList()))
-            .collect(Collectors.toSet());
-    StaleVersion stale = new StaleVersion(environment.store(), table, version);
-    // Not tried again with the same files: a cleanup that saw them in that version may take them.
-    return stale.withdrawUnlessAnyLater(
-            later -> dataFiles(later.manifest().getFragmentsList()).anyMatch(added::contains))
-        ? new CommitOutcome.Conflicted(stale.conflict())
-        : new CommitOutcome.Committed(version, false, warnings);
+    Stream<String> added =
+        next.groups().stream().flatMap(group -> dataFiles(group.getNewFragmentsList()));
+    CommitOutcome outcome = confirm(version, added.collect(Collectors.toSet()));
+    return outcome instanceof CommitOutcome.Committed
+        ? new CommitOutcome.Committed(version, false, warnings)
+        : outcome;
+  }
+
+  /** The call that wrote such a version may have failed to find out whether it was stale. */
+  private CommitOutcome outcomeOfEarlier(long version) {
+    Stream<String> added =
+        rewrites.stream().flatMap(each -> dataFiles(each.output().getFragmentsList()));
+    CommitOutcome outcome = confirm(version, added.collect(Collectors.toSet()));
+    return outcome instanceof CommitOutcome.Committed
+        ? new CommitOutcome.Committed(version, true)
+        : outcome;
+  }
+
+  /** A stale version is not tried again with its files: a cleanup that saw them may take them. */
+  private CommitOutcome confirm(long version, Set<String> added) {
+    return new StaleVersion(environment.store(), table, version)
+        .outcome(later -> dataFiles(later.manifest().getFragmentsList()).anyMatch(added::contains));
   }
 
   private static Stream<String> dataFiles(List<DataFragment> fragments) {
@@ -204,7 +218,8 @@ public final class RewriteCommit {
       laterVersions.load(
           head.listing().versions().subMap(planned, false, head.version(), false).values());
       laterVersions.forEachFragment(
-          manifest -> true, (manifest, fragment) -> note.accept(manifest.version(), fragment));
+          manifest -> head.listing().versions().containsKey(manifest.version()),
+          (manifest, fragment) -> note.accept(manifest.version(), fragment));
       head.manifest().getFragmentsList().forEach(each -> note.accept(head.version(), each));
     }
     return versions;

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.storage.Location;
+import io.laketender.table.lance.internal.layout.NumberSegments;
 import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.NumberSegment;
 import io.laketender.table.lance.proto.RowIds;

@@ -35,13 +35,22 @@ public final class DeletionFiles {
 
   private DeletionFiles() {}
 
-  /** The deleted rows, checked against what the manifest says; none if there is no such file. */
+  /** Whether a fragment has deleted rows that the manifest does not list itself. */
+  public static boolean hasFile(DataFragment fragment) {
+    return fragment.hasDeletionFile() && !fragment.getDeletionFile().hasInline();
+  }
+
+  /** The deleted rows, if there are any, checked against what the manifest says. */
   public static RoaringBitmap read(ObjectStore store, FilePaths paths, DataFragment fragment) {
     if (!fragment.hasDeletionFile()) {
       return new RoaringBitmap();
     }
-    Location location = paths.deletionFileOf(fragment);
-    RoaringBitmap deleted = decode(location, store.readAll(location), fragment);
+    Location location = hasFile(fragment) ? paths.deletionFileOf(fragment) : paths.folder();
+    RoaringBitmap deleted =
+        hasFile(fragment)
+            ? decode(location, store.readAll(location), fragment)
+            : Bitmaps.decode(
+                location, fragment.getDeletionFile().getInline().asReadOnlyByteBuffer());
     long expected = fragment.getDeletionFile().getDeletedRows();
     if (expected != 0 && expected != deleted.getLongCardinality()) {
       throw new DamagedFileException(

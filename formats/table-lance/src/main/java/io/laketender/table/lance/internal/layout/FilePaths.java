@@ -24,6 +24,10 @@ public final class FilePaths {
     this.bases = manifest.getBasePathsList();
   }
 
+  Location folder() {
+    return folder;
+  }
+
   public Location of(FileEntry file) {
     return subfolder(file.hasBaseId(), file.getBaseId(), TableFolder.DATA).resolve(file.getPath());
   }

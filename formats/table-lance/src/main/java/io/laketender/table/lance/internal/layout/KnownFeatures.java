@@ -1,27 +1,29 @@
 package io.laketender.table.lance.internal.layout;
 
-import com.google.protobuf.ByteString;
-import com.google.protobuf.CodedInputStream;
-import com.google.protobuf.WireFormat;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.DeletionFile;
 import io.laketender.table.lance.proto.Manifest;
 import io.laketender.table.lance.proto.ManifestOrBuilder;
-import io.laketender.table.lance.proto.Writer;
-import java.io.IOException;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 
 /** Refuses a manifest that uses anything whose meaning would have to be guessed. */
 public final class KnownFeatures {
   public static final String LEGACY_FILE_VERSION = "0.1";
   private static final Set<String> FILE_VERSIONS = Set.of(LEGACY_FILE_VERSION, "2.0", "2.1", "2.2");
-  // Lance's operations are fields 100 to 115 of a transaction; from 200 on they are obsolete.
-  private static final int FIRST_UNKNOWN_OPERATION = 116;
-  private static final int FIRST_OBSOLETE_OPERATION = 200;
-  private static final Pattern UNRELIABLE_RELEASE = Pattern.compile("0\\.[0-8]\\..*");
+  // These change how rows are traced to their ids and indexes, but not which files are live.
+  private static final Map<FeatureFlag, String> BAR_REWRITES =
+      new EnumMap<>(
+          Map.of(
+              FeatureFlag.REUSE_INDEX_WITH_STABLE_ROW_IDS,
+                  "a fragment reuse index with stable row ids",
+              FeatureFlag.TAGGED_REUSE_INDEX, "a tagged fragment reuse index",
+              FeatureFlag.ROW_LINEAGE_COLUMNS, "row ids in hidden columns",
+              FeatureFlag.INDEPENDENT_COVERING_FIELDS, "covering fields apart from index keys"));
 
   private KnownFeatures() {}
 
@@ -34,23 +36,30 @@ public final class KnownFeatures {
     return version.equals("0.3") ? "2.0" : version;
   }
 
-  /**
-   * Refuses to build on a version by an early Lance. Its row counts and index coverage may be
-   * wrong, and Lance repairs them only while the manifest still shows who wrote it.
-   */
-  public static void requireReliableCounts(ManifestFile file) {
-    Writer writer = file.manifest().getWriter();
-    if (!file.manifest().hasWriter()
-        || (writer.getLibrary().equals("lance")
-            && UNRELIABLE_RELEASE.matcher(writer.getVersion()).matches())) {
+  /** Why neither fragments nor indexes may be rewritten, in a table that can still be cleaned. */
+  public static Optional<String> rewriteObstacle(ManifestOrBuilder manifest) {
+    return BAR_REWRITES.entrySet().stream()
+        .filter(feature -> feature.getKey().isSetIn(manifest))
+        .findFirst()
+        .map(
+            feature ->
+                "the table has %s (feature flag %d), which only Lance can rewrite"
+                    .formatted(feature.getValue(), feature.getKey().bit()));
+  }
+
+  public static void requireRewritable(ManifestFile file) {
+    Optional<String> obstacle = rewriteObstacle(file.manifest());
+    if (obstacle.isPresent()) {
       throw new UnsupportedTableException(
-          file.location()
-              + " was written by a Lance before 0.9, whose row counts may be wrong; commit once"
-              + " with a newer Lance, which recounts them");
+          file.location() + ": " + obstacle.get() + "; compact and index it with Lance");
     }
   }
 
-  static void require(ManifestFile file) throws IOException {
+  /**
+   * The operation that made a version is not looked at. Conflicts and live files follow from the
+   * manifests alone, so an operation that is new to this release changes neither.
+   */
+  static void require(ManifestFile file) {
     Manifest manifest = file.manifest();
     long unknownFlags = FeatureFlag.unknownIn(manifest);
     if (unknownFlags != 0) {
@@ -64,15 +73,6 @@ public final class KnownFeatures {
     }
     if (!FILE_VERSIONS.contains(fileVersion(manifest))) {
       throw unknown(file.location(), "file version " + fileVersion(manifest));
-    }
-    CodedInputStream transaction = file.transaction().orElse(ByteString.EMPTY).newCodedInput();
-    while (!transaction.isAtEnd()) {
-      int tag = transaction.readTag();
-      int field = WireFormat.getTagFieldNumber(tag);
-      if (field >= FIRST_UNKNOWN_OPERATION && field < FIRST_OBSOLETE_OPERATION) {
-        throw unknown(file.location(), "operation " + field);
-      }
-      transaction.skipField(tag);
     }
   }
 

@@ -43,9 +43,11 @@ public record ManifestFile(
                 fragments.add(
                     KnownFeatures.require(
                         file.location(), DataFragment.parser().parseFrom(bytes, offset, length))));
-    Manifest whole = head.manifest.toBuilder().addAllFragments(fragments).build();
-    return new ManifestFile(
-        head.location, whole, head.preamble, head.indexSection, head.transaction);
+    return head.with(head.manifest.toBuilder().addAllFragments(fragments).build());
+  }
+
+  ManifestFile with(Manifest other) {
+    return new ManifestFile(location, other, preamble, indexSection, transaction);
   }
 
   public long version() {

@@ -94,11 +94,7 @@ final class ManifestRange {
 
   private void finish(ObjectInfo file, ManifestFile head) {
     List<IndexSegment> indexes = head.indexSegments();
-    Manifest layout =
-        Manifest.newBuilder()
-            .addAllFields(head.manifest().getFieldsList())
-            .addAllBasePaths(head.manifest().getBasePathsList())
-            .build();
+    Manifest layout = layoutOf(head.manifest());
     if (!manifests.isEmpty()) {
       // These seldom change, so one copy serves many versions.
       ManifestSummary last = manifests.get(manifests.size() - 1);
@@ -121,6 +117,14 @@ final class ManifestRange {
     previous = current;
     current = new ArrayList<>(previous.size() + 1);
     cursor = 0;
+  }
+
+  private static Manifest layoutOf(Manifest manifest) {
+    Manifest.Builder layout =
+        Manifest.newBuilder()
+            .addAllFields(manifest.getFieldsList())
+            .addAllBasePaths(manifest.getBasePathsList());
+    return (manifest.hasWriter() ? layout.setWriter(manifest.getWriter()) : layout).build();
   }
 
   private static final class Span {

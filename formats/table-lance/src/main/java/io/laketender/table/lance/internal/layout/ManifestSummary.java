@@ -11,7 +11,7 @@ import java.util.List;
  * What is kept of a manifest when many are read.
  *
  * @param transactionFile its name, or empty
- * @param layout a manifest of nothing but the schema and the base paths
+ * @param layout a manifest of nothing but the schema, the base paths and the writer
  */
 public record ManifestSummary(
     ObjectInfo file,

@@ -1,11 +1,14 @@
 package io.laketender.table.lance.internal.layout;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.table.CommitOutcome;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Takes back a version that won its number only because a cleanup had freed it. While a commit
@@ -13,29 +16,50 @@ import java.util.function.Predicate;
  * first. The put then succeeds, but the table has gone on without it.
  */
 public record StaleVersion(ObjectStore store, TableFolder table, long version) {
+
   /**
-   * Whether the version was stale and is now gone.
+   * How the commit that wrote this version ended: conflicted if it was stale and is now gone, and
+   * unknown if the store fails before that is clear.
    *
    * @param showsChange whether a later version has any of what this one changed
    */
-  public boolean withdrawUnlessAnyLater(Predicate<ManifestFile> showsChange) {
+  public CommitOutcome outcome(Predicate<ManifestFile> showsChange) {
     try {
       ManifestListing listing = ManifestListing.of(store, table);
-      ObjectInfo ours = listing.versions().get(version);
       Collection<ObjectInfo> later = listing.versions().tailMap(version, false).values();
       // The store's times alone could mislead, and a wrong verdict would cost the new files.
-      return ours != null
-          && later.stream().anyMatch(manifest -> manifest.modified().isBefore(ours.modified()))
-          && later.stream().map(file -> ManifestFile.read(store, file)).noneMatch(showsChange)
-          && store.delete(List.of(ours.location())).isEmpty();
+      if (mayBeStale(listing, later)
+          && later.stream().map(file -> ManifestFile.read(store, file)).noneMatch(showsChange)) {
+        return withdraw(listing);
+      }
+      LatestManifest.refresh(store, listing);
+      return new CommitOutcome.Committed(version, false);
     } catch (LaketenderException e) {
-      // In doubt the commit stands, which keeps its files.
-      return false;
+      return new CommitOutcome.Unknown(e);
     }
   }
 
-  /** Why the commit has to be made again. */
-  public String conflict() {
-    return "version " + version + " was committed and expired meanwhile";
+  private boolean mayBeStale(ManifestListing listing, Collection<ObjectInfo> later) {
+    ObjectInfo ours = listing.versions().get(version);
+    if (ours == null) {
+      return !later.isEmpty();
+    }
+    // Times can be as coarse as seconds. A tie counts if a cleanup took the version before ours.
+    boolean tieCounts = !listing.versions().containsKey(version - 1);
+    return later.stream()
+        .map(ObjectInfo::modified)
+        .anyMatch(
+            time -> time.isBefore(ours.modified()) || (tieCounts && time.equals(ours.modified())));
+  }
+
+  private CommitOutcome withdraw(ManifestListing listing) {
+    List<Location> ours =
+        Stream.ofNullable(listing.versions().get(version)).map(ObjectInfo::location).toList();
+    return store.delete(ours).values().stream()
+        .findAny()
+        .<CommitOutcome>map(CommitOutcome.Unknown::new)
+        .orElse(
+            new CommitOutcome.Conflicted(
+                "version " + version + " was committed and expired meanwhile"));
   }
 }

@@ -13,7 +13,14 @@ import java.util.Set;
 public record TableHead(ManifestListing listing, ManifestFile file) {
   private static final int ATTEMPTS = 5;
 
+  /** The newest version, with row counts that can be relied on. */
   public static TableHead read(ObjectStore store, TableFolder table) {
+    TableHead stored = readAsStored(store, table);
+    return new TableHead(stored.listing, RowCounts.corrected(store, table.location(), stored.file));
+  }
+
+  /** The same for a caller that needs no row counts, which are costly to find in an old table. */
+  public static TableHead readAsStored(ObjectStore store, TableFolder table) {
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       ManifestListing listing = ManifestListing.of(store, table);
       // What was listed as the newest can be overtaken and cleaned up before it is read.

@@ -9,7 +9,6 @@ import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.table.lance.proto.Manifest;
 import io.laketender.table.lance.proto.Timestamp;
 import io.laketender.table.lance.proto.Transaction;
-import io.laketender.table.lance.proto.Writer;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,8 +26,6 @@ public final class VersionWriter {
   private static final int ATTEMPTS = 100;
   private static final long MAX_PAUSE_MILLIS = 200;
   private static final int MAX_INLINE_TRANSACTION_BYTES = 20 << 20;
-  private static final Writer WRITER =
-      Writer.newBuilder().setLibrary("laketender").setVersion(release()).build();
 
   private final ObjectStore store;
   private final Clock clock;
@@ -71,6 +68,7 @@ public final class VersionWriter {
    * {@link LaketenderException} means that it certainly is not.
    */
   public Attempt append(TableHead head, Manifest.Builder next, Transaction.Builder transaction) {
+    next.setWriter(Writers.after(head.file(), head.file().indexSegments()));
     return append(head, next, transaction, head.file().indexSection());
   }
 
@@ -80,6 +78,8 @@ public final class VersionWriter {
       Manifest.Builder next,
       Transaction.Builder transaction,
       List<IndexSegment> indexes) {
+    KnownFeatures.requireRewritable(head.file());
+    next.setWriter(Writers.after(head.file(), indexes));
     return append(head, next, transaction, head.file().indexSectionWith(indexes));
   }
 
@@ -88,14 +88,16 @@ public final class VersionWriter {
       Manifest.Builder next,
       Transaction.Builder transaction,
       Optional<ByteString> indexSection) {
-    KnownFeatures.requireReliableCounts(head.file());
+    if (StagedManifests.isAnotherWriterAhead(head.listing(), clock.instant())) {
+      return new Lost();
+    }
     next.setVersion(head.version() + 1);
     return write(head.listing().naming(), next, transaction, head.file().preamble(), indexSection);
   }
 
   /** Tries to make the first version of a new table. */
   public Attempt create(Manifest.Builder first, Transaction.Builder transaction) {
-    first.setVersion(1);
+    first.setVersion(1).setWriter(Writers.ours());
     return write(ManifestNaming.DESCENDING, first, transaction, ByteString.EMPTY, Optional.empty());
   }
 
@@ -135,19 +137,12 @@ public final class VersionWriter {
     return attempt;
   }
 
-  /** Three numbers, which is all that Lance's format allows in this field. */
-  private static String release() {
-    String version = VersionWriter.class.getPackage().getImplementationVersion();
-    return version == null ? "0.0.0" : version.replaceFirst("[-+].*", "");
-  }
-
   /** Replaces what belongs to one version only. */
   private void stamp(Manifest.Builder manifest) {
     Instant now = clock.instant();
     manifest
         .setTimestamp(
             Timestamp.newBuilder().setSeconds(now.getEpochSecond()).setNanos(now.getNano()))
-        .setWriter(WRITER)
         .clearAuxiliaryDataPosition()
         .clearTag()
         .clearTransactionFile();

@@ -1,4 +1,4 @@
-package io.laketender.table.lance.internal.compaction;
+package io.laketender.table.lance.internal.layout;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package io.laketender.table.lance.internal.compaction;
+package io.laketender.table.lance.internal.layout;
 
 import com.google.protobuf.ByteString;
 import io.laketender.table.lance.proto.NumberArray;
@@ -33,7 +33,7 @@ public final class NumberSegments {
   }
 
   /** Segments for distinct numbers in any order. */
-  static List<NumberSegment> encode(long[] numbers) {
+  public static List<NumberSegment> encode(long[] numbers) {
     List<NumberSegment> segments = new ArrayList<>();
     int pending = 0;
     for (int start = 0, end; start < numbers.length; start = end) {
@@ -48,7 +48,7 @@ public final class NumberSegments {
     return segments;
   }
 
-  static NumberSegment range(long start, long end) {
+  public static NumberSegment range(long start, long end) {
     return NumberSegment.newBuilder()
         .setRange(NumberSegment.Range.newBuilder().setStart(start).setEnd(end))
         .build();
