@@ -5,6 +5,9 @@ import io.laketender.cli.internal.command.Cli;
 import io.laketender.cli.internal.command.ExitCode;
 import io.laketender.cli.internal.console.Console;
 import io.laketender.cli.internal.console.StopSignals;
+import io.laketender.core.storage.ScratchFolder;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -13,6 +16,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) {
+    if (Boolean.getBoolean("laketender.tmpdir.own")) {
+      takeOverTemporaryFolder();
+    }
     System.exit(run(arguments, builder -> {}));
   }
 
@@ -30,6 +36,24 @@ public final class Main {
     return new Cli(console, setUp).run(arguments);
   }
 
+  /** The launcher makes one for each run, since native libraries are unpacked there and stay. */
+  private static void takeOverTemporaryFolder() {
+    try {
+      ScratchFolder folder = ScratchFolder.takeOver(Path.of(System.getProperty("java.io.tmpdir")));
+      Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(folder)));
+    } catch (IOException unusable) {
+      // Many runs need no temporary file, and one that does will say why it cannot have it.
+    }
+  }
+
+  private static void remove(ScratchFolder folder) {
+    try {
+      folder.close();
+    } catch (IOException e) {
+      // The next run removes what is left.
+    }
+  }
+
   /** One small injector, used once, gains nothing from generated code or recorded stack traces. */
   private static void skipSlowStartUpWork() {
     System.setProperty("guice_bytecode_gen_option", "DISABLED");
@@ -41,6 +65,10 @@ public final class Main {
   private static void configureLogging(List<String> arguments) {
     if (arguments.contains("--verbose") || arguments.contains("-v")) {
       System.setProperty("org.slf4j.simpleLogger.log.io.laketender", "debug");
+    } else {
+      // A run that waits for a store says so.
+      System.setProperty(
+          "org.slf4j.simpleLogger.log.io.laketender.executor.internal.storage", "warn");
     }
   }
 }

@@ -1,7 +1,5 @@
 package io.laketender.cli.internal.command;
 
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import io.laketender.Laketender;
 import io.laketender.cli.internal.view.DemoView;
 import io.laketender.core.LaketenderException;
@@ -13,9 +11,9 @@ import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ScratchFolder;
 import io.laketender.table.lance.internal.SampleTable;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -48,13 +46,9 @@ final class DemoCommand extends Subcommand {
     if (folder != null) {
       return output.show(demonstrate(tender, Location.parse(folder).resolve(TABLE), true));
     }
-    try {
-      Path temporary = Files.createTempDirectory("laketender-");
-      try {
-        return output.show(demonstrate(tender, Location.of(temporary).resolve(TABLE), false));
-      } finally {
-        MoreFiles.deleteRecursively(temporary, RecursiveDeleteOption.ALLOW_INSECURE);
-      }
+    try (ScratchFolder temporary =
+        ScratchFolder.below(Path.of(System.getProperty("java.io.tmpdir")))) {
+      return output.show(demonstrate(tender, Location.of(temporary.path()).resolve(TABLE), false));
     } catch (IOException e) {
       throw new LaketenderException(
           "cannot use the temporary folder " + e.getMessage() + "; give demo a DIR", e);

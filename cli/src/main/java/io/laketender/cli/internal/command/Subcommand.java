@@ -38,8 +38,8 @@ abstract class Subcommand implements Callable<Integer> {
   public final Integer call() {
     try (Laketender tender = build()) {
       return run(tender);
-    } catch (RuntimeException | OutOfMemoryError failure) {
-      return output.fail(failure);
+    } catch (RuntimeException | Error failure) {
+      return output.fail(NativeLibraries.explained(failure));
     }
   }
 

@@ -1,24 +1,26 @@
 package io.laketender.index.lance.internal.fold;
 
+import io.laketender.core.storage.ScratchFolder;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** A new local folder, which closing removes with all that it holds. */
-record Scratch(Path folder) implements AutoCloseable {
+record Scratch(ScratchFolder held) implements AutoCloseable {
   static Scratch below(Path parent, String prefix) throws IOException {
-    Files.createDirectories(parent);
-    return new Scratch(Files.createTempDirectory(parent, prefix).toAbsolutePath());
+    return new Scratch(
+        ScratchFolder.takeOver(Files.createTempDirectory(Files.createDirectories(parent), prefix)));
+  }
+
+  Path folder() {
+    return held.path();
   }
 
   /** Declines the index unless this much more fits on the folder's disk. */
   void requireRoom(long bytes) throws IOException {
-    long free = Files.getFileStore(folder).getUsableSpace();
+    long free = Files.getFileStore(folder()).getUsableSpace();
     if (free < bytes) {
       throw new Declined(
           String.format(
@@ -27,19 +29,17 @@ record Scratch(Path folder) implements AutoCloseable {
                   + " another temporary folder",
               bytes / 1_000_000 + 1,
               free / 1_000_000,
-              folder.getParent()));
+              folder().getParent()));
     }
   }
 
   @Override
   public void close() {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.deleteIfExists(path);
-      }
-    } catch (IOException | UncheckedIOException e) {
+    try {
+      held.close();
+    } catch (IOException e) {
       // The outcome of the work, which may be committed by now, matters more than its litter.
-      LoggerFactory.getLogger(Scratch.class).warn("Cannot remove {}: {}", folder, e.toString());
+      LoggerFactory.getLogger(Scratch.class).warn("Cannot remove {}: {}", folder(), e.toString());
     }
   }
 }
