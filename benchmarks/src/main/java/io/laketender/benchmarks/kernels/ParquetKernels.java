@@ -8,6 +8,7 @@ import io.laketender.format.parquet.internal.page.ChunkReader;
 import io.laketender.format.parquet.internal.page.ChunkWriter;
 import io.laketender.format.parquet.internal.page.Compression;
 import io.laketender.format.parquet.internal.page.Footer;
+import io.laketender.format.parquet.internal.page.InputFile;
 import io.laketender.format.parquet.internal.page.Leaf;
 import io.laketender.format.parquet.internal.page.OutputChunk;
 import io.laketender.format.parquet.internal.page.Page;
@@ -90,13 +91,14 @@ public class ParquetKernels {
 
   private void read(Consumer<Page> pages) {
     new ChunkReader(stored.file(), stored.leaf(), stored.chunk(), scratch)
-        .read(ChunkInput.of(stored.bytes().slice()), ROWS, pages);
+        .read(ChunkInput.of(stored.bytes().slice(), null), ROWS, pages);
   }
 
   private Stored load(Path file) throws IOException {
     Location location = Location.of(file);
     byte[] content = Files.readAllBytes(file);
-    FileMetaData footer = Footer.read(new LocalStore(), location, content.length).metadata();
+    FileMetaData footer =
+        Footer.read(InputFile.of(new LocalStore(), location, content.length, null)).metadata();
     List<Leaf> leaves = Leaf.of(footer.getSchema());
     int index = leaves.stream().map(Leaf::path).toList().indexOf(List.of(column));
     Chunk chunk = Chunk.of(footer.getRow_groups().get(0).getColumns().get(index).getMeta_data());

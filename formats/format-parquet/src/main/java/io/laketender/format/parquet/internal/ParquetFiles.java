@@ -7,9 +7,9 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
 import io.laketender.format.parquet.internal.copy.ChunkRewrite;
+import io.laketender.format.parquet.internal.crypto.FileKeys;
 import io.laketender.format.parquet.internal.duckdb.Digests;
 import io.laketender.format.parquet.internal.duckdb.SourceScan;
-import io.laketender.format.parquet.internal.duckdb.Sql;
 import io.laketender.format.parquet.internal.duckdb.SqlRewrite;
 import io.laketender.format.parquet.internal.duckdb.StatisticsCheck;
 import io.laketender.format.parquet.internal.duckdb.Workspace;
@@ -32,23 +32,29 @@ import io.laketender.format.parquet.internal.model.WriteOptions;
 import io.laketender.format.parquet.internal.model.WrittenDeletes;
 import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.format.parquet.internal.page.Footer;
+import io.laketender.format.parquet.internal.page.InputFile;
 import io.laketender.format.parquet.internal.source.DeleteFiles;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import io.laketender.format.parquet.internal.source.RewriteJob;
 import io.laketender.format.parquet.internal.source.Source;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that reads or writes a lake's data and delete files, through the context's store. */
 public final class ParquetFiles {
-  private final RewriteContext context;
+  private final FileAccess access;
 
+  /** For a lake that is not encrypted. */
   public ParquetFiles(RewriteContext context) {
-    this.context = context;
+    this(context, FileKeys.NONE);
+  }
+
+  public ParquetFiles(RewriteContext context, FileKeys keys) {
+    access = new FileAccess(context, keys);
   }
 
   /**
@@ -57,14 +63,14 @@ public final class ParquetFiles {
    * @throws ValueChangeException if a default or a promoted value does not survive Parquet
    */
   public List<WrittenFile> rewrite(Rewrite rewrite) {
-    RewriteJob job = RewriteJob.open(context, rewrite);
+    RewriteJob job = RewriteJob.open(access, rewrite);
     if (job.liveRows() == 0) {
       return List.of();
     }
     List<WrittenFile> written =
-        ChunkRewrite.plan(context, job)
+        ChunkRewrite.plan(access, job)
             .map(ChunkRewrite::run)
-            .orElseGet(() -> SqlRewrite.run(context, job));
+            .orElseGet(() -> SqlRewrite.run(access, job));
     long rows = written.stream().mapToLong(WrittenFile::rowCount).sum();
     if (rows != job.liveRows()) {
       throw new LaketenderException(
@@ -81,14 +87,14 @@ public final class ParquetFiles {
 
   /** A digest of the inputs' live rows with the ids that the rewrite must keep, in any order. */
   public String fingerprintInputs(Rewrite rewrite) {
-    return Digests.of(context, rewrite, rewrite.inputs());
+    return Digests.of(access, rewrite, rewrite.inputs());
   }
 
   /** Equals {@link #fingerprintInputs} if the rewrite is right. */
   public String fingerprintOutputs(Rewrite rewrite, List<WrittenFile> outputs) {
     // No snapshot is negative, so a merged file that failed to embed them cannot pass.
     return Digests.of(
-        context,
+        access,
         rewrite,
         outputs.stream()
             .map(
@@ -111,9 +117,11 @@ public final class ParquetFiles {
    * @throws ValueChangeException before anything is stored, if a value would change
    */
   public List<FlushedFile> flush(Flush flush) {
-    try (Workspace workspace = Workspace.of(context, flush.layout().directory(), 0)) {
-      List<FlushedFile> files = new Flusher(workspace, flush).publish(context);
-      context.advance(files.stream().mapToLong(flushed -> flushed.file().rowCount()).sum());
+    try (Workspace workspace = Workspace.of(access, flush.layout().directory(), 0)) {
+      List<FlushedFile> files = new Flusher(workspace, flush).publish(access);
+      access
+          .context()
+          .advance(files.stream().mapToLong(flushed -> flushed.file().rowCount()).sum());
       return files;
     }
   }
@@ -121,7 +129,8 @@ public final class ParquetFiles {
   /** Rehearses a flush in a scratch folder, without any store. */
   public static List<FlushPreview> preview(Flush flush) {
     Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
-    try (Workspace workspace = new Workspace(flush.layout().directory(), temporaryFolder, 0)) {
+    try (Workspace workspace =
+        new Workspace(flush.layout().directory(), temporaryFolder, 0, /* encrypted= */ true)) {
       return new Flusher(workspace, flush).preview();
     }
   }
@@ -138,7 +147,8 @@ public final class ParquetFiles {
     Layout layout =
         new Layout(
             columns, SortOrder.none(), WriteOptions.defaults(), Location.of(temporaryFolder));
-    try (Workspace workspace = new Workspace("the inlined rows", temporaryFolder, 0)) {
+    try (Workspace workspace =
+        new Workspace("the inlined rows", temporaryFolder, 0, /* encrypted= */ true)) {
       Flusher unused = new Flusher(workspace, new Flush(layout, List.of(), false, rows));
       return Optional.empty();
     } catch (ValueChangeException e) {
@@ -147,7 +157,7 @@ public final class ParquetFiles {
   }
 
   public List<Deletion> readDeletes(DeleteFile file) {
-    return DeleteFiles.read(context.store(), file);
+    return DeleteFiles.read(access, file);
   }
 
   /**
@@ -158,32 +168,26 @@ public final class ParquetFiles {
    */
   public WrittenDeletes writeDeletes(
       Location directory, String dataFilePath, List<Deletion> deletions) {
-    return DeleteFiles.write(context, directory, dataFilePath, deletions);
+    return DeleteFiles.write(access, directory, dataFilePath, deletions);
   }
 
   /**
-   * Throws unless a Parquet file is as the catalog describes it. Of an encrypted file only the
-   * sizes are checked.
+   * Throws unless a Parquet file is as the catalog describes it.
    *
    * @param full whether to decode every value too
    */
   public void verify(
       Location location, long sizeBytes, @Nullable Long footerSize, long rowCount, boolean full) {
-    ObjectStore store = context.store();
+    ObjectStore store = access.context().store();
     requireSize(
         location,
         "it",
         store.stat(location).orElseThrow(() -> StorageException.notFound(location)).size(),
         sizeBytes);
-    OptionalInt encrypted = Footer.encryptedSize(store, location, sizeBytes);
-    requireSize(
-        location,
-        "its footer",
-        encrypted.orElseGet(
-            () -> Footer.read(store, location, sizeBytes).requireRows(rowCount).size()),
-        footerSize);
-    if (full && encrypted.isEmpty()) {
-      decode(location, sizeBytes, workspace -> {});
+    InputFile file = access.open(location, sizeBytes);
+    requireSize(location, "its footer", Footer.read(file).requireRows(rowCount).size(), footerSize);
+    if (full) {
+      decode(file, workspace -> {});
     }
   }
 
@@ -197,28 +201,26 @@ public final class ParquetFiles {
     verify(location, file.sizeBytes(), footerSize, file.rowCount(), false);
     StatisticsCheck check = new StatisticsCheck(columns, claims);
     decode(
-        location,
-        file.sizeBytes(),
+        access.open(location, file.sizeBytes()),
         workspace -> {
           if (!check.isEmpty()) {
-            List<Source> sources = Source.open(context, List.of(file));
-            check.run(workspace, SourceScan.of(context, workspace, columns, sources), location);
+            List<Source> sources = Source.open(access, List.of(file));
+            check.run(workspace, SourceScan.of(access, workspace, columns, sources), location);
           }
         });
   }
 
-  private void decode(Location location, long sizeBytes, Consumer<Workspace> afterwards) {
+  private void decode(InputFile file, Consumer<Workspace> afterwards) {
+    Location location = file.location();
     long largestGroup =
-        Footer.read(context.store(), location, sizeBytes).metadata().getRow_groups().stream()
+        Footer.read(file).metadata().getRow_groups().stream()
             .mapToLong(RowGroup::getTotal_byte_size)
             .max()
             .orElse(0);
-    try (Workspace workspace = Workspace.of(context, location, largestGroup)) {
-      Path file = workspace.stage(context.store(), location, sizeBytes);
+    try (Workspace workspace = Workspace.of(access, location, largestGroup)) {
+      String rows = workspace.read(List.of(workspace.stage(file)));
       try {
-        workspace.execute(
-            "SELECT bit_xor(hash(COLUMNS(*))) FROM read_parquet(%s, hive_partitioning = false)"
-                .formatted(Sql.literal(file)));
+        workspace.execute("SELECT bit_xor(hash(COLUMNS(*))) FROM " + rows);
       } catch (LaketenderException e) {
         throw String.valueOf(e.getMessage()).contains("Out of Memory")
             ? e

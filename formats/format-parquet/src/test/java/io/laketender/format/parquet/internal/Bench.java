@@ -38,6 +38,7 @@ final class Bench implements RewriteContext, AutoCloseable {
   final AtomicLong advanced = new AtomicLong();
   ObjectStore store = new LocalStore(false);
   long memoryLimit = 128 << 20;
+  Runnable onAdvance = () -> {};
 
   private final Connection duckDb;
   private int inputs;
@@ -214,6 +215,7 @@ final class Bench implements RewriteContext, AutoCloseable {
   @Override
   public void advance(long rows) {
     advanced.addAndGet(rows);
+    onAdvance.run();
   }
 
   @Override

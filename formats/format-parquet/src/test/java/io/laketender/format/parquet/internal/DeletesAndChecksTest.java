@@ -114,7 +114,7 @@ class DeletesAndChecksTest {
     DataFile file = bench.append("SELECT range, NULL::INT AS other FROM range(500)");
     Path path = Path.of(file.location().toString());
     byte[] bytes = Files.readAllBytes(path);
-    Arrays.fill(bytes, 4, 100, (byte) 0xFF);
+    Arrays.fill(bytes, 40, 400, (byte) 0xFF);
     Files.write(path, bytes);
 
     bench.files.verify(file.location(), file.sizeBytes(), null, 500, false);

@@ -77,7 +77,8 @@ class LegacyListsTest {
     List<NameMapping> mapping = List.of(new NameMapping(1, "l", false, List.of(element)));
     try (Bench bench = new Bench(folder);
         var writer =
-            new ParquetWriter(bench.store, Location.of(folder.resolve("legacy.parquet")), schema)) {
+            new ParquetWriter(
+                bench.store, Location.of(folder.resolve("legacy.parquet")), null, schema)) {
       var style = new ChunkWriter.Style(Compression.SNAPPY, 0, false);
       for (Leaf leaf : Leaf.of(schema)) {
         Page value = Page.ofLongs(new long[] {leaf.path().contains("y") ? 8 : 7});

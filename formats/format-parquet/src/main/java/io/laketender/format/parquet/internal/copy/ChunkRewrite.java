@@ -11,6 +11,7 @@ import io.laketender.format.parquet.internal.page.Compression;
 import io.laketender.format.parquet.internal.page.OutputChunk;
 import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.Scratch;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import io.laketender.format.parquet.internal.source.RewriteJob;
 import io.laketender.format.parquet.internal.source.Source;
 import io.laketender.format.parquet.internal.source.SourceGroup;
@@ -22,7 +23,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 
 /** The fast path: a rewrite that moves encoded bytes, for inputs already in the output's schema. */
@@ -32,6 +35,10 @@ public final class ChunkRewrite {
   /** Joining takes about three times the bytes joined, and two workers should fit. */
   private static final int MEMORY_PER_JOINED_BYTE = 5;
 
+  /** Files end between row groups, so smaller groups bring them closer to the target size. */
+  private static final int ROW_GROUPS_PER_FILE = 4;
+
+  private final FileAccess access;
   private final RewriteContext context;
   private final RewriteJob job;
   private final List<SchemaElement> schema;
@@ -39,17 +46,18 @@ public final class ChunkRewrite {
   private final Deque<Scratch> idle = new ConcurrentLinkedDeque<>();
 
   private ChunkRewrite(
-      RewriteContext context, RewriteJob job, List<SchemaElement> schema, Compression compression) {
-    this.context = context;
+      FileAccess access, RewriteJob job, List<SchemaElement> schema, Compression compression) {
+    this.access = access;
+    this.context = access.context();
     this.job = job;
     this.schema = schema;
     WriteOptions options = job.layout().options();
     List<OutputColumn> columns = OutputColumn.of(schema, job.embedded());
-    // Half a file per row group leaves room for sizes that differ from their estimate.
+
     var planner =
         new RowGroupPlanner(
             options,
-            Math.max(1, job.fileBytes() / 2),
+            Math.max(1, job.fileBytes() / ROW_GROUPS_PER_FILE),
             Math.max(1, context.memoryLimit() / MEMORY_PER_JOINED_BYTE));
     groups =
         planner.plan(job.sources()).stream()
@@ -60,7 +68,7 @@ public final class ChunkRewrite {
   }
 
   /** Empty if the job needs DuckDB's semantics. */
-  public static Optional<ChunkRewrite> plan(RewriteContext context, RewriteJob job) {
+  public static Optional<ChunkRewrite> plan(FileAccess access, RewriteJob job) {
     Layout layout = job.layout();
     Optional<List<SchemaElement>> schema =
         ParquetSchema.of(EmbeddedColumn.after(layout.columns(), job.embedded()));
@@ -73,7 +81,8 @@ public final class ChunkRewrite {
         || !job.sources().stream().allMatch(ChunkRewrite::isDecodable)) {
       return Optional.empty();
     }
-    return Optional.of(new ChunkRewrite(context, job, schema.get(), compression.get()));
+    requireAsAllInputsDo(schema.get(), job);
+    return Optional.of(new ChunkRewrite(access, job, schema.get(), compression.get()));
   }
 
   public List<WrittenFile> run() {
@@ -82,11 +91,13 @@ public final class ChunkRewrite {
     long perWorker = LongStream.of(memory).filter(bytes -> bytes <= limit).max().orElse(limit);
     int workers =
         (int) Math.min(Math.min(MOST_WORKERS, groups.size()), context.memoryLimit() / perWorker);
-    Turns turns = new Turns(groups.size(), workers);
-    try (var files = new DataFileWriter(context, job, schema)) {
-      Runnable worker =
-          () -> turns.work(index -> prepare(groups.get(index), memory[index] <= limit, files));
-      context.workers().run(Collections.nCopies(workers, worker));
+    try (var files = new DataFileWriter(access, job, schema)) {
+      context
+          .workers()
+          .runInOrder(
+              groups.size(),
+              workers,
+              index -> prepare(groups.get(index), memory[index] <= limit, files));
       return files.finish();
     }
   }
@@ -95,12 +106,12 @@ public final class ChunkRewrite {
   private Runnable prepare(RowGroupBuilder group, boolean fitsInMemory, DataFileWriter files) {
     if (!fitsInMemory) {
       return () -> {
-        group.stream(context.store(), files);
+        group.stream(files);
         context.advance(group.rows());
       };
     }
     Scratch scratch = Objects.requireNonNullElseGet(idle.poll(), Scratch::new);
-    List<OutputChunk> chunks = group.build(context, scratch);
+    List<OutputChunk> chunks = group.build(access, scratch);
     return () -> {
       ParquetWriter file = files.fileFor(chunks.stream().mapToLong(OutputChunk::length).sum());
       file.add(chunks);
@@ -111,15 +122,33 @@ public final class ChunkRewrite {
   }
 
   private static boolean hasOutputSchema(RewriteJob job) {
-    Set<Source.Shape> shapes = Collections.newSetFromMap(new IdentityHashMap<>());
-    job.sources().forEach(source -> shapes.add(source.shape()));
-    return shapes.stream()
+    return shapes(job).stream()
         .allMatch(
             shape ->
-                ParquetSchema.interchangeable(
+                ParquetSchema.fits(
                     shape.schema(),
                     ParquetSchema.of(EmbeddedColumn.after(job.layout().columns(), shape.embedded()))
                         .orElseThrow()));
+  }
+
+  /** Requires the table's fields that every input requires, so that their chunks can be copied. */
+  private static void requireAsAllInputsDo(List<SchemaElement> schema, RewriteJob job) {
+    Set<Source.Shape> shapes = shapes(job);
+    IntStream.range(1, schema.size() - job.embedded().size())
+        .filter(
+            index ->
+                shapes.stream()
+                    .allMatch(
+                        shape ->
+                            shape.schema().get(index).getRepetition_type()
+                                == FieldRepetitionType.REQUIRED))
+        .forEach(index -> schema.get(index).setRepetition_type(FieldRepetitionType.REQUIRED));
+  }
+
+  private static Set<Source.Shape> shapes(RewriteJob job) {
+    Set<Source.Shape> shapes = Collections.newSetFromMap(new IdentityHashMap<>());
+    job.sources().forEach(source -> shapes.add(source.shape()));
+    return shapes;
   }
 
   private static boolean isDecodable(Source source) {

@@ -1,6 +1,5 @@
 package io.laketender.format.parquet.internal.copy;
 
-import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
 import io.laketender.format.parquet.internal.model.FileNames;
@@ -9,6 +8,7 @@ import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.format.parquet.internal.page.Footer;
 import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.Summary;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import io.laketender.format.parquet.internal.source.RewriteJob;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Opens one file after another, each before the last would exceed the target size. */
 final class DataFileWriter implements AutoCloseable {
-  private final RewriteContext context;
+  private final FileAccess access;
   private final RewriteJob job;
   private final List<SchemaElement> schema;
   private final List<WrittenFile> finished = new ArrayList<>();
   private @Nullable ParquetWriter current;
 
-  DataFileWriter(RewriteContext context, RewriteJob job, List<SchemaElement> schema) {
-    this.context = context;
+  DataFileWriter(FileAccess access, RewriteJob job, List<SchemaElement> schema) {
+    this.access = access;
     this.job = job;
     this.schema = schema;
   }
@@ -37,8 +37,7 @@ final class DataFileWriter implements AutoCloseable {
     }
     if (current == null) {
       current =
-          new ParquetWriter(
-              context.store(), FileNames.dataFile(context, job.layout().directory()), schema);
+          access.create(FileNames.dataFile(access.context(), job.layout().directory()), schema);
     }
     return current;
   }

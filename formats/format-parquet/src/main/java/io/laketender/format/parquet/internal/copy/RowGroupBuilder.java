@@ -1,10 +1,8 @@
 package io.laketender.format.parquet.internal.copy;
 
-import io.laketender.core.format.RewriteContext;
-import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.page.Chunk;
+import io.laketender.format.parquet.internal.page.ChunkCopy;
 import io.laketender.format.parquet.internal.page.ChunkWriter;
 import io.laketender.format.parquet.internal.page.Compression;
 import io.laketender.format.parquet.internal.page.Leaf;
@@ -13,7 +11,7 @@ import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.RowFilter;
 import io.laketender.format.parquet.internal.page.Scratch;
 import io.laketender.format.parquet.internal.page.Summary;
-import io.laketender.format.parquet.internal.source.Reads;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,50 +61,45 @@ final class RowGroupBuilder {
 
   /** About the most memory that {@link #build} takes. */
   long memory() {
-    long stored = 0;
-    long decoded = 0;
-    for (OutputColumn column : columns) {
-      if (copied(column).flatMap(metadata -> stated(column, metadata)).isEmpty()) {
-        List<Chunk> chunks = chunksOf(column);
-        stored += chunks.stream().mapToLong(Chunk::length).sum();
-        decoded =
-            Math.max(decoded, chunks.stream().mapToLong(Chunk::uncompressedLength).max().orElse(0));
-      }
-    }
+    long stored =
+        ranges.stream().mapToLong(range -> range.group().end() - range.group().start()).sum();
+    long decoded =
+        columns.stream()
+            .flatMap(column -> chunksOf(column).stream())
+            .mapToLong(Chunk::uncompressedLength)
+            .max()
+            .orElse(0);
     return 2 * stored + decoded + PAGE_BUFFERS_BYTES;
   }
 
   /** Makes all chunks in memory, where they stay until the scratch is next used. */
-  List<OutputChunk> build(RewriteContext context, Scratch scratch) {
+  List<OutputChunk> build(FileAccess access, Scratch scratch) {
     scratch.clearOutput();
-    List<RowRangeReader> inputs =
-        isOneCleanGroup() ? openUnread(context.store()) : openAndRead(context, scratch);
-    return columns.stream()
-        .map(column -> chunk(context.store(), column, inputs, scratch, null))
-        .toList();
+    List<RowRangeReader> inputs = openAndRead(access, scratch);
+    return columns.stream().map(column -> chunk(column, inputs, scratch, null)).toList();
   }
 
   /** For a group that does not fit in memory: writes it page by page, one column after another. */
-  void stream(ObjectStore store, DataFileWriter files) {
+  void stream(DataFileWriter files) {
     ParquetWriter file = files.fileFor(ranges.stream().mapToLong(RowRange::storedBytes).sum());
-    List<RowRangeReader> inputs = openUnread(store);
+    List<RowRangeReader> inputs =
+        ranges.stream().map(range -> new RowRangeReader(range, null)).toList();
     Scratch scratch = new Scratch();
     for (OutputColumn column : columns) {
-      file.add(List.of(chunk(store, column, inputs, scratch, file)));
+      file.add(List.of(chunk(column, inputs, scratch, file)));
       scratch.clearOutput();
     }
     file.endRowGroup(rows());
   }
 
   private OutputChunk chunk(
-      ObjectStore store,
       OutputColumn column,
       List<RowRangeReader> inputs,
       Scratch scratch,
       @Nullable ParquetWriter file) {
     Optional<ColumnMetaData> copied = copied(column);
     if (copied.isPresent()) {
-      return copy(store, column, copied.get(), inputs.get(0), scratch);
+      return copy(column, copied.get(), inputs.get(0), scratch, file);
     }
     ChunkWriter writer = new ChunkWriter(column.leaf(), style(column), scratch, file);
     for (RowRangeReader input : inputs) {
@@ -119,7 +112,10 @@ final class RowGroupBuilder {
   private Optional<ColumnMetaData> copied(OutputColumn column) {
     RowRange only = ranges.get(0);
     OptionalInt index = column.chunkIn(only);
-    if (!isOneCleanGroup() || index.isEmpty()) {
+    if (!isOneCleanGroup()
+        || index.isEmpty()
+        || only.source().shape().leaves().get(index.getAsInt()).maxDefinition()
+            != column.leaf().maxDefinition()) {
       return Optional.empty();
     }
     return Optional.of(only.group().metadata().get(index.getAsInt()))
@@ -146,20 +142,20 @@ final class RowGroupBuilder {
   }
 
   private OutputChunk copy(
-      ObjectStore store,
       OutputColumn column,
       ColumnMetaData metadata,
       RowRangeReader input,
-      Scratch scratch) {
-    Location file = ranges.get(0).source().file().location();
+      Scratch scratch,
+      @Nullable ParquetWriter file) {
+    ChunkCopy copy =
+        new ChunkCopy(ranges.get(0).source().input(), column.leaf(), metadata, scratch, file);
     Optional<Summary> stated = stated(column, metadata);
     if (stated.isPresent()) {
-      return OutputChunk.copyOf(store, file, metadata, stated.get());
+      return copy.withStated(input.input(Chunk.of(metadata), scratch), stated.get());
     }
-    Summary summary = new Summary(column.leaf());
-    input.decode(column, scratch, summary::add);
-    return OutputChunk.copyOf(
-        store, file, metadata.deepCopy().setStatistics(summary.toStatistics()), summary);
+    Summary counted = new Summary(column.leaf());
+    input.decode(column, scratch, counted::add);
+    return copy.withCounted(input.input(Chunk.of(metadata), scratch), counted);
   }
 
   private ChunkWriter.Style style(OutputColumn column) {
@@ -188,11 +184,7 @@ final class RowGroupBuilder {
     return chunks;
   }
 
-  private List<RowRangeReader> openUnread(ObjectStore store) {
-    return ranges.stream().map(range -> new RowRangeReader(store, range, null)).toList();
-  }
-
-  private List<RowRangeReader> openAndRead(RewriteContext context, Scratch scratch) {
+  private List<RowRangeReader> openAndRead(FileAccess access, Scratch scratch) {
     ByteBuffer room =
         scratch.inputRoom(
             ranges.stream().mapToInt(RowGroupBuilder::storedLength).reduce(0, Math::addExact));
@@ -202,10 +194,7 @@ final class RowGroupBuilder {
       slices.add(Map.entry(range, room.slice(offset, storedLength(range))));
       offset += storedLength(range);
     }
-    return Reads.all(
-        context,
-        slices,
-        slice -> new RowRangeReader(context.store(), slice.getKey(), slice.getValue()));
+    return access.readAll(slices, slice -> new RowRangeReader(slice.getKey(), slice.getValue()));
   }
 
   private boolean isOneCleanGroup() {

@@ -1,40 +1,37 @@
 package io.laketender.format.parquet.internal.copy;
 
-import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.parquet.internal.page.Chunk;
 import io.laketender.format.parquet.internal.page.ChunkInput;
 import io.laketender.format.parquet.internal.page.ChunkReader;
+import io.laketender.format.parquet.internal.page.InputFile;
+import io.laketender.format.parquet.internal.page.Leaf;
 import io.laketender.format.parquet.internal.page.Page;
 import io.laketender.format.parquet.internal.page.Scratch;
 import java.nio.ByteBuffer;
 import java.util.BitSet;
+import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes the columns of the row group that a range is part of. */
+/** Reads the columns of the row group that a range is part of. */
 final class RowRangeReader {
-  private final ObjectStore store;
   private final RowRange range;
-  private final Location file;
-  private final long start;
+  private final InputFile file;
   private final BitSet keptRows;
   private final @Nullable ByteBuffer wholeGroup;
 
   /**
    * Fetches the whole row group with one read, if there is room for it.
    *
-   * @param room null to fetch each page only when it is decoded
+   * @param room null to fetch each page only when it is needed
    */
-  RowRangeReader(ObjectStore store, RowRange range, @Nullable ByteBuffer room) {
-    this.store = store;
+  RowRangeReader(RowRange range, @Nullable ByteBuffer room) {
     this.range = range;
-    file = range.source().file().location();
-    start = range.group().start();
+    file = range.source().input();
     keptRows = range.keptRows();
     wholeGroup = room;
     if (room != null) {
-      store.read(file, start, room);
+      file.reader().read(range.group().start(), room);
     }
   }
 
@@ -42,20 +39,30 @@ final class RowRangeReader {
     return keptRows;
   }
 
-  /** Hands over the pages of the whole row group, deleted rows included. */
+  /** Hands over the pages of the whole row group, deleted rows included, in the output's levels. */
   void decode(OutputColumn column, Scratch scratch, Consumer<Page> consumer) {
-    column
-        .chunk(range)
-        .ifPresentOrElse(
-            chunk ->
-                new ChunkReader(file, column.leaf(), chunk, scratch)
-                    .read(input(chunk, scratch), range.group().rows(), consumer),
-            () -> consumer.accept(column.implied(range)));
+    OptionalInt index = column.chunkIn(range);
+    if (index.isEmpty()) {
+      consumer.accept(column.implied(range));
+      return;
+    }
+    Chunk chunk = range.group().chunks().get(index.getAsInt());
+    Leaf stored = range.source().shape().leaves().get(index.getAsInt());
+    int[] levels = stored.definitionsIn(column.leaf());
+    new ChunkReader(file.location(), stored, chunk, scratch)
+        .read(
+            input(chunk, scratch),
+            range.group().rows(),
+            stored.maxDefinition() == column.leaf().maxDefinition()
+                ? consumer
+                : page -> consumer.accept(page.redefined(levels)));
   }
 
-  private ChunkInput input(Chunk chunk, Scratch scratch) {
-    return wholeGroup == null
-        ? ChunkInput.fetching(store, file, chunk, scratch)
-        : ChunkInput.of(wholeGroup.slice((int) (chunk.start() - start), (int) chunk.length()));
+  ChunkInput input(Chunk chunk, Scratch scratch) {
+    if (wholeGroup == null) {
+      return ChunkInput.fetching(file, chunk, scratch);
+    }
+    int offset = (int) (chunk.start() - range.group().start());
+    return ChunkInput.of(wholeGroup.slice(offset, (int) chunk.length()), file.key());
   }
 }

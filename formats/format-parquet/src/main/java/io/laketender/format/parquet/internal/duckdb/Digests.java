@@ -2,12 +2,12 @@ package io.laketender.format.parquet.internal.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.DataFile;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.format.parquet.internal.model.ValueChangeException;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import io.laketender.format.parquet.internal.source.Source;
 import java.math.BigInteger;
 import java.util.ArrayList;
@@ -28,7 +28,7 @@ public final class Digests {
   private Digests() {}
 
   /** The live rows of files with their row ids and, for a merge, their snapshot ids. */
-  public static String of(RewriteContext context, Rewrite rewrite, List<DataFile> files) {
+  public static String of(FileAccess access, Rewrite rewrite, List<DataFile> files) {
     List<Column> own = rewrite.layout().columns();
     List<Column> columns =
         EmbeddedColumn.after(
@@ -39,10 +39,10 @@ public final class Digests {
     long rows = 0;
     BigInteger sum = BigInteger.ZERO;
     for (List<DataFile> batch : batches(files)) {
-      List<Source> sources = Source.open(context, batch);
+      List<Source> sources = Source.open(access, batch);
       try (Workspace workspace =
-          SourceScan.workspace(context, rewrite.layout().directory(), sources)) {
-        String relation = SourceScan.of(context, workspace, own, sources);
+          SourceScan.workspace(access, rewrite.layout().directory(), sources)) {
+        String relation = SourceScan.of(access, workspace, own, sources);
         var digest =
             workspace
                 .query(

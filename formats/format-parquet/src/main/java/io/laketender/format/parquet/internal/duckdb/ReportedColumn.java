@@ -1,9 +1,11 @@
 package io.laketender.format.parquet.internal.duckdb;
 
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What DuckDB's {@code RETURN_STATS} says about one Parquet column. */
@@ -40,5 +42,12 @@ record ReportedColumn(Map<?, ?> entries) {
         nan == null ? null : Boolean.valueOf(nan),
         extra,
         List.of());
+  }
+
+  /** For a type whose bounds not every release of DuckDB orders alike. */
+  ReportedColumn withoutBounds() {
+    Map<?, ?> others = new HashMap<>(entries);
+    others.keySet().removeAll(Set.of("min", "max"));
+    return new ReportedColumn(others);
   }
 }

@@ -2,9 +2,12 @@ package io.laketender.format.parquet.internal.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
 import io.laketender.format.parquet.internal.model.ScalarType;
+import io.laketender.format.parquet.internal.page.Footer;
+import io.laketender.format.parquet.internal.source.StoredField;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +28,7 @@ final class ReportedStatistics {
   }
 
   List<ColumnStatistics> of(List<Column> columns) {
-    String rows = "read_parquet(%s, hive_partitioning = false)".formatted(Sql.literal(file));
+    String rows = workspace.read(List.of(file));
     return columns.stream()
         .flatMap(
             column -> {
@@ -87,13 +90,16 @@ final class ReportedStatistics {
                     row -> new Counts(row.getLong(1), row.getLong(2)))
                 .get(0);
     if (type == ScalarType.VARIANT) {
-      return new VariantSummary(file, reported).of(leaf, path, counts.values, counts.nulls);
+      Footer footer = Footer.read(workspace.folder().open(file, Location.of(file)));
+      return new VariantSummary(StoredField.of(footer.metadata().getSchema()), reported)
+          .of(leaf, path, counts.values, counts.nulls);
     }
-    return column.toStatistics(
-        leaf.id(),
-        counts.values,
-        counts.nulls,
-        type == ScalarType.GEOMETRY ? geometry(column) : null);
+    return (type == ScalarType.TIMETZ ? column.withoutBounds() : column)
+        .toStatistics(
+            leaf.id(),
+            counts.values,
+            counts.nulls,
+            type == ScalarType.GEOMETRY ? geometry(column) : null);
   }
 
   private static String geometry(ReportedColumn column) {

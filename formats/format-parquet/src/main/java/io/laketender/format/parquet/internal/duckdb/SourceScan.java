@@ -2,14 +2,12 @@ package io.laketender.format.parquet.internal.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.model.Column;
-import io.laketender.format.parquet.internal.model.DataFile;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.model.HivePath;
 import io.laketender.format.parquet.internal.model.NameMapping;
-import io.laketender.format.parquet.internal.source.Reads;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import io.laketender.format.parquet.internal.source.Source;
 import io.laketender.format.parquet.internal.source.SourceGroup;
 import io.laketender.format.parquet.internal.source.StoredField;
@@ -47,15 +45,14 @@ public final class SourceScan {
   /**
    * A workspace that can hold a row group of the inputs, or one of DuckDB's vectors of their rows.
    */
-  public static Workspace workspace(
-      RewriteContext context, Location directory, List<Source> sources) {
+  public static Workspace workspace(FileAccess access, Location directory, List<Source> sources) {
     var bytes =
         sources.stream()
             .flatMap(source -> source.groups().stream())
             .mapToLong(SourceGroup::uncompressedLength)
             .summaryStatistics();
     return Workspace.of(
-        context,
+        access,
         directory,
         Math.max(bytes.getMax(), Math.min(bytes.getSum(), VECTOR_ROWS * bytesPerRow(sources))));
   }
@@ -72,18 +69,13 @@ public final class SourceScan {
   }
 
   public static String of(
-      RewriteContext context, Workspace workspace, List<Column> columns, List<Source> sources) {
+      FileAccess access, Workspace workspace, List<Column> columns, List<Source> sources) {
     List<Staged> staged =
-        Reads.all(
-            context,
+        access.readAll(
             IntStream.range(0, sources.size()).boxed().toList(),
-            number -> {
-              DataFile file = sources.get(number).file();
-              return new Staged(
-                  number,
-                  sources.get(number),
-                  workspace.stage(context.store(), file.location(), file.sizeBytes()));
-            });
+            number ->
+                new Staged(
+                    number, sources.get(number), workspace.stage(sources.get(number).input())));
     String rows =
         staged.stream()
             .collect(
@@ -93,7 +85,7 @@ public final class SourceScan {
                     Collectors.toList()))
             .entrySet()
             .stream()
-            .map(family -> select(family.getKey(), family.getValue(), columns))
+            .map(family -> select(workspace, family.getKey(), family.getValue(), columns))
             .collect(joining(" UNION ALL "));
     if (sources.stream().allMatch(source -> source.deleted().isEmpty())) {
       return "(" + rows + ")";
@@ -102,7 +94,8 @@ public final class SourceScan {
         .formatted(rows, deleted(workspace, sources), INPUT_ORDER);
   }
 
-  private static String select(Family family, List<Staged> inputs, List<Column> columns) {
+  private static String select(
+      Workspace workspace, Family family, List<Staged> inputs, List<Column> columns) {
     StoredField root = family.shape.root();
     Projection projection = new Projection(root, SourceScan::stored, family.mapping);
     List<String> select = new ArrayList<>();
@@ -138,8 +131,11 @@ public final class SourceScan {
         IntStream.range(0, root.children().size())
             .mapToObj(SourceScan::stored)
             .collect(joining(", "));
-    return "SELECT %s FROM read_parquet(%s, hive_partitioning = false) AS files(%s)"
-        .formatted(String.join(", ", select), Sql.list(inputs.stream().map(Staged::path)), names);
+    return "SELECT %s FROM %s AS files(%s)"
+        .formatted(
+            String.join(", ", select),
+            workspace.read(inputs.stream().map(Staged::path).toList()),
+            names);
   }
 
   private static Optional<String> pathKey(Family family, Column column) {

@@ -1,10 +1,10 @@
 package io.laketender.format.parquet.internal.duckdb;
 
-import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.ScalarType;
 import io.laketender.format.parquet.internal.model.WrittenFile;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import io.laketender.format.parquet.internal.source.RewriteJob;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,10 +13,10 @@ import java.util.List;
 public final class SqlRewrite {
   private SqlRewrite() {}
 
-  public static List<WrittenFile> run(RewriteContext context, RewriteJob job) {
+  public static List<WrittenFile> run(FileAccess access, RewriteJob job) {
     Layout layout = job.layout();
-    try (Workspace workspace = SourceScan.workspace(context, layout.directory(), job.sources())) {
-      String rows = SourceScan.of(context, workspace, layout.columns(), job.sources());
+    try (Workspace workspace = SourceScan.workspace(access, layout.directory(), job.sources())) {
+      String rows = SourceScan.of(access, workspace, layout.columns(), job.sources());
       long bytesPerRow =
           SourceScan.bytesPerRow(job.sources()) + (long) Long.BYTES * job.embedded().size();
       var request =
@@ -29,12 +29,16 @@ public final class SqlRewrite {
               .toList();
       if (!lossy.isEmpty()) {
         Digests.requireSame(
-            workspace, lossy, job.embedded(), rows, StagedOutput.scan(outputs, request.columns()));
+            workspace,
+            lossy,
+            job.embedded(),
+            rows,
+            StagedOutput.scan(workspace, outputs, request.columns()));
       }
       List<WrittenFile> written = new ArrayList<>();
       for (StagedOutput output : outputs) {
-        written.add(output.publish(workspace, context, layout.directory(), job.rowIdStart()));
-        context.advance(output.rows());
+        written.add(output.publish(workspace, access, layout.directory(), job.rowIdStart()));
+        access.context().advance(output.rows());
       }
       return written;
     }

@@ -2,7 +2,6 @@ package io.laketender.format.parquet.internal.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
@@ -11,6 +10,7 @@ import io.laketender.format.parquet.internal.model.FileNames;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.WriteOptions;
 import io.laketender.format.parquet.internal.model.WrittenFile;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,9 @@ public record StagedOutput(
 
   public static List<StagedOutput> write(Workspace workspace, Request request) {
     request.layout.sortOrder().macros().forEach(macro -> workspace.execute(Sql.definition(macro)));
-    String options = options(request, workspace.memory());
+    String options =
+        options(request, workspace.memory())
+            + workspace.encryption().map(", ENCRYPTION_CONFIG "::concat).orElse("");
     List<StagedOutput> files = copy(workspace, request, options);
     List<Column> signed = NegativeZeros.in(workspace, request.relation, request.layout.columns());
     if (signed.isEmpty()
@@ -57,7 +59,7 @@ public record StagedOutput(
                 signed,
                 request.embedded,
                 request.relation,
-                scan(files, request.columns()))
+                scan(workspace, files, request.columns()))
             .isEmpty()) {
       return files;
     }
@@ -73,7 +75,7 @@ public record StagedOutput(
         "COPY (%s) TO %s (%s)"
             .formatted(
                 SortedQuery.of(select, request.relation, request.layout, request.tieBreak),
-                Sql.literal(workspace.newPath()),
+                Sql.literal(workspace.folder().newFile()),
                 options);
     record Reported(Path path, long rows, long size, long footerSize, Map<?, ?> statistics) {}
     return workspace
@@ -101,7 +103,7 @@ public record StagedOutput(
   }
 
   /** The files' rows under their working names; a value that no longer fits its type is null. */
-  public static String scan(List<StagedOutput> files, List<Column> columns) {
+  public static String scan(Workspace workspace, List<StagedOutput> files, List<Column> columns) {
     String select =
         columns.stream()
             .map(
@@ -110,14 +112,14 @@ public record StagedOutput(
                         .formatted(
                             Sql.identifier(column.name()), Sql.type(column), Sql.working(column)))
             .collect(joining(", "));
-    return "(SELECT %s FROM read_parquet(%s, hive_partitioning = false))"
-        .formatted(select, Sql.list(files.stream().map(StagedOutput::path)));
+    return "(SELECT %s FROM %s)"
+        .formatted(select, workspace.read(files.stream().map(StagedOutput::path).toList()));
   }
 
   public WrittenFile publish(
-      Workspace workspace, RewriteContext context, Location directory, @Nullable Long rowIdStart) {
-    Location location = FileNames.dataFile(context, directory);
-    workspace.publish(path, context.store(), location);
+      Workspace workspace, FileAccess access, Location directory, @Nullable Long rowIdStart) {
+    Location location = FileNames.dataFile(access.context(), directory);
+    workspace.folder().publish(path, access, location);
     return new WrittenFile(location, rows, size, footerSize, rowIdStart, statistics);
   }
 

@@ -7,9 +7,7 @@ import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
 import io.laketender.format.parquet.internal.model.ScalarType;
 import io.laketender.format.parquet.internal.model.VariantStatistics;
-import io.laketender.format.parquet.internal.page.Footer;
 import io.laketender.format.parquet.internal.source.StoredField;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -23,12 +21,12 @@ final class VariantSummary {
   /** The variant encoding of null, in hex. */
   private static final String NULL_VARIANT = "00";
 
-  private final Path file;
+  private final StoredField root;
   private final Map<?, ?> reported;
 
-  VariantSummary(Path file, Map<?, ?> reported) {
+  VariantSummary(StoredField root, Map<?, ?> reported) {
 
-    this.file = file;
+    this.root = root;
     this.reported = reported;
   }
 
@@ -39,7 +37,7 @@ final class VariantSummary {
             .filter(entry -> entry.getKey().toString().startsWith(prefix))
             .mapToLong(entry -> new ReportedColumn((Map<?, ?>) entry.getValue()).size())
             .sum();
-    StoredField variant = StoredField.of(Footer.schemaOf(file));
+    StoredField variant = root;
     for (String name : path) {
       variant = variant.children().get(variant.indexOf(name).orElseThrow());
     }

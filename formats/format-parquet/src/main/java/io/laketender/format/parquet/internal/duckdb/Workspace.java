@@ -3,25 +3,19 @@ package io.laketender.format.parquet.internal.duckdb;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
-import io.laketender.core.storage.ObjectWriter;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
+import io.laketender.format.parquet.internal.crypto.FileKey;
+import io.laketender.format.parquet.internal.page.InputFile;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.stream.Stream;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -47,13 +41,13 @@ public final class Workspace implements AutoCloseable {
   /** Stored, decompressed, decoded, sorted, buffered and encoded. */
   private static final int COPIES_IN_FLIGHT = 6;
 
-  private static final int TRANSFER_BYTES = 4 << 20;
+  private static final String KEY_NAME = "scratch";
 
   private final Object subject;
-  private final Path folder;
+  private final ScratchFolder folder;
   private final long memory;
   private final DuckDBConnection connection;
-  private final Map<Location, Path> staged = new ConcurrentSkipListMap<>();
+
   private int names;
 
   /**
@@ -61,16 +55,10 @@ public final class Workspace implements AutoCloseable {
    *
    * @param subject what errors name
    */
-  public Workspace(Object subject, Path temporaryFolder, long memoryLimit) {
+  public Workspace(Object subject, Path temporaryFolder, long memoryLimit, boolean encrypted) {
     this.subject = subject;
     memory = Math.max(memoryLimit, LEAST_MEMORY);
-    try {
-      folder =
-          Files.createTempDirectory(Files.createDirectories(temporaryFolder), "laketender-")
-              .toAbsolutePath();
-    } catch (IOException e) {
-      throw scratchFailure(temporaryFolder, e);
-    }
+    folder = new ScratchFolder(temporaryFolder, encrypted);
     Properties settings = new Properties();
     settings.putAll(
         Map.of(
@@ -83,18 +71,26 @@ public final class Workspace implements AutoCloseable {
             "memory_limit",
             memory + "B",
             "temp_directory",
-            folder.resolve("spill").toString(),
+            folder.path().resolve("spill").toString(),
             "jdbc_stream_results",
             "true"));
     try {
       connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
     } catch (SQLException e) {
-      removeFolder();
+      folder.close();
       throw failure(e);
+    }
+    FileKey key = folder.key();
+    if (key != null) {
+      // What DuckDB calls unsafe is its random generator. It makes no key or nonce of a lake's
+      // file.
+      execute(
+          "SET force_mbedtls_unsafe = true; SET temp_file_encryption = true; PRAGMA add_parquet_key(%s, %s)"
+              .formatted(Sql.literal(KEY_NAME), Sql.literal(key.toBase64())));
     }
     execute(
         "SET TimeZone = 'UTC'; SET enable_external_file_cache = false; SET allowed_directories = [%s];"
-                .formatted(Sql.literal(folder))
+                .formatted(Sql.literal(folder.path()))
             + " SET enable_external_access = false; SET lock_configuration = true");
   }
 
@@ -103,57 +99,44 @@ public final class Workspace implements AutoCloseable {
    *
    * @param indivisibleBytes the most data that DuckDB has to hold at once, uncompressed
    */
-  public static Workspace of(RewriteContext context, Object subject, long indivisibleBytes) {
+  public static Workspace of(FileAccess access, Object subject, long indivisibleBytes) {
+    RewriteContext context = access.context();
     return new Workspace(
         subject,
         context.temporaryFolder(),
-        Math.max(context.memoryLimit(), LEAST_MEMORY + COPIES_IN_FLIGHT * indivisibleBytes));
+        Math.max(context.memoryLimit(), LEAST_MEMORY + COPIES_IN_FLIGHT * indivisibleBytes),
+        access.keys().encrypts());
   }
 
   public long memory() {
     return memory;
   }
 
-  Path newPath() {
-    return folder.resolve(newName() + ".parquet");
+  ScratchFolder folder() {
+    return folder;
   }
 
-  public synchronized String newName() {
+  public String newName() {
     return "scratch" + names++;
   }
 
-  /** Copies an object into the folder, unless it is there already. */
-  public Path stage(ObjectStore store, Location source, long size) {
-    Path earlier = staged.get(source);
-    if (earlier != null) {
-      return earlier;
-    }
-    Path path = newPath();
-    ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(size, TRANSFER_BYTES));
-    try (OutputStream file = Files.newOutputStream(path)) {
-      for (long done = 0; done < size; done += buffer.limit()) {
-        store.read(
-            source, done, buffer.clear().limit((int) Math.min(buffer.capacity(), size - done)));
-        file.write(buffer.array(), 0, buffer.limit());
-      }
-    } catch (IOException e) {
-      throw scratchFailure(folder, e);
-    }
-    staged.put(source, path);
-    return path;
+  /** Copies a file to where DuckDB can read it, and refuses a damaged one. */
+  public Path stage(InputFile source) {
+    return folder.stage(source);
   }
 
-  public void publish(Path path, ObjectStore store, Location target) {
-    byte[] buffer = new byte[TRANSFER_BYTES];
-    try (InputStream file = Files.newInputStream(path);
-        ObjectWriter writer = store.create(target)) {
-      for (int length = file.read(buffer); length > 0; length = file.read(buffer)) {
-        writer.write(ByteBuffer.wrap(buffer, 0, length));
-      }
-      writer.finish();
-    } catch (IOException e) {
-      throw scratchFailure(folder, e);
-    }
+  /** The table function that reads these files of the scratch folder. */
+  public String read(List<Path> files) {
+    return "read_parquet(%s, hive_partitioning = false%s)"
+        .formatted(
+            Sql.list(files.stream()),
+            encryption().map(", encryption_config = "::concat).orElse(""));
+  }
+
+  /** The {@code encryption_config} of the scratch folder's files, if they are encrypted. */
+  Optional<String> encryption() {
+    return Optional.ofNullable(folder.key())
+        .map(key -> "{footer_key: " + Sql.literal(KEY_NAME) + "}");
   }
 
   public void execute(String sql) {
@@ -199,17 +182,7 @@ public final class Workspace implements AutoCloseable {
     } catch (SQLException e) {
       throw failure(e);
     } finally {
-      removeFolder();
-    }
-  }
-
-  private void removeFolder() {
-    try (Stream<Path> paths = Files.walk(folder)) {
-      for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(path);
-      }
-    } catch (IOException e) {
-      throw scratchFailure(folder, e);
+      folder.close();
     }
   }
 
@@ -230,24 +203,12 @@ public final class Workspace implements AutoCloseable {
         cause);
   }
 
-  /** The object whose copy DuckDB complains of, or else all that it was given. */
   private String suspects(String problem) {
-    List<Location> named =
-        staged.entrySet().stream()
-            .filter(copy -> problem.contains(copy.getValue().toString()))
-            .map(Map.Entry::getKey)
-            .toList();
-    List<Location> files = named.isEmpty() ? List.copyOf(staged.keySet()) : named;
+    List<Location> files = folder.originalsIn(problem);
     return switch (files.size()) {
       case 0 -> "";
       case 1 -> " on " + files.get(0);
       default -> " on %s or one of %d others".formatted(files.get(0), files.size() - 1);
     };
-  }
-
-  private static LaketenderException scratchFailure(Path folder, IOException cause) {
-    return new LaketenderException(
-        "%s cannot hold scratch files (%s); choose another --temp-dir".formatted(folder, cause),
-        cause);
   }
 }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.duckdb.Digests;
 import io.laketender.format.parquet.internal.duckdb.Sql;
@@ -20,6 +19,7 @@ import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.ValueChangeException;
 import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.format.parquet.internal.source.DeleteFiles;
+import io.laketender.format.parquet.internal.source.FileAccess;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -65,14 +65,15 @@ public final class Flusher {
     if (!partitions.isEmpty()) {
       String written =
           StagedOutput.scan(
+              workspace,
               partitions.stream().map(Partition::output).toList(),
               EmbeddedColumn.after(layout.columns(), EMBEDDED));
       Digests.requireSame(workspace, layout.columns(), EMBEDDED, table.name(), written);
     }
   }
 
-  public List<FlushedFile> publish(RewriteContext context) {
-    return partitions.stream().map(partition -> publish(context, partition)).toList();
+  public List<FlushedFile> publish(FileAccess access) {
+    return partitions.stream().map(partition -> publish(access, partition)).toList();
   }
 
   public List<FlushPreview> preview() {
@@ -150,8 +151,8 @@ public final class Flusher {
             .collect(joining(", "));
     String ids = ROW_ID + ", " + BEGIN;
     String numbered =
-        "SELECT %s, row_number() OVER () AS position FROM read_parquet(%s, hive_partitioning = false)"
-            .formatted(stored, Sql.literal(output.path()));
+        "SELECT %s, row_number() OVER () AS position FROM %s"
+            .formatted(stored, workspace.read(List.of(output.path())));
     List<Version> versions =
         workspace.query(
             "SELECT %s, %s FROM (%s) JOIN %s USING (%1$s) ORDER BY position"
@@ -170,13 +171,13 @@ public final class Flusher {
     return versions;
   }
 
-  private FlushedFile publish(RewriteContext context, Partition partition) {
+  private FlushedFile publish(FileAccess access, Partition partition) {
     List<Version> versions = partition.versions;
     Location directory = partitionFolders ? directory(partition.values) : layout.directory();
     WrittenFile file =
         partition.output.publish(
             workspace,
-            context,
+            access,
             directory,
             versions.stream().mapToLong(Version::rowId).min().orElseThrow());
     List<Deletion> ended =
@@ -192,7 +193,7 @@ public final class Flusher {
         snapshots.getMax(),
         ended.isEmpty()
             ? null
-            : DeleteFiles.write(context, directory, file.location().toString(), ended));
+            : DeleteFiles.write(access, directory, file.location().toString(), ended));
   }
 
   private Location directory(List<@Nullable String> values) {

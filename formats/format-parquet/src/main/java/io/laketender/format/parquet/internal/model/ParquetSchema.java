@@ -28,14 +28,14 @@ public final class ParquetSchema {
     return Optional.of(schema);
   }
 
-  /** Whether chunks written under one schema mean the same under the other. */
-  public static boolean interchangeable(List<SchemaElement> left, List<SchemaElement> right) {
-    return left.size() == right.size()
-        && IntStream.range(1, left.size())
+  /** Whether two schemas differ at most in that the stored one requires some optional fields. */
+  public static boolean fits(List<SchemaElement> stored, List<SchemaElement> wanted) {
+    return stored.size() == wanted.size()
+        && IntStream.range(1, stored.size())
             .allMatch(
                 index ->
-                    samePlace(left.get(index), right.get(index))
-                        && sameType(left.get(index), right.get(index)));
+                    samePlace(stored.get(index), wanted.get(index))
+                        && sameType(stored.get(index), wanted.get(index)));
   }
 
   static boolean sameType(SchemaElement left, SchemaElement right) {
@@ -47,11 +47,13 @@ public final class ParquetSchema {
         && Objects.equals(refinement(left), refinement(right));
   }
 
-  private static boolean samePlace(SchemaElement left, SchemaElement right) {
-    return left.getName().equals(right.getName())
-        && left.getField_id() == right.getField_id()
-        && left.getRepetition_type() == right.getRepetition_type()
-        && left.getNum_children() == right.getNum_children();
+  private static boolean samePlace(SchemaElement stored, SchemaElement wanted) {
+    return stored.getName().equals(wanted.getName())
+        && stored.getField_id() == wanted.getField_id()
+        && stored.getNum_children() == wanted.getNum_children()
+        && (stored.getRepetition_type() == wanted.getRepetition_type()
+            || (stored.getRepetition_type() == FieldRepetitionType.REQUIRED
+                && wanted.getRepetition_type() == FieldRepetitionType.OPTIONAL));
   }
 
   /** The logical type, where it says more than the converted one. */

@@ -1,10 +1,12 @@
 package io.laketender.format.parquet.internal.page;
 
-import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+
+import io.laketender.format.parquet.internal.crypto.FileKey;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The stored bytes of a column chunk: all in memory, or fetched as they are needed. */
 public final class ChunkInput extends InputStream {
@@ -16,31 +18,37 @@ public final class ChunkInput extends InputStream {
   }
 
   private final Fetcher fetcher;
+  private final @Nullable FileKey key;
   private ByteBuffer window;
 
-  private ChunkInput(ByteBuffer window, Fetcher fetcher) {
+  private ChunkInput(ByteBuffer window, @Nullable FileKey key, Fetcher fetcher) {
+    this.key = key;
     this.window = window;
     this.fetcher = fetcher;
   }
 
   /** Reads what remains of a heap buffer. */
-  public static ChunkInput of(ByteBuffer bytes) {
-    return new ChunkInput(bytes, (unread, wanted) -> bytes);
+  public static ChunkInput of(ByteBuffer bytes, @Nullable FileKey key) {
+    return new ChunkInput(bytes, key, (unread, wanted) -> bytes);
   }
 
-  public static ChunkInput fetching(
-      ObjectStore store, Location file, Chunk chunk, Scratch scratch) {
+  public static ChunkInput fetching(InputFile file, Chunk chunk, Scratch scratch) {
+    return fetching(file, chunk.start(), chunk.end(), scratch);
+  }
+
+  static ChunkInput fetching(InputFile file, long start, long end, Scratch scratch) {
     return new ChunkInput(
         ByteBuffer.allocate(0),
+        file.key(),
         new Fetcher() {
-          private long fetchedTo = chunk.start();
+          private long fetchedTo = start;
 
           @Override
           public ByteBuffer fetch(int unread, int wanted) {
             long from = fetchedTo - unread;
-            int length = (int) Math.min(chunk.end() - from, Math.max(wanted, SMALLEST_FETCH));
+            int length = (int) Math.min(end - from, Math.max(wanted, SMALLEST_FETCH));
             ByteBuffer bytes = ByteBuffer.wrap(scratch.fetched.reserve(length), 0, length);
-            store.read(file, from, bytes);
+            file.reader().read(from, bytes);
             fetchedTo = from + length;
             return bytes.flip();
           }
@@ -63,10 +71,19 @@ public final class ChunkInput extends InputStream {
 
   /** The next bytes, which are valid until the next call. */
   ByteBuffer take(int length) throws IOException {
-    if (!has(length)) {
+    if (length < 0 || !has(length)) {
       throw new IOException("a page runs past the end of its chunk");
     }
     return ChunkReader.take(window, length);
+  }
+
+  @Nullable FileKey key() {
+    return key;
+  }
+
+  /** The content of the next encrypted module. */
+  ByteBuffer decrypt(FileKey with) throws IOException {
+    return with.decrypt(take(take(Integer.BYTES).order(LITTLE_ENDIAN).getInt()));
   }
 
   private boolean has(int length) {

@@ -10,23 +10,25 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
-import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes the pages of one column chunk. */
+/** Decodes or checks the pages of one column chunk. */
 public final class ChunkReader {
+  private interface PageWork {
+    void accept(StoredPage page) throws IOException;
+  }
+
   private final Location file;
   private final Leaf leaf;
   private final Chunk chunk;
   private final Buffer decompressed;
   private @Nullable Values dictionary;
-  private long entries;
+
   private long rows;
 
   public ChunkReader(Location file, Leaf leaf, Chunk chunk, Scratch scratch) {
@@ -38,36 +40,65 @@ public final class ChunkReader {
 
   /** Hands over all entries, in slices that are each valid only until the next. */
   public void read(ChunkInput input, long expectedRows, Consumer<Page> consumer) {
+    Consumer<Page> counting =
+        page -> {
+          rows += Page.count(page.repetitions, 0, 0, page.entries);
+          consumer.accept(page);
+        };
+    forEachPage(input, page -> decode(page.header(), page.body(), counting));
+    if (rows != expectedRows) {
+      throw damaged(new IOException("it has %d rows, not %d".formatted(rows, expectedRows)));
+    }
+  }
+
+  /** Throws unless each page passes its checksum, if it has one. */
+  public void checkChecksums(ChunkInput input) {
+    // Gzip has a checksum of its own.
+    scan(input, chunk.codec() == CompressionCodec.GZIP, page -> {});
+  }
+
+  /** Hands over the pages undecoded, each having passed its checksum. */
+  void scan(ChunkInput input, boolean checkCompression, Consumer<StoredPage> consumer) {
+    forEachPage(
+        input,
+        page -> {
+          if (checkCompression) {
+            page.checkCompression(chunk.codec(), decompressed);
+          }
+          consumer.accept(page);
+        });
+  }
+
+  private void forEachPage(ChunkInput input, PageWork work) {
     try {
-      while (entries < chunk.entries()) {
-        readPage(
-            input,
-            page -> {
-              entries += page.entries;
-              rows += Page.count(page.repetitions, 0, 0, page.entries);
-              consumer.accept(page);
-            });
-      }
-      if (rows != expectedRows) {
-        throw new IOException("it has %d rows, not %d".formatted(rows, expectedRows));
+      for (long left = chunk.entries(); left > 0; ) {
+        StoredPage page = StoredPage.read(input);
+        if (page.entries() < 0 || page.entries() > left) {
+          throw new IOException("a page has more values than its chunk");
+        }
+        Objects.checkFromIndexSize(
+            0, page.header().getUncompressed_page_size(), chunk.uncompressedLength());
+        work.accept(page);
+        left -= page.entries();
       }
     } catch (LaketenderException | CancellationException e) {
       throw e;
     } catch (IOException | RuntimeException e) {
-      throw new DamagedFileException(
-          file,
-          "column %s cannot be decoded (%s)"
-              .formatted(String.join(".", leaf.path()), e.getMessage()),
-          e);
+      throw damaged(e);
     }
   }
 
-  private void readPage(ChunkInput input, Consumer<Page> consumer) throws IOException {
-    PageHeader header = Util.readPageHeader(input);
-    ByteBuffer body = input.take(header.getCompressed_page_size());
-    checkCrc(header, body);
+  private DamagedFileException damaged(Exception cause) {
+    return new DamagedFileException(
+        file,
+        "column %s cannot be decoded (%s)"
+            .formatted(String.join(".", leaf.path()), cause.getMessage()),
+        cause);
+  }
+
+  private void decode(PageHeader header, ByteBuffer body, Consumer<Page> consumer)
+      throws IOException {
     int size = header.getUncompressed_page_size();
-    Objects.checkFromIndexSize(0, size, chunk.uncompressedLength());
     switch (header.getType()) {
       case DATA_PAGE ->
           versionOne(
@@ -94,12 +125,7 @@ public final class ChunkReader {
     ByteBuffer definitions =
         levels(page, leaf.maxDefinition(), header.getDefinition_level_encoding());
     return new DataPage(
-        leaf,
-        withinChunk(header.getNum_values()),
-        repetitions,
-        definitions,
-        header.getEncoding(),
-        page);
+        leaf, header.getNum_values(), repetitions, definitions, header.getEncoding(), page);
   }
 
   private DataPage versionTwo(DataPageHeaderV2 header, ByteBuffer body, int size)
@@ -110,19 +136,7 @@ public final class ChunkReader {
         header.isIs_compressed() ? chunk.codec() : CompressionCodec.UNCOMPRESSED;
     ByteBuffer values = decompress(codec, body, decompressed, size - body.position());
     return new DataPage(
-        leaf,
-        withinChunk(header.getNum_values()),
-        repetitions,
-        definitions,
-        header.getEncoding(),
-        values);
-  }
-
-  private int withinChunk(int pageEntries) throws IOException {
-    if (pageEntries < 0 || pageEntries > chunk.entries() - entries) {
-      throw new IOException("a page has more values than its chunk");
-    }
-    return pageEntries;
+        leaf, header.getNum_values(), repetitions, definitions, header.getEncoding(), values);
   }
 
   private static ByteBuffer levels(ByteBuffer page, int max, Encoding encoding) throws IOException {
@@ -142,15 +156,5 @@ public final class ChunkReader {
     ByteBuffer taken = source.slice(source.position(), length);
     source.position(source.position() + length);
     return taken;
-  }
-
-  private static void checkCrc(PageHeader header, ByteBuffer body) throws IOException {
-    if (header.isSetCrc()) {
-      CRC32 crc = new CRC32();
-      crc.update(body.duplicate());
-      if ((int) crc.getValue() != header.getCrc()) {
-        throw new IOException("a page fails its checksum");
-      }
-    }
   }
 }

@@ -80,6 +80,23 @@ public record Compression(CompressionCodec codec, int level) {
     }
   }
 
+  /** Throws unless {@code source} holds {@code size} bytes. Snappy can tell without any room. */
+  static void check(CompressionCodec codec, ByteBuffer source, Buffer room, int size)
+      throws IOException {
+    int start = source.arrayOffset() + source.position();
+    boolean sound =
+        switch (codec) {
+          case UNCOMPRESSED -> source.remaining() == size;
+          case SNAPPY ->
+              Snappy.isValidCompressedBuffer(source.array(), start, source.remaining())
+                  && Snappy.uncompressedLength(source.array(), start, source.remaining()) == size;
+          default -> false;
+        };
+    if (!sound) {
+      decompress(codec, source, room.clear(), size);
+    }
+  }
+
   /** Appends the {@code size} bytes that {@code source} holds to {@code target}. */
   static void decompress(CompressionCodec codec, ByteBuffer source, Buffer target, int size)
       throws IOException {
@@ -108,7 +125,9 @@ public record Compression(CompressionCodec codec, int level) {
           case GZIP -> {
             try (InputStream gzip =
                 new GZIPInputStream(new ByteArrayInputStream(input, start, length))) {
-              yield gzip.readNBytes(output, end, size);
+              int read = gzip.readNBytes(output, end, size);
+              // Only the stream's end compares its checksum.
+              yield gzip.read() < 0 ? read : -1;
             }
           }
           default -> throw new IOException("the codec " + codec + " is not supported");

@@ -1,29 +1,17 @@
 package io.laketender.format.parquet.internal.page;
 
-import static java.nio.ByteOrder.LITTLE_ENDIAN;
-
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
-import java.io.BufferedInputStream;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.NoSuchElementException;
-import java.util.OptionalInt;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Util;
 
 /**
  * A file's metadata.
@@ -31,42 +19,15 @@ import org.apache.parquet.format.Util;
  * @param size the length stored before the closing magic
  */
 public record Footer(Location location, long fileSize, int size, FileMetaData metadata) {
-  static final int MAGIC = 0x31524150; // "PAR1"
-  private static final int ENCRYPTED_MAGIC = 0x45524150; // "PARE"
-  private static final int TRAILER_BYTES = 8;
-  private static final int MAX_BYTES = 256 << 20;
-  private static final int FIRST_READ_BYTES = 8 << 10;
-
   /** Reads the footer, and checks that it agrees with itself and with the file's size. */
-  public static Footer read(ObjectStore store, Location location, long fileSize) {
-    ByteBuffer tail = tail(store, location, fileSize, FIRST_READ_BYTES);
-    if (tail.getInt(tail.limit() - Integer.BYTES) == ENCRYPTED_MAGIC) {
-      throw new UnsupportedTableException(
-          location + " is encrypted; use the DuckLake extension to rewrite it");
-    }
-    int size = storedSize(location, fileSize, tail);
-    if (size + TRAILER_BYTES > tail.limit()) {
-      tail = tail(store, location, fileSize, size + TRAILER_BYTES);
-    }
-    Footer footer;
-    try {
-      InputStream bytes =
-          new ByteArrayInputStream(
-              tail.array(), tail.arrayOffset() + tail.limit() - TRAILER_BYTES - size, size);
-      footer = new Footer(location, fileSize, size, Util.readFileMetaData(bytes, size));
-    } catch (IOException | RuntimeException e) {
-      throw new DamagedFileException(location, "its footer cannot be parsed", e);
-    }
+  public static Footer read(InputFile file) {
+    ByteBuffer stored = StoredFooter.read(file);
+    Footer footer =
+        new Footer(
+            file.location(), file.size(), stored.remaining(), StoredFooter.decode(file, stored));
+    footer.metadata.getSchema().forEach(Footer::dropUnknownType);
     footer.checkRowGroups();
     return footer;
-  }
-
-  /** The stored length of an encrypted file's footer, or empty if the file is not encrypted. */
-  public static OptionalInt encryptedSize(ObjectStore store, Location location, long fileSize) {
-    ByteBuffer tail = tail(store, location, fileSize, TRAILER_BYTES);
-    return tail.getInt(Integer.BYTES) == ENCRYPTED_MAGIC
-        ? OptionalInt.of(tail.getInt(0))
-        : OptionalInt.empty();
   }
 
   public long rows() {
@@ -80,18 +41,16 @@ public record Footer(Location location, long fileSize, int size, FileMetaData me
         .sum();
   }
 
-  /** The schema of a local file that is known to be sound. */
-  public static List<SchemaElement> schemaOf(Path file) {
-    try (FileChannel channel = FileChannel.open(file)) {
-      ByteBuffer size = ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN);
-      long end = channel.size() - TRAILER_BYTES;
-      channel.read(size, end);
-      return Util.readFileMetaData(
-              new BufferedInputStream(
-                  Channels.newInputStream(channel.position(end - size.getInt(0)))))
-          .getSchema();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** Throws unless every page of the file that has a checksum passes it. */
+  public void checkChecksums(InputFile file) {
+    List<Leaf> leaves = leaves();
+    Scratch scratch = new Scratch();
+    for (RowGroup group : metadata.getRow_groups()) {
+      for (int column = 0; column < leaves.size(); column++) {
+        Chunk chunk = Chunk.of(group.getColumns().get(column).getMeta_data());
+        new ChunkReader(location, leaves.get(column), chunk, scratch)
+            .checkChecksums(ChunkInput.fetching(file, chunk, scratch));
+      }
     }
   }
 
@@ -151,7 +110,7 @@ public record Footer(Location location, long fileSize, int size, FileMetaData me
         rows == 0
             || (start >= Integer.BYTES
                 && length > 0
-                && length <= fileSize - TRAILER_BYTES - size - start),
+                && length <= fileSize - StoredFooter.TRAILER_BYTES - size - start),
         "column %s lies outside the file",
         leaf.path());
   }
@@ -163,27 +122,11 @@ public record Footer(Location location, long fileSize, int size, FileMetaData me
     }
   }
 
-  private static int storedSize(Location location, long fileSize, ByteBuffer tail) {
-    int size = tail.getInt(tail.limit() - TRAILER_BYTES);
-    if (tail.getInt(tail.limit() - Integer.BYTES) != MAGIC
-        || size <= 0
-        || size > fileSize - TRAILER_BYTES - Integer.BYTES) {
-      throw new DamagedFileException(
-          location, "its " + fileSize + " bytes do not end in a Parquet footer");
+  /** DuckDB reads a column of a logical type that it does not know as if it had none. */
+  private static void dropUnknownType(SchemaElement element) {
+    LogicalType type = element.getLogicalType();
+    if (type != null && type.getSetField() == null) {
+      element.unsetLogicalType();
     }
-    if (size > MAX_BYTES) {
-      throw new UnsupportedTableException(
-          location + " has a footer over the limit of 256 MiB; check the file");
-    }
-    return size;
-  }
-
-  private static ByteBuffer tail(ObjectStore store, Location location, long fileSize, int length) {
-    if (fileSize < TRAILER_BYTES) {
-      throw new DamagedFileException(location, "it is too short to be a Parquet file");
-    }
-    ByteBuffer tail = ByteBuffer.allocate((int) Math.min(fileSize, length));
-    store.read(location, fileSize - tail.capacity(), tail);
-    return tail.clear().order(LITTLE_ENDIAN);
   }
 }

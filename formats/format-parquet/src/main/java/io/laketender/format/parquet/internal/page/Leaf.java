@@ -7,8 +7,17 @@ import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 
-/** A column of plain values, with the levels that place them among their parents. */
-public record Leaf(List<String> path, SchemaElement element, int maxDefinition, int maxRepetition) {
+/**
+ * A column of plain values, with the levels that place them among their parents.
+ *
+ * @param nesting the repetition of each field on its path
+ */
+public record Leaf(
+    List<String> path,
+    SchemaElement element,
+    List<FieldRepetitionType> nesting,
+    int maxDefinition,
+    int maxRepetition) {
   static final int VARIABLE_WIDTH = 0;
 
   /** A list or a map takes two levels. */
@@ -18,7 +27,7 @@ public record Leaf(List<String> path, SchemaElement element, int maxDefinition, 
   public static List<Leaf> of(List<SchemaElement> schema) {
     List<Leaf> leaves = new ArrayList<>();
     Iterator<SchemaElement> elements = schema.iterator();
-    new Leaf(List.of(), elements.next(), 0, 0).collect(elements, leaves);
+    new Leaf(List.of(), elements.next(), List.of(), 0, 0).collect(elements, leaves);
     return leaves;
   }
 
@@ -38,6 +47,22 @@ public record Leaf(List<String> path, SchemaElement element, int maxDefinition, 
     };
   }
 
+  /**
+   * What each definition level becomes in another form of this column, where some fields that are
+   * required here are optional.
+   */
+  public int[] definitionsIn(Leaf other) {
+    int[] levels = new int[maxDefinition + 1];
+    int own = 0;
+    int theirs = 0;
+    for (int depth = 0; depth < nesting.size(); depth++) {
+      own += nesting.get(depth) == FieldRepetitionType.REQUIRED ? 0 : 1;
+      theirs += other.nesting.get(depth) == FieldRepetitionType.REQUIRED ? 0 : 1;
+      levels[own] = theirs;
+    }
+    return levels;
+  }
+
   private void collect(Iterator<SchemaElement> elements, List<Leaf> leaves) {
     if (path.size() > MAX_DEPTH) {
       throw new IllegalArgumentException("it nests deeper than " + MAX_DEPTH + " levels");
@@ -50,9 +75,12 @@ public record Leaf(List<String> path, SchemaElement element, int maxDefinition, 
       FieldRepetitionType repetition = child.getRepetition_type();
       List<String> childPath = new ArrayList<>(path);
       childPath.add(child.getName());
+      List<FieldRepetitionType> childNesting = new ArrayList<>(nesting);
+      childNesting.add(repetition);
       new Leaf(
               childPath,
               child,
+              childNesting,
               maxDefinition + (repetition == FieldRepetitionType.REQUIRED ? 0 : 1),
               maxRepetition + (repetition == FieldRepetitionType.REPEATED ? 1 : 0))
           .collect(elements, leaves);

@@ -1,53 +1,33 @@
 package io.laketender.format.parquet.internal.page;
 
-import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
 import java.nio.ByteBuffer;
 import org.apache.parquet.format.ColumnMetaData;
-import org.jspecify.annotations.Nullable;
 
 /** A column chunk that is ready to be written. */
 public final class OutputChunk {
-  private static final byte[] NO_FILTER = {};
+  /** Holds the pages that were not written ahead, from {@link #start} to {@link #end}. */
+  private final Buffer buffer;
 
-  /** What the chunk's start, and the offsets in its metadata, are positions in. */
-  sealed interface Pages {}
+  private final int start;
+  private final int end;
 
-  record InFile(Location file) implements Pages {}
-
-  record InMemory(Buffer buffer) implements Pages {}
-
-  final Pages pages;
+  /** Its offsets count from the chunk's first byte. */
   final ColumnMetaData metadata;
 
-  /** Negative if the pages before the buffer's have been written ahead. */
-  final long start;
-
+  /** Empty if there is none. */
   final byte[] bloomFilter;
+
   final Summary summary;
 
+  /** A chunk that ends where {@code buffer} now does. */
   OutputChunk(
-      Pages pages,
-      long start,
-      ColumnMetaData metadata,
-      byte @Nullable [] bloomFilter,
-      Summary summary) {
-    this.pages = pages;
+      Buffer buffer, int start, ColumnMetaData metadata, byte[] bloomFilter, Summary summary) {
+    this.buffer = buffer;
     this.start = start;
+    this.end = buffer.size();
     this.metadata = metadata;
-    this.bloomFilter = bloomFilter == null ? NO_FILTER : bloomFilter;
+    this.bloomFilter = bloomFilter;
     this.summary = summary;
-  }
-
-  /** A chunk whose bytes are copied from another file. */
-  public static OutputChunk copyOf(
-      ObjectStore store, Location source, ColumnMetaData metadata, Summary summary) {
-    byte[] filter =
-        new byte[metadata.isSetBloom_filter_offset() ? metadata.getBloom_filter_length() : 0];
-    if (filter.length > 0) {
-      store.read(source, metadata.getBloom_filter_offset(), ByteBuffer.wrap(filter));
-    }
-    return new OutputChunk(new InFile(source), Chunk.start(metadata), metadata, filter, summary);
   }
 
   /** The bytes that it adds to a file. */
@@ -55,11 +35,7 @@ public final class OutputChunk {
     return metadata.getTotal_compressed_size() + bloomFilter.length;
   }
 
-  long writtenAhead() {
-    return Math.max(0, -start);
-  }
-
-  long end() {
-    return start + metadata.getTotal_compressed_size();
+  ByteBuffer pages() {
+    return ByteBuffer.wrap(buffer.array(), start, end - start);
   }
 }

@@ -78,6 +78,14 @@ public final class Page {
             index -> (long) Buffer.LONGS.get(values.bytes(), values.offset(position(index))));
   }
 
+  /** Replaces each definition level, in this page's memory, by what {@code levels} has for it. */
+  public Page redefined(int[] levels) {
+    for (int entry = 0; definitions != null && entry < entries; entry++) {
+      definitions[entry] = levels[definitions[entry]];
+    }
+    return this;
+  }
+
   /** The first entry in a range that starts a row, or the end of the range. */
   int nextRowStart(int from, int to) {
     int entry = from;

@@ -2,6 +2,7 @@ package io.laketender.format.parquet.internal.page;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -11,7 +12,6 @@ import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +42,6 @@ final class PageWriter {
     if (file != null) {
       writtenAhead += scratch.output.size();
       file.writeAhead(scratch.output);
-      scratch.output.clear();
     }
   }
 
@@ -53,7 +52,7 @@ final class PageWriter {
 
   OutputChunk finish(@Nullable Dictionary dictionary, Summary summary) {
     Buffer output = scratch.output;
-    byte[] bloomFilter = null;
+    byte[] bloomFilter = {};
     if (dictionary != null && dictionary.size() > 0) {
       encodings.add(Encoding.PLAIN);
       append(
@@ -64,11 +63,11 @@ final class PageWriter {
           dictionary.plain(),
           output);
       // A filter would tell -0.0 from 0.0, which a query's "=" does not.
-      bloomFilter =
-          ValueOrder.of(leaf) == ValueOrder.FLOATING ? null : dictionary.bloomFilter(leaf);
+      if (ValueOrder.of(leaf) != ValueOrder.FLOATING) {
+        bloomFilter = dictionary.bloomFilter(leaf);
+      }
     }
-    long chunkStart = start - writtenAhead;
-    long dataStart = dictionary == null ? chunkStart : output.size();
+    long dictionaryLength = dictionary == null ? 0 : output.size() - start;
     output.write(heldPages.array(), 0, heldPages.size());
     ColumnMetaData metadata =
         new ColumnMetaData(
@@ -78,11 +77,10 @@ final class PageWriter {
                 compression.codec(),
                 summary.values() + summary.nulls(),
                 uncompressedSize,
-                output.size() - chunkStart,
-                dataStart)
+                writtenAhead + output.size() - start,
+                dictionaryLength)
             .setStatistics(summary.toStatistics());
-    return new OutputChunk(
-        new OutputChunk.InMemory(output), chunkStart, metadata, bloomFilter, summary);
+    return new OutputChunk(output, start, metadata, bloomFilter, summary);
   }
 
   private PageHeader dataHeader(int entries, Encoding encoding) {
@@ -94,16 +92,18 @@ final class PageWriter {
 
   private void append(PageHeader header, Buffer page, Buffer target) {
     Buffer compressed = scratch.compressed;
-    int headerStart = target.size();
     try {
       compression.compress(page, compressed);
-      Util.writePageHeader(
-          header.setUncompressed_page_size(page.size()).setCompressed_page_size(compressed.size()),
-          target);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    uncompressedSize += target.size() - headerStart + page.size();
-    target.write(compressed.array(), 0, compressed.size());
+    ByteBuffer body = ByteBuffer.wrap(compressed.array(), 0, compressed.size());
+    header
+        .setUncompressed_page_size(page.size())
+        .setCompressed_page_size(compressed.size())
+        .setCrc(StoredPage.checksum(body));
+    int pageStart = target.size();
+    new StoredPage(header, body).writeTo(target);
+    uncompressedSize += target.size() - pageStart - compressed.size() + page.size();
   }
 }

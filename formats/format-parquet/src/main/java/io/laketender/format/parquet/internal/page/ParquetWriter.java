@@ -5,6 +5,7 @@ import static java.nio.ByteOrder.LITTLE_ENDIAN;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
+import io.laketender.format.parquet.internal.crypto.FileKey;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -15,10 +16,12 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.ColumnOrder;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TypeDefinedOrder;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lays finished chunks out as one file. Closing it before {@link #finish} leaves nothing behind.
@@ -26,8 +29,8 @@ import org.apache.parquet.format.Util;
 public final class ParquetWriter implements AutoCloseable {
   public static final String CREATED_BY = "Laketender version 1";
 
-  private final ObjectStore store;
   private final Location location;
+  private final @Nullable FileKey key;
   private final List<SchemaElement> schema;
   private final List<Summary> summaries;
   private final List<RowGroup> rowGroups = new ArrayList<>();
@@ -35,9 +38,16 @@ public final class ParquetWriter implements AutoCloseable {
   private final List<byte[]> bloomFilters = new ArrayList<>();
   private final ObjectWriter output;
   private long position;
+  private long chunkStart = Integer.BYTES;
 
-  public ParquetWriter(ObjectStore store, Location location, List<SchemaElement> schema) {
-    this.store = store;
+  /**
+   * Starts a file.
+   *
+   * @param key null to write it unencrypted
+   */
+  public ParquetWriter(
+      ObjectStore store, Location location, @Nullable FileKey key, List<SchemaElement> schema) {
+    this.key = key;
     this.location = location;
     this.schema = schema;
     summaries = Leaf.of(schema).stream().map(Summary::new).toList();
@@ -56,25 +66,23 @@ public final class ParquetWriter implements AutoCloseable {
 
   /** Writes the next chunks of the current row group. */
   public void add(List<OutputChunk> chunks) {
-    startFile();
-    long start = position - chunks.get(0).writtenAhead();
     for (OutputChunk chunk : chunks) {
-      ColumnMetaData placed = place(chunk, start);
+      writePages(chunk.pages());
       summaries.get(columns.size()).add(chunk.summary);
-      columns.add(placed);
+      columns.add(place(chunk.metadata));
       bloomFilters.add(chunk.bloomFilter);
-      start += placed.getTotal_compressed_size();
+      chunkStart = position;
     }
-    writePages(chunks);
   }
 
   /** Completes a row group to which a chunk for each leaf was added. */
   public void endRowGroup(long rows) {
     for (int column = 0; column < columns.size(); column++) {
       byte[] filter = bloomFilters.get(column);
-      if (filter.length > 0) {
+      // DuckDB reads no filter of an encrypted file.
+      if (filter.length > 0 && key == null) {
         columns.get(column).setBloom_filter_offset(position).setBloom_filter_length(filter.length);
-        write(filter);
+        write(ByteBuffer.wrap(filter));
       }
     }
     rowGroups.add(
@@ -87,13 +95,13 @@ public final class ParquetWriter implements AutoCloseable {
                 columns.stream().mapToLong(ColumnMetaData::getTotal_compressed_size).sum()));
     columns.clear();
     bloomFilters.clear();
+    chunkStart = position;
   }
 
-  /** Writes the first pages of the chunk that will be added next. */
+  /** Takes the first pages of the chunk that will be added next out of a buffer. */
   void writeAhead(Buffer pages) {
-    startFile();
-    output.write(ByteBuffer.wrap(pages.array(), 0, pages.size()));
-    position += pages.size();
+    writePages(ByteBuffer.wrap(pages.array(), 0, pages.size()));
+    pages.clear();
   }
 
   /** Completes a file of at least one row group. */
@@ -105,16 +113,9 @@ public final class ParquetWriter implements AutoCloseable {
             .setColumn_orders(
                 Collections.nCopies(
                     summaries.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-    Buffer footer = new Buffer();
-    try {
-      Util.writeFileMetaData(metadata, footer);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    int size = footer.size();
-    footer.writeInt(size);
-    footer.writeInt(Footer.MAGIC);
-    write(footer.toArray());
+    ByteBuffer footer = StoredFooter.encode(metadata, key);
+    int size = footer.remaining() - StoredFooter.TRAILER_BYTES;
+    write(footer);
     output.finish();
     return new Footer(location, position, size, metadata);
   }
@@ -124,50 +125,53 @@ public final class ParquetWriter implements AutoCloseable {
     output.close();
   }
 
-  /** Neighbours in one source are copied as one range, which a store may do without reading it. */
-  private void writePages(List<OutputChunk> chunks) {
-    int next = 0;
-    while (next < chunks.size()) {
-      OutputChunk first = chunks.get(next++);
-      long start = first.start + first.writtenAhead();
-      long end = first.end();
-      while (next < chunks.size()
-          && chunks.get(next).pages.equals(first.pages)
-          && chunks.get(next).start == end) {
-        end = chunks.get(next++).end();
-      }
-      if (first.pages instanceof OutputChunk.InFile source) {
-        output.append(store, source.file(), start, end - start);
-      } else if (first.pages instanceof OutputChunk.InMemory source) {
-        output.write(ByteBuffer.wrap(source.buffer().array(), (int) start, (int) (end - start)));
-      }
-      position += end - start;
-    }
-  }
-
-  private static ColumnMetaData place(OutputChunk chunk, long start) {
-    ColumnMetaData placed = chunk.metadata.deepCopy();
-
-    if (chunk.start < placed.getData_page_offset()) {
-      placed.setDictionary_page_offset(start);
-    } else {
-      placed.unsetDictionary_page_offset();
-    }
-    placed.setData_page_offset(placed.getData_page_offset() - chunk.start + start);
-    placed.unsetIndex_page_offset();
-    placed.unsetBloom_filter_offset();
-    placed.unsetBloom_filter_length();
-    return placed;
-  }
-
-  private void startFile() {
+  private void writePages(ByteBuffer pages) {
     if (position == 0) {
-      write(ByteBuffer.allocate(Integer.BYTES).order(LITTLE_ENDIAN).putInt(Footer.MAGIC).array());
+      write(
+          ByteBuffer.allocate(Integer.BYTES)
+              .order(LITTLE_ENDIAN)
+              .putInt(0, StoredFooter.magic(key)));
+    }
+    if (key == null) {
+      write(pages);
+      return;
+    }
+    while (pages.hasRemaining()) {
+      int start = pages.position();
+      int bodyLength = skipHeader(pages).getCompressed_page_size();
+      write(key.encrypt(pages.slice(start, pages.position() - start)));
+      write(key.encrypt(ChunkReader.take(pages, bodyLength)));
     }
   }
 
-  private void write(byte[] bytes) {
-    output.write(ByteBuffer.wrap(bytes));
-    position += bytes.length;
+  private static PageHeader skipHeader(ByteBuffer pages) {
+    try {
+      return Util.readPageHeader(ChunkInput.of(pages, null));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Says where the chunk lies that was just written. */
+  private ColumnMetaData place(ColumnMetaData chunk) {
+    long dictionaryLength = chunk.getData_page_offset();
+    if (dictionaryLength > 0) {
+      chunk.setDictionary_page_offset(chunkStart);
+      // A page's header and its body are a module each.
+      dictionaryLength += key == null ? 0 : 2 * FileKey.OVERHEAD;
+    } else {
+      chunk.unsetDictionary_page_offset();
+    }
+    chunk.unsetIndex_page_offset();
+    chunk.unsetBloom_filter_offset();
+    chunk.unsetBloom_filter_length();
+    return chunk
+        .setData_page_offset(chunkStart + dictionaryLength)
+        .setTotal_compressed_size(position - chunkStart);
+  }
+
+  private void write(ByteBuffer bytes) {
+    position += bytes.remaining();
+    output.write(bytes);
   }
 }

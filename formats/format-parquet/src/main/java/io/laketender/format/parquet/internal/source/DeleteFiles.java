@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.DeleteFile;
 import io.laketender.format.parquet.internal.model.Deletion;
@@ -21,10 +19,10 @@ import io.laketender.format.parquet.internal.page.ChunkReader;
 import io.laketender.format.parquet.internal.page.ChunkWriter;
 import io.laketender.format.parquet.internal.page.Compression;
 import io.laketender.format.parquet.internal.page.Footer;
+import io.laketender.format.parquet.internal.page.InputFile;
 import io.laketender.format.parquet.internal.page.Leaf;
 import io.laketender.format.parquet.internal.page.OutputChunk;
 import io.laketender.format.parquet.internal.page.Page;
-import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.Scratch;
 import java.util.Collection;
 import java.util.Collections;
@@ -49,35 +47,37 @@ public final class DeleteFiles {
 
   private DeleteFiles() {}
 
-  static long[] positions(ObjectStore store, DeleteFile file) {
+  static long[] positions(FileAccess access, DeleteFile file) {
     return switch (file.format()) {
-      case PUFFIN -> DeletionVector.positions(store, file);
-      case PARQUET ->
-          numbers(store, Footer.read(store, file.location(), file.sizeBytes()), POSITION);
+      case PUFFIN -> DeletionVector.positions(access.context().store(), file);
+      case PARQUET -> {
+        InputFile input = access.open(file.location(), file.sizeBytes());
+        yield numbers(input, Footer.read(input), POSITION);
+      }
     };
   }
 
-  public static List<Deletion> read(ObjectStore store, DeleteFile file) {
+  public static List<Deletion> read(FileAccess access, DeleteFile file) {
     if (file.format() == DeleteFile.Format.PARQUET) {
-      Footer footer = Footer.read(store, file.location(), file.sizeBytes());
+      InputFile input = access.open(file.location(), file.sizeBytes());
+      Footer footer = Footer.read(input);
       List<Leaf> leaves = Leaf.of(footer.metadata().getSchema());
       if (leaves.size() > SNAPSHOT
           && leaves.get(SNAPSHOT).path().equals(List.of(COLUMNS.get(SNAPSHOT).name()))) {
-        long[] positions = numbers(store, footer, POSITION);
-        long[] snapshots = numbers(store, footer, SNAPSHOT);
+        long[] positions = numbers(input, footer, POSITION);
+        long[] snapshots = numbers(input, footer, SNAPSHOT);
         return IntStream.range(0, positions.length)
             .mapToObj(index -> new Deletion(positions[index], snapshots[index]))
             .toList();
       }
     }
-    return LongStream.of(positions(store, file))
+    return LongStream.of(positions(access, file))
         .mapToObj(position -> new Deletion(position, null))
         .toList();
   }
 
   public static WrittenDeletes write(
-      RewriteContext context, Location directory, String dataFilePath, List<Deletion> deletions) {
-    ObjectStore store = context.store();
+      FileAccess access, Location directory, String dataFilePath, List<Deletion> deletions) {
     SortedMap<Long, Long> earliest = new TreeMap<>();
     deletions.forEach(
         deletion ->
@@ -88,7 +88,7 @@ public final class DeleteFiles {
     List<SchemaElement> schema = ParquetSchema.of(COLUMNS).orElseThrow();
     List<Leaf> leaves = Leaf.of(schema);
     int count = earliest.size();
-    try (var writer = new ParquetWriter(store, FileNames.deleteFile(context, directory), schema)) {
+    try (var writer = access.create(FileNames.deleteFile(access.context(), directory), schema)) {
       writer.add(
           List.of(
               encode(leaves.get(0), Page.repeating(dataFilePath, count), count),
@@ -98,7 +98,7 @@ public final class DeleteFiles {
       Footer footer = writer.finish();
       List<Deletion> stored =
           read(
-              store,
+              access,
               new DeleteFile(footer.location(), footer.fileSize(), DeleteFile.Format.PARQUET));
       if (!stored.equals(
           earliest.entrySet().stream()
@@ -128,7 +128,7 @@ public final class DeleteFiles {
   }
 
   /** DuckLake finds the columns by position. */
-  private static long[] numbers(ObjectStore store, Footer footer, int column) {
+  private static long[] numbers(InputFile input, Footer footer, int column) {
     List<Leaf> leaves = Leaf.of(footer.metadata().getSchema());
     if (leaves.size() <= column || leaves.get(column).type() != Type.INT64) {
       throw new DamagedFileException(
@@ -146,7 +146,7 @@ public final class DeleteFiles {
 
       new ChunkReader(footer.location(), leaves.get(column), chunk, scratch)
           .read(
-              ChunkInput.fetching(store, footer.location(), chunk, scratch),
+              ChunkInput.fetching(input, chunk, scratch),
               group.getNum_rows(),
               page -> page.longs().forEach(numbers));
     }

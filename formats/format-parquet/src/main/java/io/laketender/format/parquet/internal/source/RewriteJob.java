@@ -1,6 +1,5 @@
 package io.laketender.format.parquet.internal.source;
 
-import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.Rewrite;
@@ -15,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record RewriteJob(
     Rewrite.Kind kind, Layout layout, List<Source> sources, @Nullable Long rowIdStart) {
-  public static RewriteJob open(RewriteContext context, Rewrite rewrite) {
-    List<Source> sources = Source.open(context, rewrite.inputs());
+  public static RewriteJob open(FileAccess access, Rewrite rewrite) {
+    List<Source> sources = Source.open(access, rewrite.inputs());
     boolean implied =
         rewrite.kind() == Rewrite.Kind.MERGE
             && rewrite.layout().sortOrder().keys().isEmpty()

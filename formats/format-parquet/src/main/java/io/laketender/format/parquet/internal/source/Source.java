@@ -2,16 +2,17 @@ package io.laketender.format.parquet.internal.source;
 
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.core.format.RewriteContext;
-import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.parquet.internal.model.DataFile;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.page.Footer;
+import io.laketender.format.parquet.internal.page.InputFile;
+import io.laketender.format.parquet.internal.page.Leaf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -24,9 +25,14 @@ import org.roaringbitmap.RoaringBitmap;
  * @param writer the footer's {@code created_by}
  */
 public record Source(
-    DataFile file, Shape shape, String writer, List<SourceGroup> groups, RoaringBitmap deleted) {
+    DataFile file,
+    InputFile input,
+    Shape shape,
+    String writer,
+    List<SourceGroup> groups,
+    RoaringBitmap deleted) {
   /** A footer's schema, shared by all the inputs that have it. */
-  public record Shape(List<SchemaElement> schema, StoredField root) {
+  public record Shape(List<SchemaElement> schema, StoredField root, List<Leaf> leaves) {
     boolean embeds(EmbeddedColumn column) {
       return root.indexOf(column.column().id()).isPresent();
     }
@@ -36,9 +42,13 @@ public record Source(
     }
   }
 
-  public static List<Source> open(RewriteContext context, List<DataFile> files) {
+  public static List<Source> open(FileAccess access, List<DataFile> files) {
     Map<List<SchemaElement>, Shape> shapes = new ConcurrentHashMap<>();
-    return Reads.inParallel(context, files, file -> open(context.store(), file, shapes));
+    Function<DataFile, Source> open = file -> open(access, file, shapes);
+    // On local disk the work is in parsing the footers, not in waiting for them.
+    return files.stream().allMatch(file -> file.location().isLocal())
+        ? access.context().workers().map(files, files.size(), open)
+        : access.readAll(files, open);
   }
 
   public long liveRows() {
@@ -55,15 +65,13 @@ public record Source(
   }
 
   private static Source open(
-      ObjectStore store, DataFile file, Map<List<SchemaElement>, Shape> shapes) {
+      FileAccess access, DataFile file, Map<List<SchemaElement>, Shape> shapes) {
     if (file.rowCount() > Integer.MAX_VALUE) {
       throw new UnsupportedTableException(
           file.location() + " has more than 2^31 rows; use the DuckLake extension to rewrite it");
     }
-    FileMetaData footer =
-        Footer.read(store, file.location(), file.sizeBytes())
-            .requireRows(file.rowCount())
-            .metadata();
+    InputFile input = access.open(file.location(), file.sizeBytes());
+    FileMetaData footer = Footer.read(input).requireRows(file.rowCount()).metadata();
     List<SourceGroup> groups = new ArrayList<>();
     long firstRow = 0;
     for (RowGroup group : footer.getRow_groups()) {
@@ -74,15 +82,21 @@ public record Source(
     }
     Shape shape =
         shapes.computeIfAbsent(
-            footer.getSchema(), schema -> new Shape(schema, StoredField.of(schema)));
+            footer.getSchema(),
+            schema -> new Shape(schema, StoredField.of(schema), Leaf.of(schema)));
     return new Source(
-        file, shape, Objects.toString(footer.getCreated_by(), ""), groups, deleted(store, file));
+        file,
+        input,
+        shape,
+        Objects.toString(footer.getCreated_by(), ""),
+        groups,
+        deleted(access, file));
   }
 
-  private static RoaringBitmap deleted(ObjectStore store, DataFile file) {
+  private static RoaringBitmap deleted(FileAccess access, DataFile file) {
     RoaringBitmap deleted = new RoaringBitmap();
     if (file.deleteFile() != null) {
-      for (long position : DeleteFiles.positions(store, file.deleteFile())) {
+      for (long position : DeleteFiles.positions(access, file.deleteFile())) {
         deleted.add(within(file, position));
       }
     }

@@ -21,6 +21,7 @@ import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.SchemaElement;
@@ -35,9 +36,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ForeignPagesTest {
   private static final Location FILE = Location.parse("/lake/file.parquet");
   private static final Leaf NUMBERS =
-      new Leaf(List.of("numbers"), new SchemaElement("numbers").setType(Type.INT64), 1, 1);
+      new Leaf(
+          List.of("numbers"),
+          new SchemaElement("numbers").setType(Type.INT64),
+          List.of(FieldRepetitionType.REPEATED),
+          1,
+          1);
   private static final Leaf TEXT =
-      new Leaf(List.of("text"), new SchemaElement("text").setType(Type.BYTE_ARRAY), 1, 0);
+      new Leaf(
+          List.of("text"),
+          new SchemaElement("text").setType(Type.BYTE_ARRAY),
+          List.of(FieldRepetitionType.OPTIONAL),
+          1,
+          0);
 
   private final Buffer chunk = new Buffer();
 
@@ -62,7 +73,7 @@ class ForeignPagesTest {
     Chunk written = Chunk.of(writer.finish().metadata);
     new ChunkReader(FILE, NUMBERS, written, scratch)
         .read(
-            ChunkInput.of(ByteBuffer.wrap(scratch.output.toArray())),
+            ChunkInput.of(ByteBuffer.wrap(scratch.output.toArray()), null),
             2,
             page -> pages.add(Arrays.toString(page.repetitions) + page.longs().boxed().toList()));
     assertThat(pages).containsExactly("[0, 1, 1, 0][20, 21, 22, 40]");
@@ -98,6 +109,20 @@ class ForeignPagesTest {
   }
 
   @Test
+  void raisesTheLevelsOfARequiredListThatBecomesOptional() {
+    FieldRepetitionType optional = FieldRepetitionType.OPTIONAL;
+    FieldRepetitionType repeated = FieldRepetitionType.REPEATED;
+    FieldRepetitionType required = FieldRepetitionType.REQUIRED;
+    Leaf stored =
+        new Leaf(NUMBERS.path(), NUMBERS.element(), List.of(required, repeated, required), 1, 1);
+    Leaf wanted =
+        new Leaf(NUMBERS.path(), NUMBERS.element(), List.of(optional, repeated, optional), 3, 1);
+
+    // An empty list, and an element that is not null.
+    assertThat(stored.definitionsIn(wanted)).containsExactly(1, 3);
+  }
+
+  @Test
   void refusesAPageThatFailsItsChecksum() throws IOException {
     versionOnePage(new int[] {0}, 7);
     chunk.array()[chunk.size() - 1] = 1;
@@ -118,7 +143,7 @@ class ForeignPagesTest {
       Leaf leaf, int entries, int rows, CompressionCodec codec, Consumer<Page> consumer) {
     new ChunkReader(
             FILE, leaf, new Chunk(0, chunk.size(), 1000, entries, codec, false), new Scratch())
-        .read(ChunkInput.of(ByteBuffer.wrap(chunk.toArray())), rows, consumer);
+        .read(ChunkInput.of(ByteBuffer.wrap(chunk.toArray()), null), rows, consumer);
   }
 
   private void versionOnePage(int[] repetitions, long... values) throws IOException {
