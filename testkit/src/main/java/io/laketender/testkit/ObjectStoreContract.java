@@ -92,6 +92,11 @@ public abstract class ObjectStoreContract {
     return Optional.empty();
   }
 
+  /** Other spellings of an object that exists, such as by another scheme, host name or link. */
+  protected List<Location> aliasesOf(Location object) throws Exception {
+    return List.of();
+  }
+
   /** The location {@code path} in this test's own folder. */
   protected final Location at(String path) {
     return root().resolve(folderName).resolve(path);
@@ -399,13 +404,15 @@ public abstract class ObjectStoreContract {
   }
 
   @Test
-  final void aCanonicalLocationNamesTheSameObject() {
-    Location beforeItExists = store().canonical(at("folder/file"));
-    put(at("folder/file"), randomBytes(5));
+  final void allSpellingsOfAnObjectShareOneCanonicalLocation() throws Exception {
+    Location object = at("folder").resolve(Aliases.NAME);
+    Location beforeItExists = store().canonical(object);
+    put(object, randomBytes(5));
 
-    assertThat(store().canonical(at("folder/file"))).isEqualTo(beforeItExists);
+    assertThat(store().canonical(object)).isEqualTo(beforeItExists);
     assertThat(store().canonical(beforeItExists)).isEqualTo(beforeItExists);
     assertHolds(beforeItExists, randomBytes(5));
+    Aliases.assertOneCanonicalSpelling(store(), object, aliasesOf(object));
   }
 
   /** Bytes that depend only on {@code size}. */

@@ -4,6 +4,7 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.testkit.ObjectStoreContract;
 import io.laketender.testsupport.stores.GcsServer;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AutoClose;
@@ -20,6 +21,11 @@ class GcsStoreTest extends ObjectStoreContract {
   @Override
   protected ObjectStore store() {
     return store;
+  }
+
+  @Override
+  protected List<Location> aliasesOf(Location object) {
+    return List.of(new Location("gcs", object.authority(), object.path()));
   }
 
   @Override

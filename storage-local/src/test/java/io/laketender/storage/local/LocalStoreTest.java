@@ -42,6 +42,13 @@ class LocalStoreTest extends ObjectStoreContract {
   }
 
   @Override
+  protected List<Location> aliasesOf(Location object) throws IOException {
+    Path link =
+        Files.createSymbolicLink(directory.resolve("link"), Path.of(object.parent().toString()));
+    return List.of(Location.of(link).resolve(object.name()));
+  }
+
+  @Override
   protected Location root() {
     return Location.of(directory);
   }

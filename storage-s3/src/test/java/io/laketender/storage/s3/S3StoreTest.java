@@ -8,6 +8,7 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.testkit.ObjectStoreContract;
 import io.laketender.testsupport.stores.Response;
 import io.laketender.testsupport.stores.S3Server;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.AfterAll;
@@ -38,6 +39,11 @@ class S3StoreTest extends ObjectStoreContract {
   @Override
   protected ObjectStore store() {
     return store;
+  }
+
+  @Override
+  protected List<Location> aliasesOf(Location object) {
+    return List.of(new Location("s3a", object.authority(), object.path()));
   }
 
   @Override

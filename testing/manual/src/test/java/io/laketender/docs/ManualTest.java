@@ -22,7 +22,9 @@ class ManualTest {
   private final CommandLine laketender = new Cli(Console.system()).commandLine();
 
   static List<Path> pages() throws IOException {
-    try (Stream<Path> files = Stream.concat(Files.list(Manual.PAGES), Files.list(Manual.PROJECT))) {
+    try (Stream<Path> files =
+        Stream.of(Files.list(Manual.PAGES), Files.list(Manual.PROJECT), Files.list(Manual.RELEASED))
+            .flatMap(folder -> folder)) {
       return files.filter(file -> file.toString().endsWith(".md")).sorted().toList();
     }
   }

@@ -24,8 +24,13 @@ import org.lance.Ref;
 
 /** Runs each block of commands on fresh tables, with local folders for its buckets and paths. */
 class ShellExamplesTest {
-  private static final List<String> PAGES =
-      List.of("../README.md", "commands.md", "lance.md", "operations.md");
+  private static final List<Path> PAGES =
+      List.of(
+          Manual.page("../README.md"),
+          Manual.page("commands.md"),
+          Manual.page("lance.md"),
+          Manual.page("operations.md"),
+          Manual.RELEASED.resolve("commands-to-run.md"));
 
   /** One runs until it is stopped and the other takes seconds; each has a test of its own. */
   private static final Set<String> NOT_RUN = Set.of("watch", "demo");
@@ -34,13 +39,12 @@ class ShellExamplesTest {
 
   static List<List<List<String>>> blocks() throws IOException {
     List<List<List<String>>> blocks = new ArrayList<>();
-    for (String page : PAGES) {
-      for (Markdown block : Markdown.of(Manual.page(page)).blocks("sh")) {
+    for (Path page : PAGES) {
+      for (Markdown block : Markdown.of(page).blocks("sh")) {
         blocks.add(block.commands().stream().filter(it -> !NOT_RUN.contains(it.get(0))).toList());
       }
     }
-    blocks.removeIf(List::isEmpty);
-    return blocks;
+    return blocks.stream().filter(block -> !block.isEmpty()).distinct().toList();
   }
 
   @ParameterizedTest
