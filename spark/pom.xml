@@ -134,19 +134,6 @@
               <exclude>org.xerial.snappy</exclude>
               <!-- Cannot be relocated either, and only speeds up copies on a local disk. -->
               <exclude>net.java.dev.jna</exclude>
-              <!-- Google's client is used over HTTP only. -->
-              <exclude>com.google.api.grpc:proto-google-cloud-monitoring-v3</exclude>
-              <exclude>com.google.cloud:google-cloud-monitoring</exclude>
-              <exclude>dev.cel</exclude>
-              <exclude>io.grpc:grpc-alts</exclude>
-              <exclude>io.grpc:grpc-googleapis</exclude>
-              <exclude>io.grpc:grpc-grpclb</exclude>
-              <exclude>io.grpc:grpc-netty-shaded</exclude>
-              <exclude>io.grpc:grpc-rls</exclude>
-              <exclude>io.grpc:grpc-services</exclude>
-              <exclude>io.grpc:grpc-xds</exclude>
-              <exclude>io.perfmark</exclude>
-              <exclude>org.conscrypt</exclude>
               <!-- Annotations. -->
               <exclude>com.google.android</exclude>
               <exclude>com.google.code.findbugs</exclude>

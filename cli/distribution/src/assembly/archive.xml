@@ -5,6 +5,7 @@
   <formats>
     <format>tar</format>
   </formats>
+  <baseDirectory>laketender-${project.version}</baseDirectory>
   <!-- Modes are given, so that the archive does not depend on the builder's umask. -->
   <fileSets>
     <fileSet>
@@ -22,10 +23,18 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>CONTRIBUTING.md</include>
         <include>docs/*.md</include>
         <include>docs/*.png</include>
+        <include>docs/*.svg</include>
       </includes>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/lib</directory>
+      <outputDirectory>lib</outputDirectory>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
@@ -38,15 +47,6 @@
       <useProjectArtifact>false</useProjectArtifact>
       <outputFileNameMapping>laketender.jar</outputFileNameMapping>
       <fileMode>0644</fileMode>
-    </dependencySet>
-    <dependencySet>
-      <excludes>
-        <exclude>io.laketender:laketender-cli</exclude>
-      </excludes>
-      <useProjectArtifact>false</useProjectArtifact>
-      <outputDirectory>lib</outputDirectory>
-      <fileMode>0644</fileMode>
-      <directoryMode>0755</directoryMode>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -12,9 +12,11 @@ import io.laketender.testsupport.lance.LanceJudge;
 import java.lang.module.ModuleFinder;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
@@ -26,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The archive, unpacked outside the checkout under a name with spaces and run through a link. */
 class ArchiveIT {
   private static final String VERSION = System.getProperty("laketender.version");
+  private static final String PLATFORM = System.getProperty("laketender.platform");
   private static final String THIS_JAVA = System.getProperty("java.home");
 
   @TempDir static Path machine;
@@ -37,7 +40,8 @@ class ArchiveIT {
   @BeforeAll
   static void install() throws Exception {
     Path programs = Files.createDirectory(machine.resolve("my programs"));
-    Path archive = Path.of("target", "laketender-" + VERSION + ".tar").toAbsolutePath();
+    Path archive =
+        Path.of("target", "laketender-" + VERSION + "-" + PLATFORM + ".tar").toAbsolutePath();
     Finished.run(programs, Map.of(), "tar", "-xf", archive).exitsWith(0);
     home = programs.resolve("laketender-" + VERSION);
     link =
@@ -69,6 +73,42 @@ class ArchiveIT {
     assertThat(LakeReader.history(lake).limitedTo(history)).isEqualTo(history);
     assertThat(laketender(java, "-Xshare:on -Xlog:cds", "--version").quietly())
         .contains("trying to map " + cache(), "laketender " + VERSION);
+  }
+
+  /** With a library too few it could not run here, and any other is one too many. */
+  @Test
+  void holdsEachNativeLibraryForOnePlatform() throws Exception {
+    List<String> names = new ArrayList<>();
+    try (Stream<Path> libraries = Files.list(home.resolve("lib"))) {
+      for (Path library : libraries.toList()) {
+        try (JarFile jar = new JarFile(library.toFile())) {
+          jar.stream()
+              .map(JarEntry::getName)
+              .filter(name -> name.matches(".*\\.(so|dylib|jnilib|dll)(_\\w+)?"))
+              .filter(name -> !name.matches("(?i).*musl.*"))
+              .forEach(name -> names.add(name.replaceAll(".*/|[-.].*", "")));
+        }
+      }
+    }
+
+    assertThat(names)
+        .containsExactlyInAnyOrder(
+            "libarrow_cdata_jni",
+            "libduckdb_java",
+            "libjnidispatch",
+            "liblance_jni",
+            "liblz4",
+            "libsnappyjava",
+            "libsqlitejdbc",
+            "libzstd");
+  }
+
+  @Test
+  void rewritesALakeWithASqliteCatalog() throws Exception {
+    TestLake lake = LakeCase.named("checkpoint_defaults").load(CatalogKind.SQLITE, folder);
+
+    assertThat(laketender(THIS_JAVA, "", "optimize", lake.target(), "--check-rows").quietly())
+        .contains("Compacted");
   }
 
   @Test

@@ -12,6 +12,8 @@ import io.laketender.testsupport.stores.Response;
 import io.laketender.testsupport.stores.SilentServer;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.security.KeyPairGenerator;
+import java.util.Base64;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -77,6 +79,28 @@ class GcsNetworkTest {
       assertThat(server.front().requests(request -> true))
           .extracting(request -> request.target().startsWith(endpoint))
           .containsExactly(true, false);
+    }
+  }
+
+  @Test
+  void aServiceAccountFetchesItsToken() throws Exception {
+    byte[] key = KeyPairGenerator.getInstance("RSA").generateKeyPair().getPrivate().getEncoded();
+    try (GcsServer server = GcsServer.start()) {
+      String account =
+          """
+          {"type": "service_account", "client_id": "1", "client_email": "tender@example.com", "private_key_id": "1",
+           "private_key": "-----BEGIN PRIVATE KEY-----\\n%s\\n-----END PRIVATE KEY-----\\n", "token_uri": "%s/token"}
+          """
+              .formatted(Base64.getEncoder().encodeToString(key), server.front().endpoint());
+      String token = "{\"access_token\": \"%s\", \"expires_in\": 3600}".formatted(GcsServer.TOKEN);
+      server.front().answer(request -> request.path().equals("/token"), 1, Response.of(200, token));
+
+      try (ObjectStore store =
+          GcsStore.open(
+              Map.of("google_base_url", server.front().endpoint(), "service_account_key", account),
+              Map.of())) {
+        assertThat(store.putIfAbsent(server.root().resolve("file"), new byte[1])).isTrue();
+      }
     }
   }
 
