@@ -307,12 +307,22 @@ class CleanupTest {
       String counts =
           theirs.query(tables).stream()
               .filter(table -> !table.contains("ducklake_metadata"))
+              .filter(table -> !table.contains("ducklake_inlined_data_tables"))
               .map(
                   table ->
                       "SELECT '%1$s' AS name, count(*) AS size FROM %1$s".formatted(table.get(0)))
               .collect(joining(" UNION ALL "));
       assertThat(ours.query(counts)).containsExactlyInAnyOrderElementsOf(theirs.query(counts));
       assertThat(ours.files()).isEqualTo(theirs.files());
+      // So are the entries of inlined tables that are empty and replaced, as all older ones are
+      // here.
+      assertThat(
+              ours.query(
+                  "SELECT table_id, schema_version FROM ducklake_inlined_data_tables ORDER BY 1"))
+          .isEqualTo(
+              theirs.query(
+                  "SELECT table_id, max(schema_version) FROM ducklake_inlined_data_tables GROUP BY"
+                      + " 1 ORDER BY 1"));
     }
   }
 

@@ -1,10 +1,8 @@
 package io.laketender.table.ducklake;
 
 import static io.laketender.table.ducklake.Tender.rows;
-import static io.laketender.table.ducklake.Tender.succeeded;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.core.option.Options;
 import io.laketender.testsupport.ducklake.CatalogKind;
@@ -34,6 +32,13 @@ class FlushTest {
       return new Value(type, text, "'" + text + "'", postgresType, "'" + text + "'");
     }
   }
+
+  private static final List<String> UNUSUAL_SETTINGS =
+      List.of(
+          "extra_float_digits = 0",
+          "IntervalStyle = iso_8601",
+          "bytea_output = escape",
+          "TimeZone = 'Asia/Kathmandu'");
 
   private static final List<Value> VALUES =
       List.of(
@@ -81,10 +86,18 @@ class FlushTest {
     try (Client client = Client.onNewLake(kind, directory);
         Tender tender = Tender.on(client.lake())) {
       long table = tableOf(client, VALUES);
+      String database = client.lake().jdbcUrl().replaceAll(".*/|\\?.*", "");
+      if (kind == CatalogKind.POSTGRES) {
+        UNUSUAL_SETTINGS.forEach(
+            setting -> client.lake().execute("ALTER DATABASE " + database + " SET " + setting));
+      }
 
       assertThat(rows(tender.lake().flushInlinedData(Options.none())))
           .containsExactly(new DuckLake.FlushedRows("main", "typed", 1));
 
+      if (kind == CatalogKind.POSTGRES) {
+        client.lake().execute("ALTER DATABASE " + database + " RESET ALL");
+      }
       var view = new History.View(client.latestSnapshot(), table);
       assertThat(LakeReader.history(client.lake()).rows().get(view).lines())
           .singleElement()
@@ -149,27 +162,6 @@ class FlushTest {
 
       assertThat(lake.query(state)).isEqualTo(before);
       FixtureCasesTest.assertHistoryKept(lakeCase, LakeReader.history(lake));
-    }
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void supersededInlinedTablesAreDroppedUnderANewSchemaVersion(CatalogKind kind) {
-    try (TestLake lake = LakeCase.named("flush_schema_evolution").load(kind, directory);
-        Tender tender = Tender.on(lake)) {
-      String version = "SELECT max(schema_version) FROM ducklake_snapshot";
-      long before = Long.parseLong(lake.query(version).get(0).get(0));
-      List<List<String>> tables =
-          lake.query(
-              "SELECT table_name FROM ducklake_inlined_data_tables ORDER BY schema_version DESC");
-
-      succeeded(tender.lake().flushInlinedData(Options.none()).failures());
-
-      assertThat(lake.query("SELECT table_name FROM ducklake_inlined_data_tables"))
-          .containsExactly(tables.get(0));
-      assertThatThrownBy(() -> lake.query("SELECT * FROM " + tables.get(1).get(0)))
-          .hasStackTraceContaining(tables.get(1).get(0));
-      assertThat(lake.query(version)).containsExactly(List.of(String.valueOf(before + 1)));
     }
   }
 

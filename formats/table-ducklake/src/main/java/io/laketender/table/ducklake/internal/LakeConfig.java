@@ -11,6 +11,7 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.ConfigReport;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.Lake;
+import io.laketender.table.ducklake.internal.catalog.RetiredTable;
 import io.laketender.table.ducklake.internal.catalog.Scope;
 import io.laketender.table.ducklake.internal.catalog.StoredOptions;
 import io.laketender.table.ducklake.internal.catalog.TableChoice;
@@ -45,7 +46,7 @@ record LakeConfig(Lake lake, Options options) {
                 .storedAt(scope)
                 .forEach(
                     (key, value) -> {
-                      if (seen.add(key) || whole) {
+                      if (!key.startsWith(RetiredTable.KEY_PREFIX) && (seen.add(key) || whole)) {
                         entries.add(
                             new ConfigReport.Entry(requireNonNull(names.get(scope)), key, value));
                       }
@@ -102,7 +103,8 @@ record LakeConfig(Lake lake, Options options) {
   private static Map<Scope, String> scopeNames(Sql sql) {
     Map<Scope, String> names = new LinkedHashMap<>();
     names.put(Scope.LAKE, "lake");
-    TableChoice.schemas(sql).forEach((name, id) -> names.put(Scope.schema(id), "schema " + name));
+    TableChoice.schemas(sql)
+        .forEach(schema -> names.put(Scope.schema(schema.id()), "schema " + schema.name()));
     TableChoice.of(sql, Options.none())
         .forEach(table -> names.put(Scope.table(table.id()), "table " + table.name()));
     return names;

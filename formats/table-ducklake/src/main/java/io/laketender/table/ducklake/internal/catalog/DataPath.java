@@ -1,6 +1,7 @@
 package io.laketender.table.ducklake.internal.catalog;
 
 import io.laketender.core.storage.Location;
+import io.laketender.table.ducklake.internal.jdbc.CatalogAddress;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -16,7 +17,8 @@ public record DataPath(Location root) {
     return new DataPath(locate(text));
   }
 
-  static boolean isRelative(String text) {
+  /** Whether a path leads elsewhere for another working directory or user. */
+  public static boolean dependsOnCaller(String text) {
     return !URI.matcher(text).matches() && !Path.of(text).isAbsolute();
   }
 
@@ -31,7 +33,7 @@ public record DataPath(Location root) {
   private static Location locate(String text) {
     Matcher uri = URI.matcher(text);
     if (!uri.matches()) {
-      return Location.of(Path.of(text));
+      return Location.of(CatalogAddress.localPath(text));
     }
     return switch (uri.group(1).toLowerCase(Locale.ROOT)) {
       case Location.LOCAL_SCHEME -> new Location(Location.LOCAL_SCHEME, "", uri.group(3));

@@ -36,11 +36,7 @@ public final class InlinedDeletes {
     }
   }
 
-  public static void drop(Sql sql, long tableId) {
-    sql.execute("DROP TABLE IF EXISTS " + sql.table(name(tableId)));
-  }
-
-  private static String name(long tableId) {
+  static String name(long tableId) {
     return "ducklake_inlined_delete_" + tableId;
   }
 }

@@ -61,8 +61,8 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
 
   public Tally tally(Sql sql, long snapshot) {
     return sql.query(
-            "SELECT count(*) AS stored, count(end_snapshot) AS ended FROM %s WHERE begin_snapshot <= ?"
-                .formatted(sql.table(name)),
+            "SELECT count(*) AS stored, count(%2$send_snapshot) AS ended FROM %1$s WHERE %2$sbegin_snapshot <= ?"
+                .formatted(sql.table(name), prefix(sql)),
             row -> new Tally(row.number("stored"), row.number("ended")),
             snapshot)
         .get(0);
@@ -86,19 +86,48 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
             .mapToObj(index -> selection(sql.dialect(), columns.get(index)) + " AS value_" + index)
             .collect(joining(", "));
     String query =
-        "SELECT row_id, begin_snapshot, end_snapshot, %s FROM %s ORDER BY 1, 2"
-            .formatted(values, sql.table(name));
-    return sql.inUtc(() -> sql.query(query, row -> read(sql.dialect(), row, columns)));
+        """
+        SELECT %3$srow_id AS row_id, %3$sbegin_snapshot AS begin_snapshot, %3$send_snapshot AS end_snapshot, %1$s
+        FROM %2$s AS inlined ORDER BY 1, 2
+        """
+            .formatted(values, sql.table(name), prefix(sql));
+    return sql.query(query, row -> read(sql.dialect(), row, columns));
   }
 
   public void deleteUpTo(Sql sql, long snapshot) {
-    sql.execute("DELETE FROM " + sql.table(name) + " WHERE begin_snapshot <= ?", snapshot);
+    sql.execute(
+        "DELETE FROM " + sql.table(name) + " WHERE " + prefix(sql) + "begin_snapshot <= ?",
+        snapshot);
   }
 
-  public void drop(Sql sql) {
+  /** Whether it has row versions that have ended and that no snapshot sees. */
+  public boolean hasDeadRows(Sql sql) {
+    return !sql.numbers("SELECT 1 AS value " + deadRows(sql) + " LIMIT 1").isEmpty();
+  }
+
+  public void deleteDeadRows(Sql sql) {
+    sql.execute("DELETE " + deadRows(sql));
+  }
+
+  void unlist(Sql sql) {
     sql.execute(
         "DELETE FROM {inlined_data_tables} WHERE table_id = ? AND table_name = ?", tableId, name);
-    sql.execute("DROP TABLE IF EXISTS " + sql.table(name));
+  }
+
+  private String deadRows(Sql sql) {
+    return """
+    FROM %1$s AS inlined WHERE %2$send_snapshot IS NOT NULL AND NOT EXISTS (SELECT 1 FROM {snapshot} s
+      WHERE s.snapshot_id >= inlined.%2$sbegin_snapshot AND s.snapshot_id < inlined.%2$send_snapshot)\
+    """
+        .formatted(sql.table(name), prefix(sql));
+  }
+
+  /**
+   * What the names of the first three columns begin with. From catalog version 1.1 on they have a
+   * prefix, and a user's column may have their plain name.
+   */
+  private String prefix(Sql sql) {
+    return sql.columnsOf(name).get(0).equals("row_id") ? "" : "_ducklake_";
   }
 
   /** PostgreSQL cuts long names short, in queries too. */
@@ -110,7 +139,8 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
   }
 
   private static String selection(Dialect dialect, Column column) {
-    String quoted = Sql.quote(column.name());
+    // Qualified, since DuckDB and SQLite would otherwise take a label of the query by that name.
+    String quoted = "inlined." + Sql.quote(column.name());
     if (isBytes(dialect, column)) {
       return quoted;
     }

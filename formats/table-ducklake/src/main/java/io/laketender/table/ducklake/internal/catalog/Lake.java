@@ -6,8 +6,11 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
 import io.laketender.table.ducklake.DuckLakeOptions;
+import io.laketender.table.ducklake.internal.jdbc.Access;
 import io.laketender.table.ducklake.internal.jdbc.Catalog;
+import io.laketender.table.ducklake.internal.jdbc.CatalogAddress;
 import io.laketender.table.ducklake.internal.jdbc.Connector;
+import io.laketender.table.ducklake.internal.jdbc.Deadlines;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,7 +55,7 @@ public final class Lake {
   }
 
   public <T> T read(Options options, Function<Session, T> work) {
-    return catalog(options).read(sql -> work.apply(session(sql, options)));
+    return catalog(options).run(Access.READ, () -> {}, sql -> work.apply(session(sql, options)));
   }
 
   /**
@@ -62,7 +65,25 @@ public final class Lake {
    *     not
    */
   public <T> T write(Options options, Function<Session, T> work) {
-    return catalog(options).write(sql -> work.apply(session(sql, options)));
+    return write(options, () -> {}, work);
+  }
+
+  /** The same, with a check that may give up while other clients keep the catalog busy. */
+  public <T> T write(Options options, Runnable betweenTries, Function<Session, T> work) {
+    return catalog(options)
+        .run(Access.WRITE, betweenTries, sql -> work.apply(session(sql, options)));
+  }
+
+  /** Tries once a change that no client's commit depends on, and holds none of them up. */
+  public void changeAside(Options options, Consumer<Sql> work) {
+    catalog(options)
+        .run(
+            Access.ASIDE,
+            () -> {},
+            sql -> {
+              work.accept(sql);
+              return sql;
+            });
   }
 
   /** Like {@link #write}, for work that has no result. */
@@ -86,7 +107,7 @@ public final class Lake {
       return;
     }
     Probe probe = read(options, Lake::probe);
-    if ((given.isPresent() || DataPath.isRelative(probe.stored()))
+    if ((given.isPresent() || DataPath.dependsOnCaller(probe.stored()))
         && !resolves(probe, given.isPresent())) {
       throw new LaketenderException(
           "%s: the data path '%s' leads to %s, where the lake's files are not; give their folder with --data-path"
@@ -128,16 +149,18 @@ public final class Lake {
     // A lake whose rows are all inlined has no file to go by, and perhaps no folder yet.
     Path workingDirectory = Path.of("").toAbsolutePath();
     return given
-        || Files.isDirectory(Path.of(probe.stored()))
+        || Files.isDirectory(CatalogAddress.localPath(probe.stored()))
         || connector
             .file()
+            .filter(file -> !probe.stored().startsWith("~"))
             .filter(file -> workingDirectory.equals(file.normalize().getParent()))
             .isPresent();
   }
 
   private Catalog catalog(Options options) {
     return catalogs.computeIfAbsent(
-        options.get(DuckLakeOptions.METADATA_SCHEMA), schema -> new Catalog(connector, schema));
+        options.get(DuckLakeOptions.METADATA_SCHEMA),
+        schema -> new Catalog(connector, schema, Deadlines.USUAL));
   }
 
   private Session session(Sql sql, Options options) {
@@ -145,7 +168,11 @@ public final class Lake {
     DataPath dataPath =
         options
             .get(DuckLakeOptions.DATA_PATH)
-            .map(Location::parse)
+            .map(
+                text ->
+                    text.startsWith("~")
+                        ? Location.of(CatalogAddress.localPath(text))
+                        : Location.parse(text))
             .map(DataPath::new)
             .orElseGet(() -> DataPath.stored(settings.dataPath()));
     return new Session(sql, settings, dataPath);

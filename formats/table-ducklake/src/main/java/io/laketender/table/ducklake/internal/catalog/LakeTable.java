@@ -1,5 +1,6 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.laketender.table.ducklake.internal.jdbc.Sql;
@@ -15,22 +16,24 @@ public record LakeTable(
     long id, String uuid, long schemaId, TableName name, StoredPath folder, Lifetime lifetime) {
   /** Every row, oldest first. */
   public static List<LakeTable> all(Sql sql) {
+    Map<Long, LakeSchema> schemas = LakeSchema.all(sql);
     return sql.query(
         """
-        SELECT t.table_id, CAST(t.table_uuid AS VARCHAR) AS table_uuid, t.schema_id, t.table_name,
-          t.path, t.path_is_relative, t.begin_snapshot, t.end_snapshot,
-          s.schema_name, s.path AS schema_path, s.path_is_relative AS schema_path_is_relative
-        FROM {table} t JOIN {schema} s ON s.schema_id = t.schema_id
-        ORDER BY t.begin_snapshot, t.table_id
+        SELECT table_id, CAST(table_uuid AS VARCHAR) AS table_uuid, schema_id, table_name,
+          path, path_is_relative, begin_snapshot, end_snapshot
+        FROM {table} WHERE schema_id IN (SELECT schema_id FROM {schema})
+        ORDER BY begin_snapshot, table_id
         """,
-        row ->
-            new LakeTable(
-                row.number("table_id"),
-                row.text("table_uuid"),
-                row.number("schema_id"),
-                new TableName(row.text("schema_name"), row.text("table_name")),
-                StoredPath.of(row, "path").under(StoredPath.of(row, "schema_path")),
-                Lifetime.of(row)));
+        row -> {
+          LakeSchema schema = requireNonNull(schemas.get(row.number("schema_id")));
+          return new LakeTable(
+              row.number("table_id"),
+              row.text("table_uuid"),
+              schema.id(),
+              TableName.in(schema.path(), row.text("table_name")),
+              StoredPath.of(row, "path").under(schema.folder()),
+              Lifetime.of(row));
+        });
   }
 
   public static List<LakeTable> current(Sql sql) {

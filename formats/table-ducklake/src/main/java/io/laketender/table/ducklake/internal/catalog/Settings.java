@@ -10,14 +10,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** The catalog's metadata table: its format version, data path and options. */
 public final class Settings {
-  private static final Set<String> VERSIONS = Set.of("0.4", "1.0");
-
   private record Key(Scope scope, String name) {}
 
   private final String lake;
@@ -31,18 +28,24 @@ public final class Settings {
     Settings settings = new Settings(lake);
     sql.query("SELECT * FROM {metadata}", row -> Map.entry(key(row), row.text("value")))
         .forEach(stored -> settings.values.put(stored.getKey(), stored.getValue()));
-    String version = settings.text("version", List.of(Scope.LAKE)).orElse("");
-    if (!VERSIONS.contains(version)) {
-      throw new UnsupportedTableException(
-          "%s has catalog version '%s', and only 0.4 and 1.0 are supported; %s"
-              .formatted(
-                  lake,
-                  version,
-                  version.startsWith("0.")
-                      ? "migrate it by attaching it in DuckDB with AUTOMATIC_MIGRATION"
-                      : "use a Laketender release that knows it"));
-    }
+    settings.version();
     return settings;
+  }
+
+  /** Throws if it is not supported. */
+  public CatalogVersion version() {
+    String version = text("version", List.of(Scope.LAKE)).orElse("");
+    return CatalogVersion.of(version)
+        .orElseThrow(
+            () ->
+                new UnsupportedTableException(
+                    "%s has catalog version '%s', and only 0.4, 1.0 and 1.1 are supported; %s"
+                        .formatted(
+                            lake,
+                            version,
+                            version.startsWith("0.")
+                                ? "migrate it by attaching it in DuckDB with AUTOMATIC_MIGRATION"
+                                : "use a Laketender release that knows it")));
   }
 
   /** The oldest catalogs have no scope columns. */
@@ -54,19 +57,11 @@ public final class Settings {
         row.text("key"));
   }
 
-  String dataPath() {
+  public String dataPath() {
     return text("data_path", List.of(Scope.LAKE))
         .orElseThrow(
             () ->
                 new LaketenderException(lake + " stores no data path; give one with --data-path"));
-  }
-
-  /**
-   * The DuckDB releases that use version 0.4 misread inlined rows unless these have the lake's
-   * newest schema version, so it must not be raised.
-   */
-  public boolean allowsNewSchemaVersion() {
-    return !text("version", List.of(Scope.LAKE)).equals(Optional.of("0.4"));
   }
 
   public boolean isEncrypted() {

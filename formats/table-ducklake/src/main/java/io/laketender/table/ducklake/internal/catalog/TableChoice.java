@@ -9,10 +9,8 @@ import io.laketender.core.option.Options;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 
 /** The tables that the options {@code schema} and {@code table} pick. */
 public final class TableChoice {
@@ -47,58 +45,62 @@ public final class TableChoice {
             .orElseThrow(
                 () -> new InvalidOptionException("no table is named; give one with --table"));
     Optional<String> schema = options.get(DuckLakeOptions.SCHEMA);
-    List<LakeTable> inSchema =
-        tables.stream()
-            .filter(table -> schema.map(table.name().schema()::equalsIgnoreCase).orElse(true))
-            .toList();
-    Optional<LakeTable> exact =
-        Stream.concat(
-                TableName.parse(typed).stream(),
-                Stream.of(new TableName(schema.orElse(DEFAULT_SCHEMA), typed)))
-            .flatMap(name -> inSchema.stream().filter(table -> table.name().matches(name)))
-            .findFirst();
-    if (exact.isPresent()) {
-      return exact.get();
+    List<LakeTable> inSchema = schema.map(name -> inSchema(tables, name)).orElse(tables);
+    for (List<String> parts : Names.readings(typed)) {
+      List<LakeTable> found = matching(inSchema, parts);
+      if (found.size() > 1) {
+        throw new InvalidOptionException(
+            "several schemas have a table '" + typed + "'; name one of " + names(found));
+      }
+      if (!found.isEmpty()) {
+        return found.get(0);
+      }
     }
-    List<LakeTable> namesakes =
-        inSchema.stream().filter(table -> table.name().table().equalsIgnoreCase(typed)).toList();
-    if (namesakes.size() > 1) {
-      throw new InvalidOptionException(
-          "several schemas have a table '" + typed + "'; name one of " + names(namesakes));
-    }
-    return namesakes.stream()
+    throw new InvalidOptionException(
+        "the lake has no table '%s'%s; its tables are: %s"
+            .formatted(typed, schema.map(" in schema '%s'"::formatted).orElse(""), names(tables)));
+  }
+
+  /** The current schemas, in order of name. */
+  public static List<LakeSchema> schemas(Sql sql) {
+    return LakeSchema.all(sql).values().stream()
+        .filter(LakeSchema::isCurrent)
+        .sorted(comparing(LakeSchema::name, String.CASE_INSENSITIVE_ORDER))
+        .toList();
+  }
+
+  public static long schemaId(Sql sql, String typed) {
+    List<LakeSchema> schemas = schemas(sql);
+    return Names.readings(typed).stream()
+        .flatMap(path -> schemas.stream().filter(schema -> Names.same(schema.path(), path)))
         .findFirst()
         .orElseThrow(
             () ->
                 new InvalidOptionException(
-                    "the lake has no table '%s'%s; its tables are: %s"
+                    "the lake has no schema '%s'; its schemas are: %s"
                         .formatted(
-                            typed,
-                            schema.map(" in schema '%s'"::formatted).orElse(""),
-                            names(tables))));
+                            typed, schemas.stream().map(LakeSchema::name).collect(joining(", ")))))
+        .id();
   }
 
-  /** The ids of the current schemas, by name. */
-  public static Map<String, Long> schemas(Sql sql) {
-    Map<String, Long> schemas = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    sql.query(
-            "SELECT schema_name, schema_id FROM {schema} WHERE end_snapshot IS NULL",
-            row -> Map.entry(row.text("schema_name"), row.number("schema_id")))
-        .forEach(schema -> schemas.put(schema.getKey(), schema.getValue()));
-    return schemas;
+  private static List<LakeTable> inSchema(List<LakeTable> tables, String typed) {
+    return Names.readings(typed).stream()
+        .map(path -> where(tables, name -> Names.same(name.schemaPath(), path)))
+        .filter(found -> !found.isEmpty())
+        .findFirst()
+        .orElse(List.of());
   }
 
-  public static long schemaId(Sql sql, String name) {
-    Map<String, Long> schemas = schemas(sql);
-    Long id = schemas.get(name);
-    if (id == null) {
-      throw new InvalidOptionException(
-          "the lake has no schema '"
-              + name
-              + "'; its schemas are: "
-              + String.join(", ", schemas.keySet()));
-    }
-    return id;
+  private static List<LakeTable> matching(List<LakeTable> tables, List<String> parts) {
+    List<String> full = parts.size() > 1 ? parts : List.of(DEFAULT_SCHEMA, parts.get(0));
+    List<LakeTable> exact = where(tables, name -> Names.same(name.parts(), full));
+    return exact.isEmpty()
+        ? where(tables, name -> Names.same(List.of(name.table()), parts))
+        : exact;
+  }
+
+  private static List<LakeTable> where(List<LakeTable> tables, Predicate<TableName> wanted) {
+    return tables.stream().filter(table -> wanted.test(table.name())).toList();
   }
 
   private static String names(List<LakeTable> tables) {

@@ -1,40 +1,43 @@
 package io.laketender.table.ducklake.internal.catalog;
 
-import io.laketender.table.ducklake.internal.jdbc.Sql;
+import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** A table's name within a lake. Its text is {@code schema.table}, quoted only where it must be. */
-public record TableName(String schema, String table) {
-  private static final String PART = "(\"(?:[^\"]|\"\")*+\"|[^.\"]+)";
-  private static final Pattern QUALIFIED = Pattern.compile(PART + "\\." + PART);
-
-  /** Reads what {@link #toString} writes; empty if the text has not two parts. */
-  public static Optional<TableName> parse(String text) {
-    Matcher parts = QUALIFIED.matcher(text);
-    return parts.matches()
-        ? Optional.of(new TableName(unquote(parts.group(1)), unquote(parts.group(2))))
-        : Optional.empty();
+/**
+ * A table's name within a lake. Its text is {@code schema.table}, quoted only where it must be.
+ *
+ * @param parts its schemas from the outermost on, and then its own name
+ */
+public record TableName(List<String> parts) {
+  public TableName {
+    parts = List.copyOf(parts);
   }
 
-  /** Names ignore case, as in DuckDB. */
-  boolean matches(TableName other) {
-    return schema.equalsIgnoreCase(other.schema) && table.equalsIgnoreCase(other.table);
+  static TableName in(List<String> schema, String table) {
+    return new TableName(Stream.concat(schema.stream(), Stream.of(table)).toList());
+  }
+
+  /** Reads what {@link #toString} writes; empty if the text names no schema. */
+  public static Optional<TableName> parse(String text) {
+    return Names.parse(text).filter(parts -> parts.size() > 1).map(TableName::new);
+  }
+
+  /** The schema's own name, or the dotted path of a nested one. */
+  public String schema() {
+    return parts.size() == 2 ? parts.get(0) : Names.format(schemaPath());
+  }
+
+  List<String> schemaPath() {
+    return parts.subList(0, parts.size() - 1);
+  }
+
+  public String table() {
+    return parts.get(parts.size() - 1);
   }
 
   @Override
   public String toString() {
-    return quoteIfNeeded(schema) + "." + quoteIfNeeded(table);
-  }
-
-  private static String quoteIfNeeded(String part) {
-    return part.matches("[^.\"]+") ? part : Sql.quote(part);
-  }
-
-  private static String unquote(String part) {
-    return part.startsWith("\"")
-        ? part.substring(1, part.length() - 1).replace("\"\"", "\"")
-        : part;
+    return Names.format(parts);
   }
 }

@@ -7,9 +7,9 @@ import static java.util.stream.Collectors.groupingBy;
 import io.laketender.core.option.Options;
 import io.laketender.table.ducklake.internal.catalog.FileRemoval;
 import io.laketender.table.ducklake.internal.catalog.InlinedDeletes;
-import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
+import io.laketender.table.ducklake.internal.catalog.RetiredTable;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.HashSet;
@@ -91,6 +91,7 @@ record Expiry(Lake lake, Options options) {
       lake.change(options, sql -> removeTables(sql, batch));
     }
     lake.change(options, sql -> removeOtherObjects(sql, inventory.latestSnapshot()));
+    new InlinedSweep(lake, options).run();
   }
 
   private void schedule(Sql sql, LakeTable table, List<Inventory.Registered> files) {
@@ -109,10 +110,7 @@ record Expiry(Lake lake, Options options) {
   }
 
   private static void removeTables(Sql sql, List<Long> tableIds) {
-    for (long tableId : tableIds) {
-      InlinedTable.of(sql, tableId).forEach(inlined -> inlined.drop(sql));
-      InlinedDeletes.drop(sql, tableId);
-    }
+    tableIds.forEach(tableId -> RetiredTable.retireAll(sql, tableId));
     sql.executeForIds("DELETE FROM {tag} WHERE object_id", tableIds);
     sql.executeForIds("DELETE FROM {metadata} WHERE scope = 'table' AND scope_id", tableIds);
     PARTS_OF_A_TABLE.forEach(
@@ -128,10 +126,23 @@ record Expiry(Lake lake, Options options) {
     for (String kind : List.of("view", "tag", "macro")) {
       sql.execute(removeDead.formatted(kind), latestSnapshot);
     }
-    // A table's folder hangs on its schema's, so the schema stays while any of its tables does.
-    sql.execute(
-        removeDead.formatted("schema") + " AND schema_id NOT IN (SELECT schema_id FROM {table})",
-        latestSnapshot);
+    if (sql.exists("ducklake_view_column_tag")) {
+      sql.execute(removeDead.formatted("view_column_tag"), latestSnapshot);
+      sql.execute(
+          "DELETE FROM {view_column_tag} WHERE view_id NOT IN (SELECT view_id FROM {view})");
+    }
+    // A table's folder and name hang on its schemas, so these stay while anything in them does.
+    String unused = " AND schema_id NOT IN (SELECT schema_id FROM {table})";
+    if (sql.columnsOf("ducklake_schema").contains("parent_schema_id")) {
+      unused +=
+          " AND NOT EXISTS (SELECT 1 FROM {schema} child WHERE child.parent_schema_id ="
+              + " dead.schema_id)";
+    }
+    long schemas;
+    do {
+      schemas = sql.number("SELECT count(*) AS value FROM {schema}");
+      sql.execute(removeDead.formatted("schema") + unused, latestSnapshot);
+    } while (sql.number("SELECT count(*) AS value FROM {schema}") < schemas);
     sql.execute(
         "DELETE FROM {metadata} WHERE scope = 'schema' AND scope_id NOT IN (SELECT schema_id FROM"
             + " {schema})");

@@ -37,7 +37,7 @@ public final class Commit {
   private final Lake lake;
   private final Options options;
   private final List<Finished> finished;
-  private final Job.Table planned;
+  private final Origin origin;
 
   public Commit(Lake lake, List<RewriteResult> results, Options options) {
     this.lake = lake;
@@ -49,9 +49,10 @@ public final class Commit {
                     new Finished(
                         result.task(), Payloads.job(result.task()), Payloads.output(result)))
             .toList();
-    planned = finished.get(0).job().table();
+    Job.Table planned = finished.get(0).job().table();
+    origin = new Origin(lake, finished.get(0).task().table(), planned);
     if (finished.stream().anyMatch(result -> !result.job().table().equals(planned))) {
-      throw foreign("the results are of different tables");
+      throw origin.foreign("the results are of different tables");
     }
   }
 
@@ -74,8 +75,13 @@ public final class Commit {
   }
 
   public List<CommitOutcome> run() {
+    return run(() -> {});
+  }
+
+  /** {@code checkpoint} may give up while other clients keep the catalog busy. */
+  public List<CommitOutcome> run(Runnable checkpoint) {
     try {
-      return lake.write(options, this::attempt);
+      return lake.write(options, checkpoint, this::attempt);
     } catch (UnknownOutcomeException e) {
       return Collections.nCopies(finished.size(), new CommitOutcome.Unknown(e));
     }
@@ -84,14 +90,7 @@ public final class Commit {
   private List<CommitOutcome> attempt(Session session) {
     requireAllowed(lake, session.settings(), options);
     Sql sql = session.sql();
-    LakeTable table = LakeTable.byId(LakeTable.all(sql)).get(planned.id());
-    if (table == null) {
-      throw foreign("the lake no longer has that table, or never had it");
-    }
-    if (!table.uuid().equals(planned.uuid())
-        || !session.dataPath().resolve(table.folder()).equals(planned.folder())) {
-      throw foreign("it was planned on another lake or data path, at " + planned.folder());
-    }
+    LakeTable table = origin.requireIn(session);
     requireKnownChanges(sql);
 
     EarlierCommits earlier = new EarlierCommits(sql, table.id());
@@ -142,11 +141,5 @@ public final class Commit {
           "%s: another client made a change of the unknown kind '%s', so nothing was committed; upgrade Laketender"
               .formatted(lake.name(), unknown.get()));
     }
-  }
-
-  private LaketenderException foreign(String reason) {
-    return new LaketenderException(
-        "%s: the result does not belong to %s, since %s; plan again"
-            .formatted(finished.get(0).task().table(), lake.name(), reason));
   }
 }

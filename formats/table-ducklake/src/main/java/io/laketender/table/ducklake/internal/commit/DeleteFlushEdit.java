@@ -18,6 +18,6 @@ record DeleteFlushEdit(DeleteFlushJob job, Job.Output output) implements Edit {
     snapshot.files().removeDeletesOf(file);
     snapshot.files().addDeleteFile(file.id(), output.deletes().get(0));
     // DuckDB writes deleted_from_table here, which aborts inserts yet lets a racing delete through.
-    snapshot.note(Change.REWRITE_DELETE);
+    snapshot.note(Change.REWRITE_DELETE, "flushed inlined deletes");
   }
 }

@@ -32,7 +32,7 @@ record FileEdit(FileJob job, Job.Output output) implements Edit {
         .dataFiles()
         .forEach(file -> snapshot.files().addDataFile(file, job.partition(), first, last));
     inputs.forEach(input -> snapshot.files().remove(input.row()));
-    snapshot.note(Change.MERGE_ADJACENT);
+    snapshot.note(Change.MERGE_ADJACENT, "merged small files");
   }
 
   private void replaceFromNowOn(List<LiveFile> inputs, NewSnapshot snapshot) {
@@ -40,6 +40,6 @@ record FileEdit(FileJob job, Job.Output output) implements Edit {
         .dataFiles()
         .forEach(file -> snapshot.files().addDataFile(file, job.partition(), snapshot.id(), null));
     inputs.forEach(snapshot.files()::end);
-    snapshot.note(Change.REWRITE_DELETE);
+    snapshot.note(Change.REWRITE_DELETE, "rewrote files without their deleted rows");
   }
 }

@@ -7,36 +7,39 @@ import io.laketender.core.option.Options;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
+import io.laketender.table.ducklake.internal.catalog.RetiredTable;
 import io.laketender.table.ducklake.internal.catalog.Session;
 import io.laketender.table.ducklake.internal.catalog.Settings;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
 /** The next snapshot, being put together from jobs on one table within one transaction. */
 final class NewSnapshot {
+  private static final String AUTHOR = "Laketender";
+
+  private final Session session;
   private final Sql sql;
-  private final Settings settings;
   private final LakeTable table;
   private final SnapshotRow previous;
   private final Map<Long, LiveFile> untouched;
   private final FileChanges files;
   private final Set<Change> changes = EnumSet.noneOf(Change.class);
-  private long schemaVersion;
+  private final Set<String> summaries = new LinkedHashSet<>();
 
   NewSnapshot(Session session, LakeTable table, SnapshotRow previous) {
     this.sql = session.sql();
-    this.settings = session.settings();
+    this.session = session;
     this.table = table;
     this.previous = previous;
     untouched = LiveFile.of(sql, table.id(), previous.id());
     files =
         new FileChanges(table, session.dataPath().resolve(table.folder()), previous.nextFileId());
-    schemaVersion = previous.schemaVersion();
   }
 
   long id() {
@@ -48,7 +51,7 @@ final class NewSnapshot {
   }
 
   Settings settings() {
-    return settings;
+    return session.settings();
   }
 
   FileChanges files() {
@@ -71,17 +74,12 @@ final class NewSnapshot {
     return requireNonNull(untouched.remove(witness.dataFileId()));
   }
 
-  void note(Change change) {
+  /** The summary goes into the commit message, unless the caller gives one. */
+  void note(Change change, String summary) {
+    summaries.add(summary);
     changes.add(change);
     // DuckDB lets an inlined delete commit after a compaction and loses it, but not after a flush.
     changes.add(Change.INLINE_FLUSH);
-  }
-
-  /**
-   * Clients cache the list of inlined tables by schema version, and must not ask for a dropped one.
-   */
-  void invalidateCachedSchemas() {
-    schemaVersion = previous.schemaVersion() + 1;
   }
 
   /** Writes nothing if no job was applied. */
@@ -94,7 +92,7 @@ final class NewSnapshot {
         id(),
         // Travel by time needs times that rise with the ids, even if our clock is behind.
         now.isBefore(previous.time()) ? previous.time() : now,
-        schemaVersion,
+        retireInlinedTables(now) ? previous.schemaVersion() + 1 : previous.schemaVersion(),
         previous.nextCatalogId(),
         // Clients cache table statistics by this counter, so it moves even without a new file.
         Math.max(files.nextFileId(), previous.nextFileId() + 1));
@@ -102,8 +100,10 @@ final class NewSnapshot {
         "{snapshot_changes} (snapshot_id, changes_made, author, commit_message)",
         id(),
         changes.stream().map(change -> change.entryFor(table.id())).collect(joining(",")),
-        options.get(DuckLakeOptions.AUTHOR).orElse(null),
-        options.get(DuckLakeOptions.COMMIT_MESSAGE).orElse(null));
+        options.get(DuckLakeOptions.AUTHOR).orElse(AUTHOR),
+        options
+            .get(DuckLakeOptions.COMMIT_MESSAGE)
+            .orElse(table.name() + ": " + String.join("; ", summaries)));
     files.write(sql, id(), now);
     TableStatistics statistics = new TableStatistics(sql, table.id());
     statistics.updateSize();
@@ -111,5 +111,13 @@ final class NewSnapshot {
     if (files.endsFiles()) {
       statistics.updateRowCount(id());
     }
+  }
+
+  /** Says whether a retired table waits for a schema version under which it was never listed. */
+  private boolean retireInlinedTables(Instant now) {
+    long version = previous.schemaVersion();
+    return RetiredTable.retireEmptied(session, table.id(), version, now)
+        || RetiredTable.all(session.settings()).stream()
+            .anyMatch(retired -> retired.schemaVersion() == version);
   }
 }

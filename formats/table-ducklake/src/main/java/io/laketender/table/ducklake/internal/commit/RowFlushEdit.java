@@ -5,7 +5,6 @@ import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.Partition;
 import io.laketender.table.ducklake.internal.job.Job;
 import io.laketender.table.ducklake.internal.job.RowFlushJob;
-import java.util.List;
 import java.util.Optional;
 
 /** Puts files in the place of inlined rows. */
@@ -40,19 +39,6 @@ record RowFlushEdit(RowFlushJob job, Job.Output output) implements Edit {
       }
     }
     job.source().deleteUpTo(snapshot.sql(), job.readSnapshot());
-    snapshot.note(Change.INLINE_FLUSH);
-    if (snapshot.settings().allowsNewSchemaVersion()) {
-      dropSupersededTables(snapshot);
-    }
-  }
-
-  private void dropSupersededTables(NewSnapshot snapshot) {
-    List<InlinedTable> tables = InlinedTable.of(snapshot.sql(), job.table().id());
-    for (InlinedTable superseded : tables.subList(0, tables.size() - 1)) {
-      if (superseded.tally(snapshot.sql(), Long.MAX_VALUE).rows() == 0) {
-        superseded.drop(snapshot.sql());
-        snapshot.invalidateCachedSchemas();
-      }
-    }
+    snapshot.note(Change.INLINE_FLUSH, "flushed inlined rows");
   }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -31,6 +32,7 @@ final class Attachment implements AutoCloseable {
     DuckDBConnection spare = SPARE.poll();
     Attachment attachment = new Attachment(spare == null ? start() : spare);
     try {
+      // No storage version is asked for: a newer one would lock older DuckDB releases out.
       execute(
           attachment.host,
           "ATTACH '%s' AS %s (%s)"
@@ -81,7 +83,11 @@ final class Attachment implements AutoCloseable {
     Properties settings = new Properties();
     settings.setProperty("autoinstall_known_extensions", "false");
     settings.setProperty("threads", "1");
-    return (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    DuckDBConnection host = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
+    for (Map.Entry<String, String> setting : SessionSettings.DUCKDB_VALUES.entrySet()) {
+      execute(host, "SET GLOBAL %s = '%s'".formatted(setting.getKey(), setting.getValue()));
+    }
+    return host;
   }
 
   private static void execute(Connection connection, String sql) throws SQLException {

@@ -2,6 +2,7 @@ package io.laketender.table.ducklake.internal.jdbc;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
+import io.laketender.table.ducklake.internal.libpq.PostgresClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -37,10 +38,15 @@ public final class CatalogAddress {
     return switch (kind) {
       case "duckdb" -> new DuckDbFile(file(rest));
       case "sqlite" -> new SqliteFile(file(rest));
-      case "postgres", "postgresql" ->
-          new PostgresDatabase(ConnectionString.parse(rest, environment));
+      case "postgres", "postgresql" -> new PostgresDatabase(new PostgresClient(rest, environment));
       default -> throw Dialect.unsupported(kind.equals("mysql") ? "MySQL" : "'" + kind + ":'");
     };
+  }
+
+  /** A path as DuckDB takes it, where a leading {@code ~} is the user's home. */
+  public static Path localPath(String text) {
+    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+    return Path.of(text.startsWith("~") ? home + text.substring(1) : text);
   }
 
   private static Path file(String text) {
@@ -53,8 +59,7 @@ public final class CatalogAddress {
       throw new InvalidOptionException(
           "the target names no catalog; write it as ducklake:lake.ducklake");
     }
-    Path file =
-        Path.of(text.startsWith("~/") ? System.getProperty("user.home") + text.substring(1) : text);
+    Path file = localPath(text);
     if (!Files.isRegularFile(file)) {
       throw new LaketenderException(
           file.toAbsolutePath()

@@ -15,7 +15,12 @@ public interface Connector {
   /** A connection for one transaction. */
   Connection connect(boolean writing) throws SQLException;
 
-  /** While true, a database that is costly to open may stay open between reading transactions. */
+  /** The schema that holds the catalog unless another is named; empty for the connection's. */
+  default Optional<String> defaultSchema() {
+    return Optional.empty();
+  }
+
+  /** While true, a database that is costly to open may stay open briefly between reads. */
   default void keepOpen(boolean keep) {}
 
   /** The catalog's file, if it is one. */

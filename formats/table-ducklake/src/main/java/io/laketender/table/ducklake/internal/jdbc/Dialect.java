@@ -42,26 +42,19 @@ public enum Dialect {
             + " file");
   }
 
-  /** Makes all reads of a new transaction see one state. */
-  List<String> beginReading() {
-    return this == POSTGRES
-        ? List.of("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-        : List.of();
+  boolean isRemote() {
+    return this == POSTGRES;
   }
 
   /**
    * Keeps other commits out of a new transaction. Waiting for a lock, rather than racing for the
    * next snapshot id, is what lets maintenance land beside a writer that never pauses.
    */
-  List<String> beginWriting() {
+  List<String> keepOthersOut() {
     return switch (this) {
       case DUCKDB -> List.of();
       case SQLITE -> List.of("DELETE FROM {snapshot} WHERE snapshot_id < 0");
-      case POSTGRES ->
-          List.of(
-              "SET TRANSACTION ISOLATION LEVEL READ COMMITTED",
-              "SET LOCAL lock_timeout = '2s'",
-              "LOCK TABLE {snapshot} IN SHARE ROW EXCLUSIVE MODE");
+      case POSTGRES -> List.of("LOCK TABLE {snapshot} IN SHARE ROW EXCLUSIVE MODE");
     };
   }
 

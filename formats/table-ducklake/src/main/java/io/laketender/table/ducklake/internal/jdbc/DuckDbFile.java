@@ -1,5 +1,7 @@
 package io.laketender.table.ducklake.internal.jdbc;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
 import java.nio.file.Path;
@@ -8,6 +10,7 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -25,9 +28,27 @@ record DuckDbFile(Path path) implements Connector {
     final Lock turn = new ReentrantLock(true);
     boolean keepOpen;
     boolean writing;
+    long transactions;
 
     /** Kept between reading transactions while {@link #keepOpen}. */
     @Nullable Attachment attachment;
+
+    /** The lock on the file lapses if a run gets stuck elsewhere, as on a slow store. */
+    void releaseIfLeftIdle() {
+      long last = transactions;
+      CompletableFuture.delayedExecutor(1, SECONDS)
+          .execute(
+              () -> {
+                turn.lock();
+                try {
+                  if (transactions == last) {
+                    release();
+                  }
+                } finally {
+                  turn.unlock();
+                }
+              });
+    }
 
     void release() {
       if (attachment != null) {
@@ -55,7 +76,10 @@ record DuckDbFile(Path path) implements Connector {
       return transaction.get();
     } finally {
       try {
-        if (!use.keepOpen || use.writing) {
+        use.transactions++;
+        if (use.keepOpen && !use.writing) {
+          use.releaseIfLeftIdle();
+        } else {
           use.release();
         }
       } finally {
@@ -78,7 +102,6 @@ record DuckDbFile(Path path) implements Connector {
 
   @Override
   public Connection connect(boolean writing) throws SQLException {
-
     try {
       return open(writing);
     } catch (SQLException e) {

@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -169,18 +168,6 @@ public final class Sql {
     } catch (SQLException e) {
       throw new Failed(e);
     }
-  }
-
-  /** DuckDB spells a moment in the session's zone, and rounds off that zone's historic offsets. */
-  public <T> T inUtc(Supplier<T> reading) {
-    if (dialect != Dialect.DUCKDB) {
-      return reading.get();
-    }
-    String zone = texts("SELECT current_setting('TimeZone') AS value").get(0);
-    execute("SET SESSION TimeZone = 'UTC'");
-    T result = reading.get();
-    execute("SET SESSION TimeZone = '" + zone.replace("'", "''") + "'");
-    return result;
   }
 
   private String placeholders(List<?> row) {

@@ -1,7 +1,11 @@
 package io.laketender.table.ducklake.internal.jdbc;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -12,34 +16,57 @@ final class Transaction implements AutoCloseable {
   private final Connection connection;
   private final Dialect dialect;
   private final boolean wasAutoCommit;
+  private final int ownTimeoutMillis;
+  private Runnable restoreSettings = () -> {};
   private boolean committed;
+  private boolean abortable = true;
 
-  private Transaction(Connection connection) throws SQLException {
+  private Transaction(Connection connection, Deadlines deadlines) throws SQLException {
     this.connection = connection;
     dialect = Dialect.of(connection);
     wasAutoCommit = connection.getAutoCommit();
+    ownTimeoutMillis = dialect.isRemote() ? connection.getNetworkTimeout() : 0;
     connection.setAutoCommit(false);
+    if (dialect.isRemote()) {
+      connection.setNetworkTimeout(Runnable::run, (int) deadlines.silence().toMillis());
+      abortOnInterruptOf(Thread.currentThread());
+    }
   }
 
-  static Transaction begin(Connector connector, boolean writing) throws SQLException {
-    Connection connection = connector.connect(writing);
+  static Transaction begin(Connector connector, Access access, Deadlines deadlines)
+      throws SQLException {
+    Connection connection = connector.connect(access != Access.READ);
     try {
-      return new Transaction(connection);
+      return new Transaction(connection, deadlines);
     } catch (SQLException | RuntimeException e) {
       connection.close();
       throw e;
     }
   }
 
-  Connection connection() {
-    return connection;
+  Sql sql(Optional<String> schema) {
+    return new Sql(connection, dialect, schema);
+  }
+
+  /** Ends what has been read so far, since isolation can only be set before that. */
+  void restart() {
+    try {
+      connection.rollback();
+    } catch (SQLException e) {
+      throw new Sql.Failed(e);
+    }
   }
 
   Dialect dialect() {
     return dialect;
   }
 
+  void restoreAfterwards(Runnable settings) {
+    restoreSettings = settings;
+  }
+
   void commit() throws SQLException {
+    forbidAbort();
     connection.commit();
     committed = true;
   }
@@ -47,13 +74,39 @@ final class Transaction implements AutoCloseable {
   /** Never throws: a failure to close must not make a committed transaction look failed. */
   @Override
   public void close() {
+    forbidAbort();
     try (connection) {
       if (!committed) {
         connection.rollback();
       }
       connection.setAutoCommit(wasAutoCommit);
+      restoreSettings.run();
+      if (dialect.isRemote()) {
+        connection.setNetworkTimeout(Runnable::run, ownTimeoutMillis);
+      }
     } catch (SQLException | RuntimeException e) {
       LOG.debug("A catalog connection did not close cleanly", e);
     }
+  }
+
+  /** A read from a socket notices no interrupt, so another thread looks out for one. */
+  private void abortOnInterruptOf(Thread owner) {
+    CompletableFuture.delayedExecutor(1, SECONDS, Runnable::run).execute(() -> lookAt(owner));
+  }
+
+  private synchronized void lookAt(Thread owner) {
+    try {
+      if (abortable && owner.isInterrupted()) {
+        connection.abort(job -> new Thread(job, "laketender-abort").start());
+      } else if (abortable) {
+        abortOnInterruptOf(owner);
+      }
+    } catch (SQLException e) {
+      LOG.debug("A catalog connection could not be aborted", e);
+    }
+  }
+
+  private synchronized void forbidAbort() {
+    abortable = false;
   }
 }

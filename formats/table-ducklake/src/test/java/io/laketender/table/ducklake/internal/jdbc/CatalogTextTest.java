@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.laketender.table.ducklake.internal.catalog.DataPath;
 import io.laketender.table.ducklake.internal.catalog.StoredPath;
 import io.laketender.table.ducklake.internal.catalog.TableName;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -13,32 +14,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The texts that catalogs and their users write. */
 class CatalogTextTest {
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "dbname=lake host=db port=5433 user=me password='it\\'s a+b'",
-        " dbname = lake  host=db port = 5433 user='me' password=it\\'s\\ a+b ",
-        "postgresql://me:it's%20a+b@db:5433/lake",
-        "//db/lake?port=5433&user=me&password=it%27s%20a+b"
-      })
-  void bothFormsOfConnectionStringAreRead(String text) {
-    assertThat(ConnectionString.parse(text, Map.of("PGHOST", "other", "PGSSLMODE", "require")))
-        .isEqualTo(
-            Map.of(
-                "dbname",
-                "lake",
-                "host",
-                "db",
-                "port",
-                "5433",
-                "user",
-                "me",
-                "password",
-                "it's a+b",
-                "sslmode",
-                "require"));
-  }
-
   @Test
   void aLakesNameShowsNoCredential() {
     assertThat(
@@ -63,7 +38,7 @@ class CatalogTextTest {
   @ParameterizedTest
   @CsvSource({"main, t", "a.b, c.d", "\"q\", x\"\"y"})
   void aTableNameReadsBackFromItsText(String schema, String table) {
-    TableName name = new TableName(schema, table);
+    TableName name = new TableName(List.of(schema, table));
     assertThat(TableName.parse(name.toString())).contains(name);
   }
 

@@ -1,10 +1,11 @@
-package io.laketender.table.ducklake.internal.jdbc;
+package io.laketender.table.ducklake.internal.libpq;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.laketender.core.InvalidOptionException;
 import java.net.URLDecoder;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,52 +16,21 @@ import java.util.regex.Pattern;
 final class ConnectionString {
   private static final Pattern PAIR =
       Pattern.compile(
-          "\\s*(\\w+)\\s*=\\s*(?:'((?:\\\\.|[^'\\\\])*+)'|((?:\\\\.|[^\\s'\\\\])*+))\\s*");
+          "\\s*(\\w+)\\s*=\\s*(?:'((?:\\\\.|[^'\\\\])*+)'|((?!')(?:\\\\.|[^\\s\\\\])*+))\\s*");
 
   private static final Pattern URI =
       Pattern.compile(
           "(?:postgres(?:ql)?:)?//(?:(?<user>[^:@/]*)(?::(?<password>[^@/]*))?@)?"
-              + "(?:\\[(?<hostaddr>[^]]+)]|(?<host>[^:@/?]*))(?::(?<port>\\d+))?"
-              + "(?:/(?<dbname>[^?@]*))?(?:\\?(?<query>.*))?");
+              + "(?<servers>[^@/?]*)(?:/(?<dbname>[^?@]*))?(?:\\?(?<query>.*))?");
 
-  private static final Map<String, String> VARIABLES =
-      Map.of(
-          "host",
-          "PGHOST",
-          "port",
-          "PGPORT",
-          "dbname",
-          "PGDATABASE",
-          "user",
-          "PGUSER",
-          "password",
-          "PGPASSWORD",
-          "options",
-          "PGOPTIONS",
-          "sslmode",
-          "PGSSLMODE",
-          "sslcert",
-          "PGSSLCERT",
-          "sslkey",
-          "PGSSLKEY",
-          "sslrootcert",
-          "PGSSLROOTCERT");
+  private static final Pattern SERVER = Pattern.compile("(?:\\[([^]]+)]|([^:]*))(?::(\\d*))?");
 
   private ConnectionString() {}
 
-  /** The value of each keyword, with the environment's where the text has none. */
-  static Map<String, String> parse(String text, Map<String, String> environment) {
+  /** The value of each keyword that the text has. */
+  static Map<String, String> parse(String text) {
     Matcher uri = URI.matcher(text.strip());
-    Map<String, String> keywords = uri.matches() ? fromUri(uri) : fromPairs(text.strip());
-    keywords.values().removeIf(String::isEmpty);
-    VARIABLES.forEach(
-        (keyword, variable) -> {
-          String value = environment.get(variable);
-          if (value != null && !value.isEmpty()) {
-            keywords.putIfAbsent(keyword, value);
-          }
-        });
-    return keywords;
+    return uri.matches() ? fromUri(uri) : fromPairs(text.strip());
   }
 
   private static Map<String, String> fromPairs(String text) {
@@ -77,20 +47,37 @@ final class ConnectionString {
   }
 
   private static Map<String, String> fromUri(Matcher uri) {
-    Map<String, String> keywords = new HashMap<>();
-    for (String part : List.of("user", "password", "host", "hostaddr", "port", "dbname")) {
+    Map<String, String> keywords = servers(uri.group("servers"));
+    for (String part : List.of("user", "password", "dbname")) {
       keywords.put(part, decode(requireNonNullElse(uri.group(part), "")));
     }
-    if (uri.group("query") != null) {
-      for (String parameter : uri.group("query").split("&", -1)) {
-        String[] pair = parameter.split("=", 2);
-        if (pair.length < 2) {
-          throw malformed();
-        }
-        keywords.put(pair[0], decode(pair[1]));
+    keywords.values().removeIf(String::isEmpty);
+    for (String parameter : requireNonNullElse(uri.group("query"), "").split("&", -1)) {
+      String[] pair = parameter.split("=", 2);
+      if (parameter.equals("ssl=true")) {
+        keywords.put("sslmode", "require");
+      } else if (pair.length == 2) {
+        keywords.put(decode(pair[0]), decode(pair[1]));
+      } else if (!parameter.isEmpty()) {
+        throw malformed();
       }
     }
     return keywords;
+  }
+
+  /** Turns {@code a:1,b:2} into a list of hosts and one of ports. */
+  private static Map<String, String> servers(String text) {
+    List<String> hosts = new ArrayList<>();
+    List<String> ports = new ArrayList<>();
+    for (String part : text.split(",", -1)) {
+      Matcher server = SERVER.matcher(part);
+      if (!server.matches()) {
+        throw malformed();
+      }
+      hosts.add(decode(server.group(1) != null ? server.group(1) : server.group(2)));
+      ports.add(requireNonNullElse(server.group(3), ""));
+    }
+    return new HashMap<>(Map.of("host", String.join(",", hosts), "port", String.join(",", ports)));
   }
 
   @SuppressWarnings("UnusedException") // The cause quotes the text, which may be a password.
