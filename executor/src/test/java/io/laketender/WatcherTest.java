@@ -46,7 +46,8 @@ class WatcherTest {
     WatchReport report = watcher.poll();
 
     assertThat(report.tables())
-        .containsExactly(new WatchReport.Table("events", WatchReport.State.HEALTHY, 5));
+        .containsExactly(
+            new WatchReport.Table("events", "events", WatchReport.State.HEALTHY, 5, List.of()));
     assertThat(report.runs()).isEmpty();
     assertThat(table.closes).as("holds nothing open between polls").hasValue(2);
   }
@@ -100,6 +101,24 @@ class WatcherTest {
     lake.faults.heal();
     IntStream.range(0, 12).forEach(poll -> watcher.poll());
     assertThat(table.read()).containsExactly("abcdefghij");
+  }
+
+  @Test
+  void goesOnWithTheOthersWhenATableDoesNotFitTheHeap() {
+    table.beforeSnapshot =
+        () -> {
+          throw new OutOfMemoryError("Java heap space");
+        };
+    FakeTable other = lake.table("other").append("abcdefghi".split(""));
+
+    WatchReport report = watcher.poll();
+
+    assertThat(report.failures())
+        .extracting(Failure::message)
+        .singleElement()
+        .asString()
+        .startsWith("events: out of memory");
+    assertThat(other.read()).hasSize(1);
   }
 
   @Test

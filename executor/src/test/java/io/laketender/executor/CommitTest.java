@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Options;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.Skip;
@@ -19,6 +20,7 @@ import io.laketender.executor.internal.concurrent.Interrupts;
 import io.laketender.testkit.Operation;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -58,18 +60,81 @@ class CommitTest {
   }
 
   @Test
-  void givesUpAfterThreeLostPlansAndLeavesNoOutput() {
+  void givesUpAfterFourLostPlansAndLeavesNoOutput() {
     table.aroundCommit =
         commit -> Collections.nCopies(3, new CommitOutcome.Conflicted("rows were deleted"));
 
     CompactionReport report = lake.open().compact(DEFAULTS);
 
-    assertThat(table.files.rewrites).hasValue(9);
+    assertThat(table.files.rewrites).hasValue(12);
     assertThat(report.failures()).isEmpty();
     assertThat(report.tables().get(0).skips())
         .containsExactly(
-            new Skip("lost to another writer: rows were deleted", List.of(0L, 1L, 2L, 3L, 4L, 5L)));
+            new Skip(
+                "lost to another writer: rows were deleted",
+                List.of(0L, 1L, 2L, 3L, 4L, 5L),
+                true));
     assertThat(table.storedFiles()).isEqualTo(table.reachedFiles());
+  }
+
+  @Test
+  void mergesAroundAFragmentThatAnotherWriterKeepsChanging() {
+    table.hotFragments = Set.of(2L);
+
+    CompactionReport report = lake.open().compact(DEFAULTS.with(FakeTable.TARGET_ROWS, 100L));
+
+    assertThat(table.read()).containsExactly("ef", "abcd", "ghijkl");
+    assertThat(report.tables().get(0).skips())
+        .containsExactly(
+            new Skip("another writer changed them during this run", List.of(2L), true));
+    assertThat(report.blocked()).extracting(BlockedWork::table).containsExactly("events");
+    assertThat(table.storedFiles()).isEqualTo(table.reachedFiles());
+  }
+
+  @Test
+  void mergesAroundAWriterThatKeepsReplacingTheLastFragment() {
+    table.aroundCommit =
+        commit -> {
+          table.drop(
+              table.snapshot("events", DEFAULTS).fragments().stream()
+                  .reduce((a, b) -> b)
+                  .orElseThrow()
+                  .id());
+          table.append("z");
+          return commit.get();
+        };
+
+    CompactionReport report = lake.open().compact(DEFAULTS.with(FakeTable.TARGET_ROWS, 100L));
+
+    assertThat(table.read()).containsExactly("z", "abcdefghij");
+    assertThat(report.blocked()).isEmpty();
+  }
+
+  @Test
+  void keepsOutputAndDeletesNothingWhenTheHeapRunsOutInACommit() {
+    table.aroundCommit =
+        commit -> {
+          throw new OutOfMemoryError("after " + commit.get().size() + " results");
+        };
+
+    OptimizationReport report =
+        lake.open().optimize(DEFAULTS.withText(OLDER_THAN, "0").with(DELETE_UNVERIFIED, true));
+
+    assertThat(report.failures().get(0).cause())
+        .hasMessageContaining("cannot tell whether a commit landed");
+    assertThat(report.compaction().fragmentsAdded()).isZero();
+    assertThat(lake.calls.calls(Operation.DELETE)).isZero();
+  }
+
+  @Test
+  void neverCountsACommitThatItCannotReadBack() {
+    table.aroundCommit = commit -> unanswered(commit.get());
+
+    CompactionReport report = lake.open().compact(DEFAULTS);
+
+    assertThat(report.fragmentsAdded()).isZero();
+    assertThat(report.failures().get(0).cause()).hasMessageContaining("cannot tell whether");
+    assertThat(table.read()).containsExactly("abcd", "efgh", "ijkl");
   }
 
   @Test

@@ -42,6 +42,11 @@ public final class Options {
     return withText(option, option.type().format(value));
   }
 
+  /** The same for a count or a size, which may be given as an {@code int}. */
+  public Options with(Option<Long> option, long value) {
+    return with(option, Long.valueOf(value));
+  }
+
   /** These options with one more value, as a person would type it. */
   public <T> Options withText(Option<T> option, String text) {
     Map<Option<?>, String> changed = new HashMap<>(values);

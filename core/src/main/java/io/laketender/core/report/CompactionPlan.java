@@ -14,4 +14,9 @@ public record CompactionPlan(List<RewriteTask> tasks, CompactionReport forecast)
   public List<Failure> failures() {
     return forecast.failures();
   }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return forecast.blocked();
+  }
 }

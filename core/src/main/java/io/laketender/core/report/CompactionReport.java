@@ -21,6 +21,13 @@ public record CompactionReport(
     failures = List.copyOf(failures);
   }
 
+  @Override
+  public List<BlockedWork> blocked() {
+    return tables.stream()
+        .flatMap(table -> BlockedWork.among(table.name(), table.skips()).stream())
+        .toList();
+  }
+
   /** Over all tables, as are the other totals. A DuckLake's fragment is one data file. */
   public long fragmentsRemoved() {
     return total(rewrite -> rewrite.sources().size());

@@ -1,5 +1,6 @@
 package io.laketender.core.report;
 
+import io.laketender.core.option.Option;
 import java.util.List;
 
 /**
@@ -20,17 +21,37 @@ public record IndexReport(
     failures = List.copyOf(failures);
   }
 
+  @Override
+  public List<BlockedWork> blocked() {
+    return tables.stream().flatMap(table -> table.blocked().stream()).toList();
+  }
+
   /** Whether any index was changed or, in a dry run, would be. */
   public boolean hasChanges() {
-    return tables.stream()
-        .flatMap(table -> table.indexes().stream())
-        .anyMatch(index -> index.action() != Action.UP_TO_DATE && index.action() != Action.SKIPPED);
+    return tables.stream().anyMatch(Table::hasChanges);
   }
 
   /** One table's part, which ends at {@code version}. An index has an entry for each action. */
   public record Table(String name, long version, List<Index> indexes) {
     public Table {
       indexes = List.copyOf(indexes);
+    }
+
+    /** Whether any of its indexes was changed or, in a dry run, would be. */
+    public boolean hasChanges() {
+      return indexes.stream()
+          .anyMatch(
+              index -> index.action() != Action.UP_TO_DATE && index.action() != Action.SKIPPED);
+    }
+
+    /** The indexes that were skipped. */
+    public List<BlockedWork> blocked() {
+      return indexes.stream()
+          .filter(index -> index.action() == Action.SKIPPED)
+          .map(
+              index ->
+                  new BlockedWork(name, Option.Step.INDEX, index.name() + ": " + index.detail()))
+          .toList();
     }
   }
 

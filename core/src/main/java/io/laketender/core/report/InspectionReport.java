@@ -24,10 +24,16 @@ public record InspectionReport(
     failures = List.copyOf(failures);
   }
 
-  /** Whether {@code optimize} would rewrite, index, expire or delete anything. */
+  @Override
+  public List<BlockedWork> blocked() {
+    return forecast.blocked();
+  }
+
+  /** Whether {@code optimize} would rewrite, index, expire or delete anything, or ought to. */
   public boolean maintenanceDue() {
     return forecast.compaction().tables().stream().anyMatch(table -> !table.rewrites().isEmpty())
         || forecast.index().hasChanges()
+        || !blocked().isEmpty()
         || forecast.cleanup().histories().stream()
             .anyMatch(pruned -> !pruned.expired().isEmpty() || !pruned.deleted().isEmpty());
   }

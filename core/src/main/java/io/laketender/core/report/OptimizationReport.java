@@ -11,4 +11,9 @@ public record OptimizationReport(
   public List<Failure> failures() {
     return Stream.of(compaction, index, cleanup).flatMap(step -> step.failures().stream()).toList();
   }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return Stream.of(compaction, index, cleanup).flatMap(step -> step.blocked().stream()).toList();
+  }
 }

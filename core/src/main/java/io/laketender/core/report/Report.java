@@ -12,6 +12,13 @@ public interface Report {
   List<Failure> failures();
 
   /**
+   * The work that is due but was left undone, although nothing failed. Worth an alert if it lasts.
+   */
+  default List<BlockedWork> blocked() {
+    return List.of();
+  }
+
+  /**
    * Turns failures into an exception.
    *
    * @throws LaketenderException caused by the first failure, with the others as suppressed ones

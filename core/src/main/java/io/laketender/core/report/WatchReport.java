@@ -1,6 +1,7 @@
 package io.laketender.core.report;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What one poll of the watched targets found and did.
@@ -14,6 +15,15 @@ public record WatchReport(List<Table> tables, List<OptimizationReport> runs, Lis
     tables = List.copyOf(tables);
     runs = List.copyOf(runs);
     failures = List.copyOf(failures);
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return Stream.concat(
+            tables.stream().flatMap(table -> table.blocked().stream()),
+            runs.stream().flatMap(run -> run.blocked().stream()))
+        .distinct()
+        .toList();
   }
 
   /** How a poll judged a table. */
@@ -30,6 +40,14 @@ public record WatchReport(List<Table> tables, List<OptimizationReport> runs, Lis
 
   /**
    * One table before any work. A failing one may not have been read, and so counts no fragments.
+   *
+   * @param location that of its dataset or lake, which tells tables of one name apart
+   * @param blocked what is due on it but cannot be done, as far as this poll and the last run know
    */
-  public record Table(String name, State state, int fragments) {}
+  public record Table(
+      String name, String location, State state, int fragments, List<BlockedWork> blocked) {
+    public Table {
+      blocked = List.copyOf(blocked);
+    }
+  }
 }

@@ -22,6 +22,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -59,6 +60,10 @@ public final class FakeTable implements ManifestStore, Verifiable {
   public volatile Optional<Options> storedCleanup = Optional.empty();
   public volatile OptionalLong deleteRequestsPerSecond = OptionalLong.empty();
   public volatile boolean paused;
+
+  /** Another writer changes these just before every commit, in a way that no snapshot shows. */
+  public volatile Set<Long> hotFragments = Set.of();
+
   public final FakeFiles files = new FakeFiles(this);
   public final Map<Long, String> tags = new ConcurrentHashMap<>();
   public final AtomicInteger closes = new AtomicInteger();
@@ -221,6 +226,8 @@ public final class FakeTable implements ManifestStore, Verifiable {
           result.task().sources().stream().map(Fragment::id).collect(Collectors.toSet());
       if (reachedFiles().contains(added.files().get(0))) {
         outcomes.add(new CommitOutcome.Committed(states.lastKey(), true));
+      } else if (!Collections.disjoint(sources, hotFragments)) {
+        outcomes.add(new CommitOutcome.Conflicted("a source changed", hotFragments));
       } else if (present.containsAll(sources)) {
         parts.removeIf(part -> sources.contains(part.id()));
         parts.add(new Part(nextId++, added.files().get(0), added.rows()));

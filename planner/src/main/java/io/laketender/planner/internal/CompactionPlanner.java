@@ -7,6 +7,8 @@ import io.laketender.core.table.CompactionPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Chooses the fragments to rewrite together. Pure, and linear in the number of fragments. */
 public final class CompactionPlanner {
@@ -23,9 +25,32 @@ public final class CompactionPlanner {
   /** Plans for {@code fragments}, which are in the table's own order. */
   public PlannedWork plan(List<Fragment> fragments) {
     Skips skips = new Skips();
+    Set<Long> due = null;
     for (Fragment fragment : fragments) {
-      objection(fragment).ifPresent(reason -> skips.add(reason, fragment));
+      if (due == null && fragment.heldBecause().isPresent() && !fragment.heldByChoice()) {
+        due = dueDespiteObstacles(fragments);
+      }
+      boolean blocked = due != null && due.contains(fragment.id());
+      objection(fragment).ifPresent(reason -> skips.add(reason, fragment, blocked));
     }
+    return new BudgetCut(policy.budget(), this::gainsSomething)
+        .apply(bins(fragments, skips), skips);
+  }
+
+  /** The fragments that would be rewritten if no obstacle held any. */
+  private Set<Long> dueDespiteObstacles(List<Fragment> fragments) {
+
+    List<Fragment> freed =
+        fragments.stream()
+            .map(each -> each.heldByChoice() ? each : each.withObstacle(Optional.empty()))
+            .toList();
+    return bins(freed, new Skips()).stream()
+        .flatMap(List::stream)
+        .map(Fragment::id)
+        .collect(Collectors.toSet());
+  }
+
+  private List<List<Fragment>> bins(List<Fragment> fragments, Skips skips) {
     List<List<Fragment>> bins = new ArrayList<>();
     for (List<Fragment> run : packing.runs(fragments, fragment -> objection(fragment).isEmpty())) {
       for (List<Fragment> bin : cut(run, skips)) {
@@ -36,7 +61,7 @@ public final class CompactionPlanner {
         }
       }
     }
-    return new BudgetCut(policy.budget(), this::gainsSomething).apply(bins, skips);
+    return bins;
   }
 
   /** What rewriting a bin is expected to give, if its rows stay as large as they are. */

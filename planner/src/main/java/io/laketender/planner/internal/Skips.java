@@ -3,16 +3,18 @@ package io.laketender.planner.internal;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.report.Skip;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Collects the fragments that a plan leaves alone, by reason. */
 final class Skips {
-  private final Map<String, List<Long>> idsByReason = new LinkedHashMap<>();
+  private final List<Skip> skips = new ArrayList<>();
 
   void add(String reason, Fragment fragment) {
-    idsByReason.computeIfAbsent(reason, unused -> new ArrayList<>()).add(fragment.id());
+    add(reason, fragment, false);
+  }
+
+  void add(String reason, Fragment fragment, boolean blocked) {
+    skips.add(new Skip(reason, List.of(fragment.id()), blocked));
   }
 
   void addAll(String reason, List<Fragment> fragments) {
@@ -20,8 +22,6 @@ final class Skips {
   }
 
   List<Skip> toList() {
-    return idsByReason.entrySet().stream()
-        .map(entry -> new Skip(entry.getKey(), entry.getValue()))
-        .toList();
+    return Skip.merged(skips);
   }
 }

@@ -52,7 +52,7 @@ class CompactionPlannerTest {
     assertThat(work.skips())
         .containsExactly(
             new Skip("already full", List.of(2L)),
-            new Skip("excluded", List.of(4L)),
+            new Skip("excluded", List.of(4L), true),
             new Skip("nothing to merge with", List.of(3L, 5L)));
   }
 

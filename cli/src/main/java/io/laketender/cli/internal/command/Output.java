@@ -10,6 +10,7 @@ import io.laketender.cli.internal.view.View;
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.ProgressListener;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import java.util.HashSet;
 import java.util.List;
@@ -31,7 +32,7 @@ final class Output {
   @Option(
       names = {"-q", "--quiet"},
       order = LAST + 1,
-      description = "Print only errors, and JSON if asked for.")
+      description = "Print only errors and blocked work, and JSON if asked for.")
   private boolean quiet;
 
   @Option(
@@ -79,6 +80,7 @@ final class Output {
     if (json) {
       ObjectNode document = JsonNodeFactory.instance.objectNode();
       document.putArray("failures").addObject().putNull("table").put("error", message);
+      document.putArray("blocked");
       console.out().println(document.toPrettyString());
     }
     error(message, failure);
@@ -96,6 +98,7 @@ final class Output {
     } else if (!quiet) {
       view.print(console.page(), verbose);
     }
+    view.blocked().forEach(work -> console.warning(work.message()));
     failures.forEach(failure -> error(failure.message(), failure.cause()));
   }
 
@@ -105,6 +108,14 @@ final class Output {
     ArrayNode list = document.putArray("failures");
     for (Failure failure : failures) {
       list.addObject().put("table", failure.table()).put("error", failure.cause().getMessage());
+    }
+    ArrayNode blocked = document.putArray("blocked");
+    for (BlockedWork work : view.blocked()) {
+      blocked
+          .addObject()
+          .put("table", work.table())
+          .put("step", work.stepName())
+          .put("reason", work.reason());
     }
     return document;
   }

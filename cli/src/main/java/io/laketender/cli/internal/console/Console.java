@@ -28,6 +28,11 @@ public record Console(PrintWriter out, PrintWriter err, boolean styled, boolean 
     return new Page(out, styled);
   }
 
+  /** Prints a warning on one line. */
+  public void warning(String message) {
+    err.println("warning: " + Humanize.printable(message));
+  }
+
   /** Prints an error on one line. */
   public void error(String message) {
     err.println("error: " + Humanize.printable(message));

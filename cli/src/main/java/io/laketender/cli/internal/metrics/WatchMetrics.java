@@ -1,5 +1,6 @@
 package io.laketender.cli.internal.metrics;
 
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.CleanupReport.Pruned;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.CompactionReport.Rewrite;
@@ -14,6 +15,7 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The polls of a watcher, as Prometheus metrics and a verdict on its health. */
 public final class WatchMetrics {
@@ -21,6 +23,7 @@ public final class WatchMetrics {
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final MultiGauge fragments =
       MultiGauge.builder("laketender.fragments").register(registry);
+  private final MultiGauge blocked = MultiGauge.builder("laketender.blocked").register(registry);
   private volatile WatchReport lastPoll = new WatchReport(List.of(), List.of(), List.of());
   private volatile Instant lastPollEnded = Instant.EPOCH;
 
@@ -40,9 +43,10 @@ public final class WatchMetrics {
     fragments.register(
         poll.tables().stream()
             .filter(table -> table.state() != State.FAILING)
-            .map(table -> MultiGauge.Row.of(Tags.of("table", table.name()), table.fragments()))
+            .map(table -> MultiGauge.Row.of(tagsOf(table), table.fragments()))
             .toList(),
         true);
+    blocked.register(poll.tables().stream().flatMap(WatchMetrics::blockedSteps).toList(), true);
     lastPoll = poll;
     lastPollEnded = ended;
     registry.counter("laketender.polls").increment();
@@ -77,6 +81,17 @@ public final class WatchMetrics {
 
   private void add(String counter, String table, long amount) {
     registry.counter("laketender." + counter, "table", table).increment((double) amount);
+  }
+
+  private static Stream<MultiGauge.Row<Number>> blockedSteps(WatchReport.Table table) {
+    return table.blocked().stream()
+        .map(BlockedWork::stepName)
+        .distinct()
+        .map(step -> MultiGauge.Row.of(tagsOf(table).and("step", step), 1));
+  }
+
+  private static Tags tagsOf(WatchReport.Table table) {
+    return Tags.of("table", table.name(), "location", table.location());
   }
 
   private long tablesIn(State state) {

@@ -2,6 +2,7 @@ package io.laketender.cli.internal.view;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Page;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import io.laketender.table.ducklake.DuckLake.Checkpoint;
 import java.util.LinkedHashMap;
@@ -18,6 +19,11 @@ public record CheckpointView(Checkpoint checkpoint) implements View {
   @Override
   public void writeTo(ObjectNode json) {
     steps().forEach((name, step) -> step.writeTo(json.putObject(name)));
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return checkpoint.blocked();
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.laketender.cli.internal.console.Grid;
 import io.laketender.cli.internal.console.Page;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CleanupReport.Pruned;
 import io.laketender.core.report.Failure;
@@ -109,6 +110,11 @@ public record CleanupView(CleanupReport report) implements View {
       entry.put("version", version.number()).put("committed", version.committed().toString());
       version.heldBy().forEach(entry.putArray("held_by")::add);
     }
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return report.blocked();
   }
 
   @Override

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Grid;
 import io.laketender.cli.internal.console.Page;
 import io.laketender.core.plan.Fragment;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.CompactionReport.Rewrite;
 import io.laketender.core.report.CompactionReport.Table;
@@ -120,7 +121,8 @@ public record CompactionView(CompactionReport report) implements View {
     }
     ArrayNode skips = json.putArray("skips");
     for (Skip skip : table.skips()) {
-      ObjectNode entry = skips.addObject().put("reason", skip.reason());
+      ObjectNode entry =
+          skips.addObject().put("reason", skip.reason()).put("blocked", skip.blocked());
       skip.fragmentIds().forEach(entry.putArray("fragment_ids")::add);
     }
     json.putObject("remaining")
@@ -129,6 +131,11 @@ public record CompactionView(CompactionReport report) implements View {
         .put("rows", table.remaining().liveRows())
         .put("bytes", table.remaining().bytes());
     table.warnings().forEach(json.putArray("warnings")::add);
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return report.blocked();
   }
 
   @Override

@@ -102,6 +102,15 @@ record Findings(InspectionReport report) {
       sentences.add(
           "That takes about " + bytes(report.extraBytes()) + " more space, " + untilWhen());
     }
+    report
+        .forecast()
+        .compaction()
+        .blocked()
+        .forEach(
+            work ->
+                sentences.add(
+                    "optimize cannot compact all of %s: %s."
+                        .formatted(work.table(), work.reason())));
     report.forecast().index().tables().forEach(table -> sentences.addAll(indexing(table)));
     report.forecast().cleanup().histories().stream()
         .filter(history -> !history.expired().isEmpty() || !history.deleted().isEmpty())

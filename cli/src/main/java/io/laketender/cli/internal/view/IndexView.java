@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Grid;
 import io.laketender.cli.internal.console.Page;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.IndexReport.Action;
@@ -91,6 +92,11 @@ public record IndexView(IndexReport report) implements View {
       }
     }
     autoCleanups().writeTo(json);
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return report.blocked();
   }
 
   @Override

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Grid;
 import io.laketender.cli.internal.console.Page;
 import io.laketender.core.plan.Version;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.IndexHealth;
 import io.laketender.core.report.InspectionReport;
@@ -136,6 +137,11 @@ public record InspectionView(InspectionReport report, boolean check) implements 
             history.replacedFilesExpire().map(Instant::toString).orElse(null));
     split.heldByRef().forEach(json.putObject("held_by_ref_bytes")::put);
     CleanupView.writeVersions(history.recentVersions(), json.putArray("recent_versions"));
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return report.blocked();
   }
 
   @Override

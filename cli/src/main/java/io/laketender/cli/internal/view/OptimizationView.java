@@ -2,6 +2,7 @@ package io.laketender.cli.internal.view;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Page;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
 import java.util.List;
@@ -20,6 +21,11 @@ public record OptimizationView(OptimizationReport report) implements View {
     new CompactionView(report.compaction()).writeTo(json.putObject("compaction"));
     new IndexView(report.index()).writeTo(json.putObject("index"));
     new CleanupView(report.cleanup()).writeTo(json.putObject("cleanup"));
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return report.blocked();
   }
 
   @Override

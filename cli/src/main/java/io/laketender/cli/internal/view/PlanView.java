@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Humanize;
 import io.laketender.cli.internal.console.Page;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.storage.Location;
@@ -28,6 +29,11 @@ public record PlanView(CompactionReport forecast, List<Location> taskFiles) impl
     ArrayNode files = json.putArray("task_files");
     taskFiles.forEach(file -> files.add(file.toString()));
     new CompactionView(forecast).writeTo(json.putObject("forecast"));
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return forecast.blocked();
   }
 
   @Override

@@ -7,6 +7,7 @@ import static io.laketender.cli.internal.console.Humanize.number;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Page;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.CleanupReport.Pruned;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
@@ -58,7 +59,6 @@ public record PollView(WatchReport report, Instant ended) implements View {
           "%s the index %s, %s"
               .formatted(IndexView.actionInWords(index), index.name(), count(index.rows(), "row")));
     }
-    IndexView.warnings(table).forEach(warning -> log(page, table.name(), "warning: " + warning));
   }
 
   private void print(Page page, Pruned history) {
@@ -86,11 +86,17 @@ public record PollView(WatchReport report, Instant ended) implements View {
       tables
           .addObject()
           .put("name", table.name())
+          .put("location", table.location())
           .put("state", stateOf(table))
           .put("fragments", table.fragments());
     }
     ArrayNode runs = json.putArray("runs");
     report.runs().forEach(run -> new OptimizationView(run).writeTo(runs.addObject()));
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return report.blocked();
   }
 
   @Override

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Grid;
 import io.laketender.cli.internal.console.Humanize;
 import io.laketender.cli.internal.console.Page;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import io.laketender.table.ducklake.DuckLake.CompactedFiles;
 import io.laketender.table.ducklake.DuckLake.DeletedFile;
@@ -136,6 +137,11 @@ public final class RowsView<R> implements View {
       columns.forEach(column -> column.write(row, values));
     }
     result.notes().forEach(json.putArray("notes")::add);
+  }
+
+  @Override
+  public List<BlockedWork> blocked() {
+    return result.blocked();
   }
 
   @Override

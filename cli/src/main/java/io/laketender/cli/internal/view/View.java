@@ -2,6 +2,7 @@ package io.laketender.cli.internal.view;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Page;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import java.util.List;
 
@@ -19,6 +20,11 @@ public interface View {
 
   /** The tables that failed or were refused. The caller shows them. */
   default List<Failure> failures() {
+    return List.of();
+  }
+
+  /** The work that is due but could not be done. The caller shows it. */
+  default List<BlockedWork> blocked() {
     return List.of();
   }
 

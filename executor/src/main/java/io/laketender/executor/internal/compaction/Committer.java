@@ -6,10 +6,11 @@ import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.ManifestStore;
-import io.laketender.executor.internal.concurrent.Interrupts;
+import io.laketender.executor.internal.concurrent.Shield;
 import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
 import java.io.Serial;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -20,6 +21,7 @@ import java.util.stream.IntStream;
 /** Commits results, and settles an unknown outcome by asking again, which is idempotent. */
 record Committer(Resources resources, ManifestStore history, Options options) {
   private static final int TRIES = 5;
+  private static final Duration GRACE = Duration.ofSeconds(10);
 
   /** A cancellation that came before anything was committed. */
   static final class Abandoned extends CancellationException {
@@ -31,16 +33,18 @@ record Committer(Resources resources, ManifestStore history, Options options) {
   }
 
   /**
-   * An interrupt has to wait for the next checkpoint or the end, since a commit cut short would
-   * have an unknown outcome.
+   * An interrupt waits for the next checkpoint or the end, since a commit cut short has an unknown
+   * outcome. One that takes more than ten seconds longer is cut short all the same, and its files
+   * are kept.
    *
    * @return one outcome for each result
    * @throws LaketenderException if it is certain that this call committed nothing
    * @throws Abandoned likewise
    */
   List<CommitOutcome> commit(List<RewriteResult> results) {
-    return Interrupts.shielded(
+    return Shield.run(
         "laketender-commit",
+        GRACE,
         interrupted -> commitAndSettle(results, () -> abandonIf(interrupted.getAsBoolean())));
   }
 
@@ -99,10 +103,15 @@ record Committer(Resources resources, ManifestStore history, Options options) {
 
   private List<CommitOutcome> ask(List<RewriteResult> results, Runnable checkpoint) {
     try {
-      return history.commit(results, options, checkpoint);
+      List<CommitOutcome> outcomes = history.commit(results, options, checkpoint);
+      if (outcomes.size() != results.size()) {
+        throw new IllegalStateException(
+            outcomes.size() + " outcomes for " + results.size() + " results");
+      }
+      return outcomes;
     } catch (LaketenderException | Abandoned e) {
       throw e;
-    } catch (RuntimeException bug) {
+    } catch (RuntimeException | OutOfMemoryError bug) {
       // An adapter that breaks may have broken after its commit landed.
       return Collections.nCopies(
           results.size(), new CommitOutcome.Unknown(Failures.explain(history.name(), bug)));

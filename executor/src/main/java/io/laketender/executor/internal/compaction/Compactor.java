@@ -22,7 +22,7 @@ import org.slf4j.LoggerFactory;
 /** Compacts the tables of one history: plan, rewrite, check, commit, and again after a conflict. */
 public record Compactor(Resources resources, ManifestStore history, Options options) {
   private static final Logger LOG = LoggerFactory.getLogger(Compactor.class);
-  private static final int PLANS = 3;
+  private static final int PLANS = 4;
 
   /** A plan without its snapshot, which on a table of many files outweighs a task's buffers. */
   private record Schedule(List<RewriteTask> tasks, List<Integer> batchSizes) {}
@@ -81,7 +81,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   }
 
   private Schedule schedule(String table, TableTally tally) {
-    TablePlan plan = TablePlan.of(history, table, options, tally.rewrites());
+    TablePlan plan = TablePlan.of(history, table, options, tally);
     tally.planned(plan.forecast());
     LOG.debug(
         "{}: planned {} tasks on version {}",

@@ -21,27 +21,37 @@ public record TablePlan(
     Snapshot snapshot, List<RewriteTask> tasks, CompactionReport.Table forecast) {
   private static final long DEFAULT_BATCH_BYTES = 4L << 30;
 
-  /** Plans within what is left of the budget after the rewrites that this run has {@code done}. */
-  static TablePlan of(
-      ManifestStore history, String table, Options options, List<CompactionReport.Rewrite> done) {
-    return on(history.snapshot(table, options), table, options, done);
+  /**
+   * Plans around what this run has lost to other writers, within what it has left of the budget.
+   */
+  static TablePlan of(ManifestStore history, String table, Options options, TableTally tally) {
+    Snapshot snapshot = history.snapshot(table, options);
+    return on(snapshot, tally.toPlanOn(snapshot.fragments()), table, options, tally.rewrites());
+  }
+
+  private static TablePlan of(Snapshot snapshot, String table, Options options) {
+    return on(snapshot, snapshot.fragments(), table, options, List.of());
   }
 
   /** Plans as if the {@code earlier} tasks of a dry run were committed. */
   static TablePlan dry(
       ManifestStore history, String table, Options options, List<RewriteTask> earlier) {
     Snapshot snapshot = history.snapshot(table, options);
-    TablePlan plan = on(snapshot.after(earlier), table, options, List.of());
+    TablePlan plan = of(snapshot.after(earlier), table, options);
     return new TablePlan(snapshot, plan.tasks, plan.forecast);
   }
 
   private static TablePlan on(
-      Snapshot snapshot, String table, Options options, List<CompactionReport.Rewrite> done) {
+      Snapshot snapshot,
+      List<Fragment> fragments,
+      String table,
+      Options options,
+      List<CompactionReport.Rewrite> done) {
     CompactionPlanner planner =
         new CompactionPlanner(
             lessSpent(snapshot.policy(), done),
             options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL));
-    PlannedWork work = planner.plan(snapshot.fragments());
+    PlannedWork work = planner.plan(fragments);
     List<RewriteTask> tasks =
         work.bins().stream()
             .map(

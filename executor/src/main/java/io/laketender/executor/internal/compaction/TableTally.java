@@ -7,12 +7,11 @@ import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.RemainingWork;
 import io.laketender.core.report.Skip;
 import io.laketender.core.table.CommitOutcome;
+import io.laketender.planner.internal.Contention;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +22,9 @@ final class TableTally {
   private final Set<Long> committedVersions = new HashSet<>();
   private final Set<String> warnings = new LinkedHashSet<>();
   private final List<Skip> skips = new ArrayList<>();
+  private final Set<Long> contended = new HashSet<>();
+  private List<Fragment> secondPlan = List.of();
+  private int plans;
   private RemainingWork remaining = RemainingWork.NONE;
   private long firstVersion = Long.MAX_VALUE;
   private long version;
@@ -30,6 +32,17 @@ final class TableTally {
 
   TableTally(String table) {
     this.table = table;
+  }
+
+  /**
+   * The table's fragments as the next plan is to see them. One conflict may be chance, so the
+   * second plan takes them all again; later ones avoid what has changed since.
+   */
+  List<Fragment> toPlanOn(List<Fragment> current) {
+    if (++plans == 2) {
+      secondPlan = current;
+    }
+    return plans <= 2 ? current : new Contention(secondPlan, contended).avoidedIn(current);
   }
 
   /** Notes a new plan, whose skips replace those of the plan before. */
@@ -50,7 +63,8 @@ final class TableTally {
     if (outcome instanceof CommitOutcome.Committed committed) {
       recordCommit(result, committed);
     } else if (outcome instanceof CommitOutcome.Conflicted conflicted) {
-      skip(result, "lost to another writer: " + conflicted.reason());
+      contended.addAll(conflicted.changedSources());
+      skip(result, "lost to another writer: " + conflicted.reason(), true);
     } else if (outcome instanceof CommitOutcome.Unknown unknown) {
       unsettled = unknown.cause();
     }
@@ -59,7 +73,7 @@ final class TableTally {
   private void recordCommit(RewriteResult result, CommitOutcome.Committed committed) {
     version = Math.max(version, committed.version());
     if (committed.earlier()) {
-      skip(result, "already committed in version " + committed.version());
+      skip(result, "already committed in version " + committed.version(), false);
       return;
     }
     committedVersions.add(committed.version());
@@ -73,8 +87,9 @@ final class TableTally {
             added.stream().mapToLong(RewriteResult.NewFragment::bytes).sum()));
   }
 
-  private void skip(RewriteResult result, String reason) {
-    skips.add(new Skip(reason, result.task().sources().stream().map(Fragment::id).toList()));
+  private void skip(RewriteResult result, String reason, boolean blocked) {
+    skips.add(
+        new Skip(reason, result.task().sources().stream().map(Fragment::id).toList(), blocked));
   }
 
   void throwIfUnsettled() {
@@ -103,17 +118,7 @@ final class TableTally {
   }
 
   CompactionReport.Table report() {
-    Map<String, List<Long>> byReason = new LinkedHashMap<>();
-    skips.forEach(
-        skip ->
-            byReason
-                .computeIfAbsent(skip.reason(), unused -> new ArrayList<>())
-                .addAll(skip.fragmentIds()));
-    List<Skip> merged =
-        byReason.entrySet().stream()
-            .map(entry -> new Skip(entry.getKey(), entry.getValue()))
-            .toList();
     return new CompactionReport.Table(
-        table, version, rewrites, merged, remaining, List.copyOf(warnings));
+        table, version, rewrites, Skip.merged(skips), remaining, List.copyOf(warnings));
   }
 }

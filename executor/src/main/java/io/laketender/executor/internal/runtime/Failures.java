@@ -18,7 +18,8 @@ public final class Failures {
     Interrupts.throwIfInterrupted();
     try {
       return Optional.of(step.get());
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | OutOfMemoryError e) {
+      // What filled the heap belonged to this step, so the next table finds it free again.
       add(table, e);
       return Optional.empty();
     }
@@ -33,17 +34,24 @@ public final class Failures {
     return attempt(table, running).isPresent();
   }
 
-  public void add(String table, RuntimeException cause) {
+  public void add(String table, Throwable cause) {
     failures.add(new Failure(table, explain(table, cause)));
   }
 
   /** The failure as a user should see it. Throws if the real cause is a cancellation. */
-  public static LaketenderException explain(String subject, RuntimeException cause) {
+  public static LaketenderException explain(String subject, Throwable cause) {
     if (cause instanceof CancellationException cancellation) {
       throw cancellation;
     }
     // An interrupt surfaces as whatever the I/O call that it hit chose to throw.
     Interrupts.throwIfInterrupted();
+    if (cause instanceof OutOfMemoryError) {
+      return new LaketenderException(
+          subject
+              + ": out of memory; raise the heap (-Xmx, in LAKETENDER_OPTS), or lower"
+              + " --memory-limit or --num-threads",
+          cause);
+    }
     return cause instanceof LaketenderException known
         ? known
         : new LaketenderException(

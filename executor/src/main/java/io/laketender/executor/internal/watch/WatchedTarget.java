@@ -1,7 +1,7 @@
 package io.laketender.executor.internal.watch;
 
-import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.WatchReport;
@@ -12,14 +12,14 @@ import io.laketender.executor.internal.run.OptimizationRun;
 import io.laketender.executor.internal.run.Target;
 import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
-import io.laketender.planner.internal.CompactionPlanner;
-import io.laketender.planner.internal.PlannedWork;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -35,6 +35,7 @@ public final class WatchedTarget {
   private final Schedule schedule;
   private final PollBackoff backoff;
   private final Map<String, Instant> lastCleanup = new HashMap<>();
+  private final Map<String, List<BlockedWork>> blockedCleanups = new HashMap<>();
 
   /** When a watcher acts. */
   public record Schedule(Duration interval, long minFragmentsSaved, Duration cleanupInterval) {}
@@ -58,7 +59,7 @@ public final class WatchedTarget {
     if (backoff.mayTry(label)) {
       poll.failures.succeeds(label, poll::visitTarget);
     } else {
-      poll.tables.add(new WatchReport.Table(label, WatchReport.State.FAILING, 0));
+      poll.tables.add(failing(label, label));
     }
     List<Failure> failures = poll.failures.toList();
     failures.forEach(
@@ -89,25 +90,25 @@ public final class WatchedTarget {
     private void visit(Target.Selection selection) {
       ManifestStore history = selection.history();
       boolean mayTry = backoff.mayTry(history.name());
+      List<String> toCompact = new ArrayList<>();
       List<WatchReport.Table> judged =
           selection.tables().stream()
-              .map(table -> mayTry ? judge(history, table) : failing(table))
+              .map(
+                  table ->
+                      mayTry ? judge(history, table, toCompact) : failing(table, history.name()))
               .toList();
-      tables.addAll(judged);
-      List<String> due =
-          judged.stream()
-              .filter(table -> table.state() == WatchReport.State.DUE)
-              .map(WatchReport.Table::name)
-              .toList();
-      boolean mayClean =
-          judged.isEmpty()
-              || judged.stream().anyMatch(table -> table.state() == WatchReport.State.HEALTHY);
-      if (!due.isEmpty() || (mayTry && mayClean && isCleanupDue(history))) {
-        optimize(new Target.Selection(history, due));
+      List<WatchReport.State> states = judged.stream().map(WatchReport.Table::state).toList();
+      boolean mayClean = mayTry && (states.isEmpty() || states.contains(WatchReport.State.HEALTHY));
+      List<BlockedWork> blockedInRun = new ArrayList<>();
+      if (states.contains(WatchReport.State.DUE) || (mayClean && isCleanupDue(history))) {
+        OptimizationReport run = optimize(new Target.Selection(history, toCompact));
+        blockedInRun.addAll(run.compaction().blocked());
+        blockedInRun.addAll(run.index().blocked());
       }
+      judged.forEach(table -> tables.add(withBlocked(table, blockedInRun)));
     }
 
-    private void optimize(Target.Selection selection) {
+    private OptimizationReport optimize(Target.Selection selection) {
       OptimizationRun run = new OptimizationRun(resources, options);
       run.optimize(selection);
       OptimizationReport report = run.report();
@@ -115,21 +116,35 @@ public final class WatchedTarget {
       run.failures().forEach(failure -> failures.add(failure.table(), failure.cause()));
       if (!report.cleanup().histories().isEmpty() && report.cleanup().failures().isEmpty()) {
         lastCleanup.put(selection.history().name(), resources.now());
+        blockedCleanups.put(selection.history().name(), report.cleanup().blocked());
       }
+      return report;
     }
 
-    private WatchReport.Table judge(ManifestStore history, String table) {
+    /** Adds the table to {@code toCompact} if that pays. */
+    private WatchReport.Table judge(ManifestStore history, String table, List<String> toCompact) {
       if (!backoff.mayTry(table)) {
-        return failing(table);
+        return failing(table, history.name());
       }
       return failures
           .attempt(
               table,
               () -> {
                 Snapshot snapshot = history.snapshot(table, options);
-                return new WatchReport.Table(table, stateOf(snapshot), snapshot.fragments().size());
+                int fragments = snapshot.fragments().size();
+                if (snapshot.isPaused()) {
+                  return new WatchReport.Table(
+                      table, history.name(), WatchReport.State.PAUSED, fragments, List.of());
+                }
+                DueWork due =
+                    DueWork.of(history, table, snapshot, options, schedule.minFragmentsSaved());
+                if (due.compaction()) {
+                  toCompact.add(table);
+                }
+                return new WatchReport.Table(
+                    table, history.name(), due.state(), fragments, due.blocked());
               })
-          .orElse(failing(table));
+          .orElse(failing(table, history.name()));
     }
 
     private boolean isCleanupDue(ManifestStore history) {
@@ -139,25 +154,16 @@ public final class WatchedTarget {
     }
   }
 
-  private WatchReport.State stateOf(Snapshot snapshot) {
-    if (snapshot.isPaused()) {
-      return WatchReport.State.PAUSED;
-    }
-    CompactionPlanner planner =
-        new CompactionPlanner(snapshot.policy(), options.get(CommonOptions.STRATEGY).orElseThrow());
-    PlannedWork work = planner.plan(snapshot.fragments());
-    long saved =
-        work.bins().stream()
-            .mapToLong(bin -> (long) bin.size() - planner.forecast(bin).fragmentsAdded())
-            .sum();
-    boolean due =
-        saved + work.remaining().fragments() - work.remaining().tasks()
-                >= schedule.minFragmentsSaved()
-            || work.bins().stream().flatMap(List::stream).anyMatch(planner::needsRewriteAlone);
-    return due && !work.bins().isEmpty() ? WatchReport.State.DUE : WatchReport.State.HEALTHY;
+  /** A cleanup runs rarely, so what it could not do stands until the next one. */
+  private WatchReport.Table withBlocked(WatchReport.Table table, List<BlockedWork> inRun) {
+    Set<BlockedWork> blocked = new LinkedHashSet<>(table.blocked());
+    inRun.stream().filter(work -> work.table().equals(table.name())).forEach(blocked::add);
+    blocked.addAll(blockedCleanups.getOrDefault(table.location(), List.of()));
+    return new WatchReport.Table(
+        table.name(), table.location(), table.state(), table.fragments(), List.copyOf(blocked));
   }
 
-  private static WatchReport.Table failing(String name) {
-    return new WatchReport.Table(name, WatchReport.State.FAILING, 0);
+  private static WatchReport.Table failing(String name, String location) {
+    return new WatchReport.Table(name, location, WatchReport.State.FAILING, 0, List.of());
   }
 }

@@ -194,22 +194,23 @@ public final class FileSnapshot implements Snapshot {
 
   private Fragment fragment(LiveFile file) {
     DataFileRow row = file.row();
-    Optional<String> hold =
-        tableHold.or(file::defect).or(() -> unknownMapping(row)).or(() -> unwanted(file));
+    Optional<String> hold = tableHold.or(file::defect).or(() -> unknownMapping(row));
     String groupKey =
         (file.hasDeletes() ? "rewrite/" : "merge/")
             + state.definition().schemaStart(row.lifetime().begin())
             + "/"
             + partitionOf(file).key();
-    return new Fragment(
-        row.id(),
-        row.rowCount(),
-        file.deletedRows(),
-        row.sizeBytes(),
-        1 + file.openDeleteFiles().size(),
-        groupKey,
-        file.hasDeletes() && hold.isEmpty(),
-        hold);
+    Fragment fragment =
+        new Fragment(
+            row.id(),
+            row.rowCount(),
+            file.deletedRows(),
+            row.sizeBytes(),
+            1 + file.openDeleteFiles().size(),
+            groupKey,
+            file.hasDeletes(),
+            hold);
+    return state.exclusion().or(() -> unwanted(file)).map(fragment::excluded).orElse(fragment);
   }
 
   private Optional<String> unknownMapping(DataFileRow row) {

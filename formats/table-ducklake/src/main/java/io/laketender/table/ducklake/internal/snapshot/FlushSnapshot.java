@@ -128,7 +128,8 @@ public final class FlushSnapshot implements Snapshot {
 
   private Fragment fragment(long id, long count, Supplier<Optional<String>> obstacle) {
     Optional<String> hold = state.hold().or(obstacle);
-    return new Fragment(id, count, 0, 0, 0, "flush/" + id, hold.isEmpty(), hold);
+    Fragment fragment = new Fragment(id, count, 0, 0, 0, "flush/" + id, true, hold);
+    return state.exclusion().map(fragment::excluded).orElse(fragment);
   }
 
   private Optional<String> obstacle(Inlined inlined) {

@@ -104,6 +104,11 @@ record TableState(
     if (settings.isEncrypted()) {
       return Optional.of("the lake is encrypted");
     }
+    return exclusion();
+  }
+
+  /** Why the user wants the table left alone, if so. */
+  Optional<String> exclusion() {
     return isOptedOut() && options.get(CommonOptions.TABLE).isEmpty()
         ? Optional.of("auto_compact is false; name the table to compact it")
         : Optional.empty();

@@ -64,21 +64,23 @@ final class FragmentDescriber {
         bytes += size(file);
       }
     }
-    return new Fragment(
-        fragment.getId(),
-        fragment.getPhysicalRows(),
-        deletedRows(fragment),
-        bytes,
-        files.size() + (DeletionFiles.hasFile(fragment) ? 1 : 0),
-        String.join(",", indexes.segmentsOver(fragment.getId())),
-        fragment.getOverlaysCount() > maxOverlays,
-        obstacleTo(fragment));
+    Fragment described =
+        new Fragment(
+            fragment.getId(),
+            fragment.getPhysicalRows(),
+            deletedRows(fragment),
+            bytes,
+            files.size() + (DeletionFiles.hasFile(fragment) ? 1 : 0),
+            String.join(",", indexes.segmentsOver(fragment.getId())),
+            fragment.getOverlaysCount() > maxOverlays,
+            obstacleTo(fragment));
+    return excluded.contains(fragment.getId())
+        ? described.excluded("excluded by " + LanceOptions.EXCLUDED_FRAGMENT_IDS)
+        : described;
   }
 
   private Optional<String> obstacleTo(DataFragment fragment) {
-    if (excluded.contains(fragment.getId())) {
-      return Optional.of("excluded by " + LanceOptions.EXCLUDED_FRAGMENT_IDS);
-    }
+
     if (fragment.getPhysicalRows() == 0) {
       return Optional.of("the manifest records no rows for them");
     }

@@ -113,7 +113,8 @@ public final class RewriteCommit {
       if (earlier.isPresent()) {
         outcomes.add(settled.computeIfAbsent(earlier.get(), this::outcomeOfEarlier));
       } else if (conflict.isPresent()) {
-        outcomes.add(new CommitOutcome.Conflicted(conflict.get()));
+        outcomes.add(
+            new CommitOutcome.Conflicted(conflict.get(), conflicts.changedSources(rewrite)));
       } else {
         next.add(rewrite, ids.reservedFor(outcomes.size()));
         // The same result given twice must not count as a conflict, which would remove its files.

@@ -6,8 +6,10 @@ import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.proto.DataFragment;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * Decides whether a rewrite still fits the newest version, by comparing what it read with what is
@@ -47,6 +49,14 @@ final class RewriteConflicts {
     }
     rewrite.sources().forEach(source -> fragments.remove(source.getId()));
     return Optional.empty();
+  }
+
+  /** The ids of the rewrite's sources that are no longer as it read them. */
+  Set<Long> changedSources(FinishedRewrite rewrite) {
+    return rewrite.sources().stream()
+        .filter(source -> !Objects.equals(source, fragments.get(source.getId())))
+        .map(DataFragment::getId)
+        .collect(Collectors.toSet());
   }
 
   private Optional<String> changeTo(DataFragment source) {

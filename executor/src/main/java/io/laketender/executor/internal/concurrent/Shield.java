@@ -1,0 +1,63 @@
+package io.laketender.executor.internal.concurrent;
+
+import java.time.Duration;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+
+/** Runs a step that should not be cut short on a thread of its own, out of an interrupt's reach. */
+public final class Shield {
+  private Shield() {}
+
+  /**
+   * Returns the step's result. The step can ask whether the caller has been interrupted, and has
+   * {@code grace} to finish from then on. After that it is interrupted too, and after as long again
+   * it is left behind.
+   *
+   * @throws CancellationException in place of any failure of a step that was cut short
+   */
+  public static <T> T run(String threadName, Duration grace, Function<BooleanSupplier, T> step) {
+    AtomicBoolean interrupted = new AtomicBoolean();
+    FutureTask<T> task = new FutureTask<>(() -> step.apply(interrupted::get));
+    Thread thread = new Thread(task, threadName);
+    thread.setDaemon(true);
+    thread.start();
+    try {
+      return task.get();
+    } catch (ExecutionException e) {
+      throw failureOf(e);
+    } catch (InterruptedException e) {
+      interrupted.set(true);
+      return finish(task, thread, grace);
+    } finally {
+      if (interrupted.get()) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private static <T> T finish(FutureTask<T> task, Thread thread, Duration grace) {
+    try {
+      return task.get(grace.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException e) {
+      throw failureOf(e);
+    } catch (TimeoutException | InterruptedException e) {
+      thread.interrupt();
+    }
+    try {
+      return task.get(grace.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (ExecutionException | TimeoutException | InterruptedException e) {
+      throw Interrupts.cancellation(e);
+    }
+  }
+
+  private static RuntimeException failureOf(ExecutionException e) {
+    return Interrupts.rethrow(Objects.requireNonNullElse(e.getCause(), e));
+  }
+}

@@ -1,0 +1,75 @@
+package io.laketender.executor.internal.concurrent;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.laketender.core.LaketenderException;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+
+class ShieldTest {
+  private static final Duration SHORT = Duration.ofMillis(20);
+
+  private final Thread caller = Thread.currentThread();
+
+  @AfterEach
+  void staysInterrupted() {
+    assertThat(Thread.interrupted()).isTrue();
+  }
+
+  @Test
+  void letsAStepFinishWithinItsGrace() {
+    String result =
+        Shield.run(
+            "test",
+            Duration.ofMinutes(1),
+            interrupted -> {
+              caller.interrupt();
+              while (!interrupted.getAsBoolean()) {
+                Ticker.SYSTEM.sleep(Duration.ofMillis(1));
+              }
+              return "done";
+            });
+
+    assertThat(result).isEqualTo("done");
+  }
+
+  @Test
+  void distrustsTheFailureOfAStepThatItCutShort() {
+    assertThatThrownBy(
+            () ->
+                Shield.run(
+                    "test",
+                    SHORT,
+                    interrupted -> {
+                      caller.interrupt();
+                      try {
+                        Ticker.SYSTEM.sleep(Duration.ofHours(1));
+                        return "slept";
+                      } catch (CancellationException e) {
+                        throw new LaketenderException("nothing was committed", e);
+                      }
+                    }))
+        .isExactlyInstanceOf(CancellationException.class);
+  }
+
+  @Test
+  void leavesBehindAStepThatIgnoresInterrupts() {
+    CompletableFuture<String> answer = new CompletableFuture<>();
+
+    assertThatThrownBy(
+            () ->
+                Shield.run(
+                    "test",
+                    SHORT,
+                    interrupted -> {
+                      caller.interrupt();
+                      return answer.join();
+                    }))
+        .isInstanceOf(CancellationException.class);
+    answer.complete("late");
+  }
+}
