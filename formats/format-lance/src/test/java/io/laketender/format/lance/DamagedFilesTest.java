@@ -12,6 +12,7 @@ import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.testkit.InMemoryStore;
+import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceFixtures;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -22,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Seeded damage to valid files ends in success or in an error that names the file, never in a raw
@@ -77,6 +79,19 @@ class DamagedFilesTest {
     assertThatThrownBy(() -> DataFiles.checkFooters(schema, fragment, new LocalStore(false)))
         .hasMessageContainingAll(
             file.location().name(), "it has 100 bytes, but the table records " + file.size());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"legacy", "2.1"})
+  void ofTwoFilesThatHoldAFieldTheFirstIsRead(String version) {
+    JudgedTable table = new JudgedTable(folder.resolve("t.lance"));
+    List<List<Object>> first = table.judge().create(version, Batches.sample(0, 5)).scan();
+    table.judge().append(Batches.sample(5, 5));
+    List<DataFile> files = table.fragments().stream().map(each -> each.files().get(0)).toList();
+
+    StoredFragment both = new StoredFragment(0, 5, files, new RoaringBitmap(), List.of());
+
+    assertThat(JudgedTable.weRead(table.schema(), List.of(both))).isEqualTo(first);
   }
 
   private static byte[] damaged(byte[] valid, Random random) {

@@ -11,7 +11,13 @@ import io.laketender.table.lance.index.IndexMaintainer;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableFolder;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** Finds the datasets at a location, which is one dataset or a LanceDB folder of them. */
@@ -36,14 +42,9 @@ public final class LanceTargets {
               + " it with Lance");
     }
     if (holdsManifest(target)) {
-      return List.of(dataset(target));
+      return List.of(dataset(target, nameOf(target)));
     }
-    List<ManifestStore> tables =
-        store.listFolders(target).stream()
-            .filter(folder -> folder.name().endsWith(TABLE_SUFFIX))
-            .sorted()
-            .map(this::dataset)
-            .toList();
+    List<ManifestStore> tables = tablesIn(target);
     if (tables.isEmpty()) {
       throw new LaketenderException(
           target
@@ -54,12 +55,47 @@ public final class LanceTargets {
     return tables;
   }
 
-  private ManifestStore dataset(Location location) {
-    String name = location.name();
-    String table =
-        name.endsWith(TABLE_SUFFIX)
-            ? name.substring(0, name.length() - TABLE_SUFFIX.length())
-            : name;
+  private List<ManifestStore> tablesIn(Location database) {
+    Set<Location> folders = store.listFolders(database);
+    SortedMap<Location, String> names = new TreeMap<>();
+    folders.stream()
+        .filter(folder -> folder.name().endsWith(TABLE_SUFFIX))
+        .forEach(folder -> names.put(folder, nameOf(folder)));
+    List<ManifestStore> tables = new ArrayList<>();
+    Location list = database.resolve(Namespaces.DATASET);
+    if (folders.contains(list) && holdsManifest(list)) {
+      try {
+        names.putAll(listedTables(list, folders));
+        names.put(list, Namespaces.DATASET);
+      } catch (LaketenderException e) {
+        tables.add(new UnlistedTables(list, e));
+      }
+    }
+    names.forEach((folder, name) -> tables.add(dataset(folder, name)));
+    return tables;
+  }
+
+  /** A listed table may be only declared so far, or lie behind a symbolic link, like any other. */
+  private Map<Location, String> listedTables(Location list, Set<Location> folders) {
+    Map<Location, String> names = new HashMap<>();
+    Namespaces.tablesByPath(store, list)
+        .forEach((path, id) -> names.put(list.parent().resolve(path), id));
+    names.keySet().removeIf(table -> !isInAny(folders, table) || !holdsManifest(table));
+    return names;
+  }
+
+  private static boolean isInAny(Set<Location> folders, Location table) {
+    return folders.contains(table) || folders.stream().anyMatch(table::isWithin);
+  }
+
+  private static String nameOf(Location dataset) {
+    String name = dataset.name();
+    return name.endsWith(TABLE_SUFFIX)
+        ? name.substring(0, name.length() - TABLE_SUFFIX.length())
+        : name;
+  }
+
+  private ManifestStore dataset(Location location, String table) {
     return new LanceManifestStore(
         environment, maintainer, table, folderAt(store.canonical(location)));
   }
