@@ -25,6 +25,7 @@ public record Location(String scheme, String authority, String path)
 
   private static final Pattern URI =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://([^/]*)(.*)", Pattern.DOTALL);
+  private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
 
   // A login with a password, which may hold a slash; or any login where only a bucket can stand.
   private static final Pattern LOGIN =
@@ -64,6 +65,22 @@ public record Location(String scheme, String authority, String path)
     } catch (IllegalArgumentException e) {
       throw new InvalidOptionException(text + " is not a valid location: " + e.getMessage(), e);
     }
+  }
+
+  /** As {@link #parse}, but reads the percent-escapes of any URI, as Lance does. */
+  public static Location parseEscaped(String text) {
+    Location literal = parse(text);
+    if (literal.isLocal()) {
+      return literal;
+    }
+    String path =
+        ESCAPES
+            .matcher(literal.path)
+            .replaceAll(
+                escapes ->
+                    Matcher.quoteReplacement(
+                        URLDecoder.decode(escapes.group(), StandardCharsets.UTF_8)));
+    return new Location(literal.scheme, literal.authority, path);
   }
 
   public static Location of(Path localPath) {

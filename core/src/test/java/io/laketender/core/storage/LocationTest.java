@@ -60,6 +60,13 @@ class LocationTest {
   }
 
   @Test
+  void lanceReadsEscapesInAUriButNotInAPath() {
+    assertThat(Location.parseEscaped("s3://bucket/%C3%A9%20t/a+b/100%/%2520%24"))
+        .hasToString("s3://bucket/é t/a+b/100%/%20$");
+    assertThat(Location.parseEscaped("/a%20b")).hasToString("/a%20b");
+  }
+
+  @Test
   void aSharedPrefixIsNotAFolder() {
     assertThat(Location.parse("/a/bc").isWithin(Location.parse("/a/b"))).isFalse();
     assertThat(Location.parse("/a/b/c").relativeTo(Location.parse("/a"))).isEqualTo("b/c");

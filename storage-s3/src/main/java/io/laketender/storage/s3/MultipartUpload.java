@@ -35,14 +35,17 @@ final class MultipartUpload {
   private final Location location;
   private final String token = UUID.randomUUID().toString();
   private final String id;
+  private final UploadRecord record;
   private final Deque<Part> inFlight = new ArrayDeque<>();
   private final List<CompletedPart> completed = new ArrayList<>();
+  private boolean recorded;
 
   MultipartUpload(S3Requests requests, Transfers transfers, Location location) {
     this.requests = requests;
     this.transfers = transfers;
     this.location = location;
     id = requests.startUpload(location, Map.of(TOKEN_KEY, token));
+    record = UploadRecord.beside(requests, location);
   }
 
   int parts() {
@@ -82,6 +85,7 @@ final class MultipartUpload {
         throw e;
       }
     }
+    removeRecord();
   }
 
   void abort() {
@@ -91,12 +95,21 @@ final class MultipartUpload {
     boolean interrupted = Thread.interrupted();
     try {
       requests.abortUpload(location, id);
+      removeRecord();
     } catch (StorageException e) {
-      LOG.warn("An unfinished upload is left for the bucket's lifecycle rule: {}", e.getMessage());
+      LOG.warn("An unfinished upload is left for a later cleanup: {}", e.getMessage());
     } finally {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  private void removeRecord() {
+    try {
+      requests.delete(record.location());
+    } catch (StorageException e) {
+      LOG.debug("The record of an upload is left for a later cleanup: {}", e.getMessage());
     }
   }
 
@@ -108,6 +121,10 @@ final class MultipartUpload {
   }
 
   private void add(int weight, int heldBytes, Supplier<String> request) {
+    if (!recorded) {
+      record.write(location, id);
+      recorded = true;
+    }
     while (inFlight.stream().mapToInt(part -> part.weight).sum() + weight > WINDOW) {
       awaitOldest();
     }

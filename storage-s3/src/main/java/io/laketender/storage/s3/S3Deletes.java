@@ -25,15 +25,30 @@ record S3Deletes(S3Requests requests, boolean inBulk) {
 
   Map<Location, StorageException> delete(List<Location> locations) {
     Map<Location, StorageException> failures = new HashMap<>();
+    List<Location> ready =
+        locations.stream().filter(object -> isReadyToGo(object, failures)).toList();
     if (inBulk) {
-      locations.stream()
+      ready.stream()
           .collect(Collectors.groupingBy(Location::authority))
           .values()
           .forEach(ofOneBucket -> deleteTogether(ofOneBucket, failures));
     } else {
-      locations.forEach(object -> deleteAlone(object, failures));
+      ready.forEach(object -> deleteAlone(object, failures));
     }
     return failures;
+  }
+
+  /** False if the object is the record of an upload that is still open, and so has to stay. */
+  private boolean isReadyToGo(Location object, Map<Location, StorageException> failures) {
+    try {
+      if (UploadRecord.isAt(object)) {
+        new UploadRecord(requests, object).abortUpload();
+      }
+      return true;
+    } catch (StorageException e) {
+      failures.put(object, e);
+      return false;
+    }
   }
 
   private void deleteAlone(Location object, Map<Location, StorageException> failures) {

@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException.Kind;
 import io.laketender.testsupport.stores.Response;
 import io.laketender.testsupport.stores.S3Server;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -87,6 +90,28 @@ class S3RepliesTest extends S3Fixture {
     front.answer(ANY, 1, Response.of(status, body));
 
     assertFails(() -> store.listFolders(folder), kind, "check aws_endpoint");
+  }
+
+  @Test
+  void deletingWhatAKilledUploadLeftAbortsItAndNoOther() {
+    store.create(file).write(ByteBuffer.allocate(6 * MEBIBYTE));
+    List<Location> leftovers = store.list(folder).map(ObjectInfo::location).toList();
+
+    try (ObjectWriter live = store.create(source)) {
+      live.write(ByteBuffer.allocate(6 * MEBIBYTE));
+      front.answer(request -> request.is("DELETE"), 1, S3Server.error(403, "AccessDenied"));
+      assertThat(store.delete(leftovers)).as("the record stays with its upload").hasSize(1);
+      assertThat(server.openUploads()).isEqualTo(2);
+
+      assertThat(store.delete(leftovers)).isEmpty();
+      assertThat(server.openUploads()).isOne();
+      live.finish();
+    }
+
+    assertThat(leftovers)
+        .singleElement()
+        .matches(left -> left.name().startsWith(".tmp-laketender-file"));
+    assertThat(store.list(folder)).extracting(ObjectInfo::location).containsExactly(source);
   }
 
   private void assertDeleteFails(Kind kind, String phrase) {

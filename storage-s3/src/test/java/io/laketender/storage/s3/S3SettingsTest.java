@@ -130,7 +130,7 @@ class S3SettingsTest extends S3Fixture {
     reopenWith(Map.of("request_payer", "true", "aws_conditional_put", "etag"));
     // S3Proxy refuses the header in an upload, so one reply stands in for all.
     String reply = "<Reply><UploadId>id</UploadId><IsTruncated>false</IsTruncated></Reply>";
-    front.answer(ANY, 8, Response.of(200, reply));
+    front.answer(ANY, 10, Response.of(200, reply));
 
     put(file, 6 * MEBIBYTE);
     put(file, 1);
@@ -148,7 +148,7 @@ class S3SettingsTest extends S3Fixture {
     put(file, 1);
 
     assertThat(front.requests(request -> request.is("PUT")))
-        .hasSize(3)
+        .hasSize(4)
         .allMatch(request -> request.header("content-md5").isPresent());
   }
 

@@ -44,7 +44,7 @@ final class DemoCommand extends Subcommand {
   @Override
   int run(Laketender tender) {
     if (folder != null) {
-      return output.show(demonstrate(tender, Location.parse(folder).resolve(TABLE), true));
+      return output.show(demonstrate(tender, Location.parseEscaped(folder).resolve(TABLE), true));
     }
     try (ScratchFolder temporary =
         ScratchFolder.below(Path.of(System.getProperty("java.io.tmpdir")))) {

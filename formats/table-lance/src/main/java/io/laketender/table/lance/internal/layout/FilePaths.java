@@ -87,7 +87,7 @@ public final class FilePaths {
     }
     for (BasePath base : bases) {
       if (base.getId() == baseId) {
-        Location path = Location.parse(base.getPath());
+        Location path = Location.parseEscaped(base.getPath());
         return base.getIsDatasetRoot() ? path.resolve(name) : path;
       }
     }
