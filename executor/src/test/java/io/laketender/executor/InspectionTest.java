@@ -34,7 +34,7 @@ class InspectionTest {
     InspectionReport.Storage storage = lake.open().inspect().histories().get(0);
 
     assertThat(storage.split())
-        .isEqualTo(new StorageSplit("events", 108, 204, Map.of("tag old", 102L), 301, 16));
+        .isEqualTo(new StorageSplit("events", 108, 304, Map.of("tag old", 102L), 201, 16));
     assertThat(storage.split().total()).isEqualTo(7 * 100 + 31);
     assertThat(storage.recentVersions()).hasSize(7);
     assertThat(storage.replacedFilesExpire())

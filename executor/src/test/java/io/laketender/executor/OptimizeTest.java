@@ -9,14 +9,19 @@ import static io.laketender.core.option.CommonOptions.OLDER_THAN;
 import static io.laketender.core.option.CommonOptions.RETAIN_VERSIONS;
 import static io.laketender.core.option.CommonOptions.TABLE;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.laketender.OptionsJson;
+import io.laketender.core.DamagedFileException;
+import io.laketender.core.InvalidOptionException;
 import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.option.Cutoff;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.storage.Location;
 import io.laketender.executor.fake.FakeLake;
 import io.laketender.executor.fake.FakeTable;
 import io.laketender.testkit.SimulatedCrash;
@@ -64,7 +69,7 @@ class OptimizeTest {
   }
 
   @Test
-  void doesNotCleanUpATableThatItRefused() {
+  void cleansUpATableThatItCannotCompact() {
     table.beforeCompaction =
         () -> {
           throw new UnsupportedTableException("events is encrypted");
@@ -74,13 +79,60 @@ class OptimizeTest {
     OptimizationReport report = lake.open().optimize(AGE_ZERO);
 
     assertThat(report.compaction().failures()).extracting(Failure::table).containsExactly("events");
-    assertThat(table.versions()).hasSize(4);
+    assertThat(table.versions()).containsExactly(4L);
     assertThat(other.versions()).containsExactly(3L);
+  }
+
+  @Test
+  void keepsEveryVersionOfATableInWhichItFoundDamage() {
+    table.beforeSnapshot =
+        () -> {
+          throw new DamagedFileException(table.root.resolve("appended-3"), "it is cut short");
+        };
+
+    assertThat(lake.open().optimize(AGE_ZERO).failures()).hasSize(1);
+
+    assertThat(table.versions()).hasSize(4);
+  }
+
+  @Test
+  void keepsAVersionThatWasReplacedWithinTheRetentionInLaterRunsToo() {
+    lake.clock.advance(Duration.ofDays(8));
+    lake.open().optimize(DEFAULTS);
+    lake.clock.advance(Duration.ofDays(6));
+
+    lake.open().optimize(DEFAULTS);
+
+    assertThat(table.read(4)).containsExactly("ab", "cd", "ef", "gh");
+  }
+
+  @Test
+  void refusesACutoffFarAheadBeforeItChangesAnything() {
+    Options mistyped =
+        DEFAULTS.with(OLDER_THAN, Cutoff.at(lake.clock.instant().plus(Duration.ofDays(8))));
+
+    assertThatThrownBy(() -> lake.open().optimize(mistyped))
+        .isInstanceOf(InvalidOptionException.class)
+        .hasMessageContaining("more than a week ahead");
+    assertThat(table.versions()).containsExactly(1L, 2L, 3L, 4L);
+  }
+
+  @Test
+  void doesNotCountItsOwnCommitAsTheHistoryMovingPastAFile() {
+    lake.clock.advance(Duration.ofDays(1));
+    Location arrivedEarly = table.root.resolve("of-a-later-version");
+    lake.disk.put(arrivedEarly, new byte[1]);
+    lake.clock.advance(Duration.ofDays(30));
+
+    lake.open().optimize(AGE_ZERO).requireSuccess();
+
+    assertThat(table.storedFiles()).contains(arrivedEarly);
   }
 
   @Test
   void runsTheFormatsPreparationsFirst() {
     table.preparations = List.of(DEFAULTS.with(FakeTable.TARGET_ROWS, 4L));
+    lake.clock.advance(Duration.ofHours(2));
 
     OptimizationReport report =
         lake.open().optimize(DEFAULTS.with(FakeTable.TARGET_ROWS, 8L).with(RETAIN_VERSIONS, 1L));

@@ -73,8 +73,8 @@ public final class CommonOptions {
           COMPACT);
 
   /**
-   * Versions older than this expire. Default: the stored retention, else 7 days in Lance and never
-   * in a DuckLake.
+   * Versions that were replaced before this expire, so the table can still be read as it was at any
+   * later moment. Default: the stored retention, else 7 days in Lance and never in a DuckLake.
    *
    * <p><b>An expired version cannot be read again.</b> Beside running readers or writers, keep an
    * age that is longer than their longest query or commit.
@@ -83,13 +83,14 @@ public final class CommonOptions {
       Option.of(
           "older_than",
           ValueType.CUTOFF,
-          "Expire versions older than this age or date. Default: the table's retention, else the"
-              + " format's.",
+          "Expire versions that were replaced before this age or date. Default: the table's"
+              + " retention, else the format's.",
           CLEANUP);
 
   /**
    * This many of the newest versions stay. With {@link #OLDER_THAN}, a version must pass both
-   * limits to expire. Alone, it may expire a version that is seconds old and still being read.
+   * limits to expire. An age that is stored with the table holds too. With no age at all, what was
+   * replaced within the last hour stays.
    */
   public static final Option<Long> RETAIN_VERSIONS =
       Option.of(

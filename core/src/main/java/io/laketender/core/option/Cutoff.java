@@ -1,5 +1,6 @@
 package io.laketender.core.option;
 
+import io.laketender.core.InvalidOptionException;
 import java.time.Duration;
 import java.time.Instant;
 
@@ -23,6 +24,20 @@ public sealed interface Cutoff {
 
   /** Whatever happened before the returned moment is old. */
   Instant resolve(Instant now);
+
+  /** Whether this is the age 0, which spares nothing, whatever any clock said. */
+  default boolean sparesNothing() {
+    return equals(age(Duration.ZERO));
+  }
+
+  /** Refuses a moment more than a week ahead: a mistyped year would make everything old. */
+  default void requirePlausible(Option<?> option, Instant now) {
+    if (resolve(now).isAfter(now.plus(Duration.ofDays(7)))) {
+      throw new InvalidOptionException(
+          "%s is %s, more than a week ahead; check the year, or give the age 0 to keep nothing"
+              .formatted(option, resolve(now)));
+    }
+  }
 
   /** Old is whatever is older than {@code age} when the run begins. */
   record Age(Duration age) implements Cutoff {

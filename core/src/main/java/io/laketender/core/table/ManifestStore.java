@@ -6,6 +6,7 @@ import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -102,8 +103,12 @@ public interface ManifestStore extends AutoCloseable {
     return Map.of();
   }
 
-  /** Loads the versions for one cleanup, with {@code options} applied over the stored retention. */
-  History history(Options options);
+  /**
+   * Loads the versions for one cleanup.
+   *
+   * @param now the moment to measure ages from, which is not always the clock's
+   */
+  History history(Options options, Instant now);
 
   /**
    * The calls that only this format has, running on {@code maintenance}; empty for another type.

@@ -9,6 +9,7 @@ import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.table.CleanupPolicy;
 import io.laketender.core.table.History;
 import io.laketender.core.table.Retention;
 import java.time.Duration;
@@ -16,8 +17,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 /** The versions of a {@link FakeTable}, with Lance's default retention. Each takes 100 bytes. */
 final class FakeHistory implements History {
   private static final long VERSION_BYTES = 100;
-  private static final Cutoff WEEK = Cutoff.age(Duration.ofDays(7));
+  private static final Duration WEEK = Duration.ofDays(7);
 
   private final FakeTable table;
   private final Options options;
@@ -51,16 +51,18 @@ final class FakeHistory implements History {
   }
 
   @Override
-  public Retention retention() {
-    OptionalLong count =
-        options.get(CommonOptions.RETAIN_VERSIONS).stream().mapToLong(Long::longValue).findFirst();
-    return new Retention(
-        options
-            .get(CommonOptions.OLDER_THAN)
-            .or(() -> count.isEmpty() ? Optional.of(WEEK) : Optional.empty()),
-        count,
-        Set.of(),
-        options.isOn(CommonOptions.DELETE_UNVERIFIED) ? Cutoff.age(Duration.ZERO) : WEEK);
+  public CleanupPolicy policy() {
+    return new CleanupPolicy(
+        Retention.KEEP_ALL.overriddenBy(options).orElse(WEEK),
+        options.isOn(CommonOptions.DELETE_UNVERIFIED)
+            ? CleanupPolicy.Orphans.ALL
+            : CleanupPolicy.Orphans.abandoned(Cutoff.age(WEEK)),
+        table.deleteRequestsPerSecond);
+  }
+
+  @Override
+  public Location scratchFolder() {
+    return table.root;
   }
 
   @Override
@@ -69,12 +71,7 @@ final class FakeHistory implements History {
   }
 
   @Override
-  public List<UnreachedFile> unreachedWithout(Set<Long> expired) {
-    return storedExcept(table.reachedWithout(expired));
-  }
-
-  @Override
-  public List<UnreachedFile> unreachedAfter(List<RewriteTask> planned, Set<Long> expired) {
+  public List<UnreachedFile> unreached(Set<Long> expired, List<RewriteTask> planned) {
     Set<Long> replaced =
         planned.stream()
             .flatMap(task -> task.sources().stream())
@@ -88,15 +85,9 @@ final class FakeHistory implements History {
   }
 
   @Override
-  public OptionalLong storedBytes() {
-    return OptionalLong.of(
-        table.disk.list(table.root).mapToLong(ObjectInfo::size).sum()
-            + VERSION_BYTES * versions.size());
-  }
-
-  @Override
-  public OptionalLong deleteRequestsPerSecond() {
-    return table.deleteRequestsPerSecond;
+  public long storedBytes() {
+    return table.disk.list(table.root).mapToLong(ObjectInfo::size).sum()
+        + VERSION_BYTES * versions.size();
   }
 
   @Override
@@ -105,15 +96,18 @@ final class FakeHistory implements History {
   }
 
   @Override
-  public Set<Long> expire(Set<Long> numbers) {
+  public Expired expire(Set<Long> numbers) {
     table.beforeExpiry.run();
     Set<Long> free =
         numbers.stream()
             .filter(number -> !table.tags.containsKey(number))
             .collect(Collectors.toSet());
     table.states.keySet().removeAll(free);
-    return free;
+    return new Expired(free, Map.of());
   }
+
+  @Override
+  public void deleted(List<Location> files) {}
 
   @Override
   public List<UnreachedFile> stillUnreached(List<UnreachedFile> files) {

@@ -178,7 +178,7 @@ public final class FakeTable implements ManifestStore, Verifiable {
   }
 
   @Override
-  public synchronized History history(Options options) {
+  public synchronized History history(Options options, Instant now) {
     return new FakeHistory(this, options);
   }
 

@@ -3,25 +3,27 @@ package io.laketender.planner.internal;
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
+import io.laketender.core.table.CleanupPolicy;
 import io.laketender.core.table.Retention;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.Optional;
 
-/** Applies a retention as of one moment. Pure, and linear in the number of versions. */
+/** Applies a cleanup's policy as of one moment. Pure, and linear in the number of versions. */
 public final class RetentionPlanner {
+  /** A count says nothing of time, but an open transaction needs the versions since it began. */
+  private static final Cutoff AGE_UNDER_A_COUNT = Cutoff.age(Duration.ofHours(1));
+
   private final Retention retention;
+  private final CleanupPolicy.Orphans orphans;
   private final Instant now;
 
-  public RetentionPlanner(Retention retention, Instant now) {
-    this.retention = retention;
+  public RetentionPlanner(CleanupPolicy policy, Instant now) {
+    this.retention = policy.retention();
+    this.orphans = policy.orphans();
     this.now = now;
-  }
-
-  /** Whether a cutoff is the age 0, which spares nothing, whatever the writers' clocks said. */
-  public static boolean sparesNothing(Cutoff cutoff) {
-    return cutoff instanceof Cutoff.Age age && age.age().isZero();
   }
 
   /**
@@ -31,36 +33,53 @@ public final class RetentionPlanner {
    */
   public Expiry expiry(List<Version> versions, long keepFrom) {
     long newestKept = Math.max(1, retention.retainVersions().orElse(1));
-    Map<Boolean, List<Version>> byFreedom =
-        versions.stream()
-            .limit(hasLimit() ? Math.max(0, versions.size() - newestKept) : 0)
-            .filter(version -> version.number() < keepFrom && isOld(version) && isChosen(version))
-            .collect(Collectors.partitioningBy(version -> version.heldBy().isEmpty()));
-    return new Expiry(
-        byFreedom.getOrDefault(true, List.of()), byFreedom.getOrDefault(false, List.of()));
+    Thinner thinner = new Thinner(retention.thinning(), versions, now);
+    List<Version> expired = new ArrayList<>();
+    List<Version> held = new ArrayList<>();
+    for (int index = 0; index < versions.size() - newestKept; index++) {
+      Version version = versions.get(index);
+      Instant replaced = replaced(version, versions.get(index + 1));
+      if (version.number() < keepFrom
+          && (letsGo(version, replaced) || thinner.drops(version, replaced))) {
+        (version.heldBy().isEmpty() ? expired : held).add(version);
+      }
+    }
+    return new Expiry(expired, held);
   }
 
-  /** Whether a file that nothing reaches is also too old to be a writer's uncommitted work. */
-  public boolean mayDelete(UnreachedFile unreached) {
+  /**
+   * Whether a file that nothing reaches may go. One that no version ever named must be too old for
+   * a writer's uncommitted work, and the history must have moved past it.
+   */
+  public boolean mayDelete(UnreachedFile unreached, Instant latestCommit) {
+    Instant written = unreached.file().modified();
     return unreached.verified()
-        || !unreached.file().modified().isAfter(retention.unverified().resolve(now));
+        || (!written.isAfter(orphans.olderThan().resolve(now))
+            && (orphans.evenAfterLatestCommit() || !written.isAfter(latestCommit)));
   }
 
-  private boolean hasLimit() {
-    return retention.olderThan().isPresent()
-        || retention.retainVersions().isPresent()
-        || !retention.onlyVersions().isEmpty();
+  /** Whether this choice could be wrong if the clock is. */
+  public boolean restsOnClock(Expiry expiry, List<UnreachedFile> deletable) {
+    boolean hasAges = retention.olderThan().filter(Cutoff::sparesNothing).isEmpty();
+    return (hasAges && retention.onlyVersions().isEmpty() && !expiry.expired().isEmpty())
+        || deletable.stream()
+            .anyMatch(file -> file.verified() ? hasAges : !orphans.olderThan().sparesNothing());
   }
 
-  private boolean isOld(Version version) {
+  /** A successor from a writer with a slow clock cannot make a version older than it is. */
+  private static Instant replaced(Version version, Version next) {
+    return next.committed().isAfter(version.committed()) ? next.committed() : version.committed();
+  }
+
+  private boolean letsGo(Version version, Instant replaced) {
+    if (!retention.onlyVersions().isEmpty()) {
+      return retention.onlyVersions().contains(version.number());
+    }
+    boolean countAlone = retention.retainVersions().isPresent() && retention.thinning().isEmpty();
     return retention
         .olderThan()
-        .map(cutoff -> sparesNothing(cutoff) || version.committed().isBefore(cutoff.resolve(now)))
-        .orElse(true);
-  }
-
-  private boolean isChosen(Version version) {
-    return retention.onlyVersions().isEmpty()
-        || retention.onlyVersions().contains(version.number());
+        .or(() -> countAlone ? Optional.of(AGE_UNDER_A_COUNT) : Optional.empty())
+        .filter(cutoff -> cutoff.sparesNothing() || replaced.isBefore(cutoff.resolve(now)))
+        .isPresent();
   }
 }

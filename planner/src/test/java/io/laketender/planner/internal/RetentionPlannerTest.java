@@ -2,11 +2,14 @@ package io.laketender.planner.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Cutoff;
+import io.laketender.core.option.Options;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.table.CleanupPolicy;
 import io.laketender.core.table.Retention;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,14 +35,69 @@ class RetentionPlannerTest {
           .toList();
 
   @Test
-  void expiresOnlyWhatIsOlderThanTheAge() {
-    assertThat(expired(retention(5, null), KEEP_NONE)).containsExactlyInAnyOrder(1L, 2L);
+  void keepsTheVersionThatWasCurrentAtTheCutoff() {
+    assertThat(expired(retention(6, null), KEEP_NONE)).containsExactly(1L);
+    assertThat(expired(retention(4, null), KEEP_NONE)).containsExactlyInAnyOrder(1L, 2L);
+  }
+
+  @Test
+  void aSuccessorFromASlowClockDoesNotAgeAVersion() {
+    List<Version> history = List.of(version(1, daysAgo(1)), version(2, daysAgo(30)));
+
+    assertThat(planner(retention(7, null)).expiry(history, KEEP_NONE).expired()).isEmpty();
+  }
+
+  @Test
+  void aCountAloneKeepsWhatWasReplacedWithinTheHour() {
+    List<Version> history =
+        List.of(
+            version(1, daysAgo(9)),
+            version(2, NOW.minusSeconds(3601)),
+            version(3, NOW.minusSeconds(3599)));
+
+    assertThat(planner(retention(null, 1L)).expiry(history, KEEP_NONE).expiredNumbers())
+        .containsExactly(1L);
+    assertThat(planner(retention(0, 1L)).expiry(history, KEEP_NONE).expiredNumbers())
+        .containsExactlyInAnyOrder(1L, 2L);
+  }
+
+  @Test
+  void aCallReplacesTheStoredRetentionKeyByKey() {
+    Options none = Options.none();
+
+    assertThat(retention(30, 5L).overriddenBy(none.with(CommonOptions.RETAIN_VERSIONS, 2L)))
+        .isEqualTo(retention(30, 2L));
+    assertThat(retention(30, 5L).overriddenBy(none.withText(CommonOptions.OLDER_THAN, "1d")))
+        .isEqualTo(retention(1, 5L));
+  }
+
+  @Test
+  void thinsOldVersionsToTheNewestOfEachInterval() {
+    // Every six hours for ten days, up to now.
+    List<Version> history =
+        IntStream.rangeClosed(0, 40)
+            .mapToObj(step -> version(step, daysAgo(10).plus(Duration.ofHours(6L * step))))
+            .toList();
+    List<Retention.Thinning> rules =
+        List.of(
+            new Retention.Thinning(Duration.ofDays(2), Duration.ofHours(12)),
+            new Retention.Thinning(Duration.ofDays(4), Duration.ofDays(1)));
+    Retention thinned =
+        new Retention(
+            Optional.of(Cutoff.age(Duration.ofDays(8))), OptionalLong.empty(), rules, Set.of());
+
+    Set<Long> expired = planner(thinned).expiry(history, KEEP_NONE).expiredNumbers();
+
+    assertThat(history.stream().map(Version::number).filter(number -> !expired.contains(number)))
+        .containsExactly(
+            7L, 11L, 15L, 19L, 23L, 25L, 27L, 29L, 31L, 32L, 33L, 34L, 35L, 36L, 37L, 38L, 39L,
+            40L);
   }
 
   @Test
   void expiresOnlyWhatPassesBothLimits() {
     assertThat(expired(retention(null, 2L), KEEP_NONE)).containsExactlyInAnyOrder(1L, 2L, 3L);
-    assertThat(expired(retention(8, 2L), KEEP_NONE)).containsExactly(1L);
+    assertThat(expired(retention(6, 2L), KEEP_NONE)).containsExactly(1L);
     assertThat(expired(retention(2, 4L), KEEP_NONE)).containsExactly(1L);
   }
 
@@ -51,7 +109,7 @@ class RetentionPlannerTest {
   @Test
   void expiresNamedVersionsButNotTheLatest() {
     Retention named =
-        new Retention(Optional.empty(), OptionalLong.empty(), Set.of(2L, 5L, 99L), Cutoff.at(NOW));
+        new Retention(Optional.empty(), OptionalLong.empty(), List.of(), Set.of(2L, 5L, 99L));
 
     assertThat(expired(named, KEEP_NONE)).containsExactly(2L);
   }
@@ -66,18 +124,27 @@ class RetentionPlannerTest {
     List<Version> ahead =
         List.of(new Version(1, daysAgo(-1), List.of()), new Version(2, daysAgo(-1), List.of()));
 
-    assertThat(
-            new RetentionPlanner(retention(0, null), NOW).expiry(ahead, KEEP_NONE).expiredNumbers())
+    assertThat(planner(retention(0, null)).expiry(ahead, KEEP_NONE).expiredNumbers())
         .containsExactly(1L);
   }
 
   @Test
   void sparesARecentFileOnlyIfNoVersionNamedIt() {
-    RetentionPlanner planner = new RetentionPlanner(retention(0, null), NOW);
+    RetentionPlanner planner = planner(retention(0, null));
 
-    assertThat(planner.mayDelete(file(6, false))).isFalse();
-    assertThat(planner.mayDelete(file(8, false))).isTrue();
-    assertThat(planner.mayDelete(file(0, true))).isTrue();
+    assertThat(planner.mayDelete(file(6, false), NOW)).isFalse();
+    assertThat(planner.mayDelete(file(8, false), NOW)).isTrue();
+    assertThat(planner.mayDelete(file(0, true), daysAgo(9))).isTrue();
+  }
+
+  @Test
+  void sparesAnOldUnnamedFileThatIsNewerThanTheLatestCommit() {
+    CleanupPolicy unverified =
+        new CleanupPolicy(Retention.KEEP_ALL, CleanupPolicy.Orphans.ALL, OptionalLong.empty());
+
+    assertThat(planner(retention(0, null)).mayDelete(file(8, false), daysAgo(9))).isFalse();
+    assertThat(new RetentionPlanner(unverified, NOW).mayDelete(file(8, false), daysAgo(9)))
+        .isTrue();
   }
 
   @Property(seed = "20260101", tries = 300)
@@ -96,8 +163,7 @@ class RetentionPlannerTest {
                         tagged.contains(number) ? List.of("tag") : List.of()))
             .toList();
 
-    Expiry expiry =
-        new RetentionPlanner(retention(days, (long) count), NOW).expiry(history, KEEP_NONE);
+    Expiry expiry = planner(retention(days, (long) count)).expiry(history, KEEP_NONE);
 
     assertThat(expiry.expired())
         .doesNotContain(history.get(history.size() - 1))
@@ -108,15 +174,21 @@ class RetentionPlannerTest {
   }
 
   private Set<Long> expired(Retention retention, long keepFrom) {
-    return new RetentionPlanner(retention, NOW).expiry(versions, keepFrom).expiredNumbers();
+    return planner(retention).expiry(versions, keepFrom).expiredNumbers();
   }
 
   private static Retention retention(Integer days, Long count) {
-    return new Retention(
-        Optional.ofNullable(days).map(age -> Cutoff.age(Duration.ofDays(age))),
-        count == null ? OptionalLong.empty() : OptionalLong.of(count),
-        Set.of(),
-        Cutoff.age(Duration.ofDays(7)));
+    return Retention.of(
+        Optional.ofNullable(days).map(Duration::ofDays), Optional.ofNullable(count));
+  }
+
+  private static RetentionPlanner planner(Retention retention) {
+    CleanupPolicy.Orphans orphans = CleanupPolicy.Orphans.abandoned(Cutoff.age(Duration.ofDays(7)));
+    return new RetentionPlanner(new CleanupPolicy(retention, orphans, OptionalLong.empty()), NOW);
+  }
+
+  private static Version version(long number, Instant committed) {
+    return new Version(number, committed, List.of());
   }
 
   private static UnreachedFile file(int ageInDays, boolean verified) {

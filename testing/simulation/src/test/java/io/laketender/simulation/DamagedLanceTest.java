@@ -24,6 +24,7 @@ import io.laketender.testkit.InMemoryStore;
 import io.laketender.testsupport.lance.LanceFixtures;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Timeout;
@@ -100,7 +101,7 @@ class DamagedLanceTest {
                 "damaged", snapshot.version(), sources, snapshot.describeRewrite(sources));
         table.fileFormat().rewrite(task, context);
       }
-      table.history(Options.none()).unreachedWithout(Set.of());
+      table.history(Options.none(), Instant.now()).unreached(Set.of(), List.of());
     } finally {
       store.delete(output.handOver());
     }

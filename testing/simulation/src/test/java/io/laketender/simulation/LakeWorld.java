@@ -39,6 +39,7 @@ final class LakeWorld implements World {
     DELETE,
     INLINED_DELETE,
     UPDATE,
+    HOT_UPDATE,
     SLOW_INSERT,
     SLOW_DELETE,
     SLOW_INLINED_DELETE,
@@ -149,6 +150,7 @@ final class LakeWorld implements World {
       case DELETE -> writer.delete(ids, true, false).run();
       case INLINED_DELETE -> writer.delete(ids, false, false).run();
       case UPDATE -> writer.delete(ids, dice.oneIn(2), true).run();
+      case HOT_UPDATE -> writer.delete(model.hotRow(), false, true).run();
       case SLOW_INSERT -> begun = writer.insert(dice.oneIn(3));
       case SLOW_DELETE -> begun = writer.delete(ids, true, dice.oneIn(2));
       case SLOW_INLINED_DELETE -> begun = writer.delete(ids, false, dice.oneIn(2));
@@ -156,6 +158,26 @@ final class LakeWorld implements World {
       case DROP_COLUMN -> writer.dropColumn();
     }
     return step.name();
+  }
+
+  @Override
+  public void beginAppend() {
+    finishWriting();
+    begun = writer.insert(false);
+  }
+
+  @Override
+  public void updateHotRow() {
+    catalog.inTransaction(
+        () -> {
+          writer.delete(model.hotRow(), false, true).run();
+          return this;
+        });
+  }
+
+  @Override
+  public Set<Location> filesOf(long version) {
+    return new LakeContents(catalog, files).filesAt(version).collect(toSet());
   }
 
   @Override

@@ -28,6 +28,7 @@ final class LanceWorld implements World {
     SLOW_APPEND,
     DELETE,
     UPDATE,
+    HOT_UPDATE,
     REFRESH_COLUMN,
     ADD_COLUMN,
     DROP_COLUMN,
@@ -110,7 +111,8 @@ final class LanceWorld implements World {
         finishWriting();
         writer.beginAppend().run();
       }
-      case SLOW_APPEND -> begun.add(writer.beginAppend());
+      case SLOW_APPEND -> beginAppend();
+      case HOT_UPDATE -> updateHotRow();
       case DELETE -> writer.delete(ids);
       case UPDATE -> writer.update(ids);
       case REFRESH_COLUMN -> writer.refreshColumn(ids);
@@ -121,6 +123,21 @@ final class LanceWorld implements World {
       case RESTORE -> writer.restore(dice.pick(model.retained()));
     }
     return step.name();
+  }
+
+  @Override
+  public void beginAppend() {
+    begun.add(writer.beginAppend());
+  }
+
+  @Override
+  public void updateHotRow() {
+    writer.update(model.hotRow());
+  }
+
+  @Override
+  public Set<Location> filesOf(long version) {
+    return Set.copyOf(reader.filesOf(version));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,12 +22,18 @@ import java.util.stream.Stream;
  */
 final class Model {
   private final NavigableMap<Long, List<Row>> written = new TreeMap<>(Map.of(0L, List.of()));
-  private final NavigableMap<Long, Instant> retained = new TreeMap<>();
+  private final NavigableSet<Long> retained = new TreeSet<>();
+  private final Map<Long, Instant> replaced = new HashMap<>();
   private final Set<Long> revived = new HashSet<>();
   private final Set<Long> tagged = new TreeSet<>();
 
   List<Row> latest() {
     return written.lastEntry().getValue();
+  }
+
+  /** The id of the row that a steady writer keeps updating, unless the table is empty. */
+  List<Long> hotRow() {
+    return latest().stream().map(Row::id).limit(1).toList();
   }
 
   List<Row> at(long version) {
@@ -44,7 +51,7 @@ final class Model {
   }
 
   Set<Long> retained() {
-    return retained.keySet();
+    return retained;
   }
 
   Set<Long> tagged() {
@@ -58,21 +65,24 @@ final class Model {
 
   /** Checks which versions there are after a step, and returns how many the step expired. */
   int observe(NavigableSet<Long> found, Policy policy, Instant now) {
-    long latestBefore = retained.isEmpty() ? -1 : retained.lastKey();
+    long latestBefore = retained.isEmpty() ? -1 : retained.last();
     assertThat(found.last()).as("the latest version").isGreaterThanOrEqualTo(latestBefore);
     assertThat(found).as("versions, which must include the tagged").containsAll(tagged);
-    List<Long> gone = retained.keySet().stream().filter(each -> !found.contains(each)).toList();
+    for (long version = latestBefore; version < found.last(); version++) {
+      replaced.put(version, now);
+    }
+    List<Long> gone = retained.stream().filter(each -> !found.contains(each)).toList();
     for (long version : gone) {
-      assertThat(
-              policy.lets(Duration.between(retained.remove(version), now), found.last() - version))
+      retained.remove(version);
+      assertThat(policy.lets(Duration.between(replaced.get(version), now), found.last() - version))
           .as("whether %s lets version %d expire", policy, version)
           .isTrue();
     }
     revived.clear();
     for (long version : found) {
       if (version > latestBefore) {
-        retained.put(version, now);
-      } else if (!retained.containsKey(version)) {
+        retained.add(version);
+      } else if (!retained.contains(version)) {
         revived.add(version);
       }
     }

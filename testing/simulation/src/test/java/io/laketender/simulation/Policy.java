@@ -12,7 +12,7 @@ enum Policy {
   EXPIRE_ALL(Duration.ZERO, 1),
   TWO_DAYS(Duration.ofDays(2), 1),
   A_WEEK(Duration.ofDays(7), 1),
-  THREE_VERSIONS(Duration.ZERO, 3);
+  THREE_VERSIONS(Duration.ofHours(1), 3);
 
   private final Duration age;
   private final long versions;
@@ -28,7 +28,7 @@ enum Policy {
         : Options.none().with(CommonOptions.OLDER_THAN, Cutoff.age(age));
   }
 
-  boolean lets(Duration versionAge, long newerVersions) {
-    return versionAge.compareTo(age) >= 0 && newerVersions >= versions;
+  boolean lets(Duration sinceReplaced, long newerVersions) {
+    return sinceReplaced.compareTo(age) >= 0 && newerVersions >= versions;
   }
 }

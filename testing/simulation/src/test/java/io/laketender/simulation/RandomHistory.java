@@ -9,11 +9,15 @@ import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.table.ducklake.DuckLakeOptions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -40,7 +44,14 @@ final class RandomHistory {
   /** Results that are committed later, more than once, or never. */
   private final List<RewriteResult> results = new CopyOnWriteArrayList<>();
 
+  /** Runs that were told to spare no reader. */
+  private final Set<Run> reckless = new HashSet<>();
+
+  /** Whether some cleanups of this history run on a host with a fast clock. */
+  private final boolean skewed;
+
   private RandomHistory(Dice dice, Tally tally, Simulation simulation) {
+    this.skewed = dice.oneIn(3);
     this.dice = dice;
     this.tally = tally;
     this.simulation = simulation;
@@ -63,6 +74,8 @@ final class RandomHistory {
   }
 
   private void play(boolean judged) {
+    // The first cleanup of a lake records whose data path it is.
+    simulation.cleanUp(Policy.KEEP_ALL);
     for (int step = 0; step < STEPS; step++) {
       takeStep(simulation.running());
       tally.count("steps");
@@ -80,11 +93,12 @@ final class RandomHistory {
       String write = simulation.write();
       steps.add(write);
       tally.count("writer: " + write);
-    } else if (running.isEmpty() && dice.oneIn(3)) {
-      Duration time = Duration.ofDays(dice.pick(List.of(1, 3, 8)));
-      steps.add("wait " + time);
-      simulation.letPass(time);
-    } else if (running.isEmpty() || (running.size() < MAINTAINERS && dice.oneIn(2))) {
+    } else if (dice.oneIn(10) && Collections.disjoint(running, reckless)) {
+      steps.add("open a reader");
+      simulation.openReader();
+    } else if (running.isEmpty()) {
+      takeStepAtRest();
+    } else if (running.size() < MAINTAINERS && dice.oneIn(2)) {
       start(dice.pick(List.of(Call.values())));
     } else if (dice.oneIn(3)) {
       advance(dice.pick(running), Integer.MAX_VALUE, false);
@@ -92,6 +106,20 @@ final class RandomHistory {
       advance(dice.pick(running), 1 + dice.below(40), false);
     } else {
       advance(dice.pick(running), dice.below(8), true);
+    }
+  }
+
+  private void takeStepAtRest() {
+    if (dice.oneIn(3)) {
+      Duration time = Duration.ofDays(dice.pick(List.of(1, 3, 8)));
+      steps.add("wait " + time);
+      simulation.letPass(time);
+    } else if (!skewed && dice.oneIn(8)) {
+      steps.add("deliver a commit late");
+      tally.count("late commits");
+      simulation.deliverCommitLate();
+    } else {
+      start(dice.pick(List.of(Call.values())));
     }
   }
 
@@ -115,9 +143,20 @@ final class RandomHistory {
           case EXECUTE -> opened -> execute(opened, compaction);
           case COMMIT -> opened -> counted(opened.commit(latest, Options.none())).failures();
         };
-    Run run = simulation.start(policy, faults, work);
+    Duration ahead = skewed && cleans && dice.oneIn(2) ? Simulation.SKEW : Duration.ZERO;
+    tally.count("runs on a fast clock", ahead.isZero() ? 0 : 1);
+    Run run = simulation.start(policy, faults, ahead, work);
+    if (cleans && sparesNoReader(policy, cleanup)) {
+      reckless.add(run);
+      simulation.closeReader();
+    }
     calls.put(run, call);
-    steps.add("start %s %s %s %s".formatted(name(run), compaction, cleanup, faults));
+    steps.add(
+        "start %s %s %s %s, %s ahead".formatted(name(run), compaction, cleanup, faults, ahead));
+  }
+
+  private static boolean sparesNoReader(Policy policy, Options cleanup) {
+    return policy == Policy.EXPIRE_ALL || cleanup.isOn(DuckLakeOptions.CLEANUP_ALL);
   }
 
   private List<Failure> optimize(Maintenance opened, Options options) {

@@ -144,7 +144,8 @@ final class Run {
     FaultyStore.Rule calls =
         switch (fault.scope()) {
           case STORAGE_CHANGE -> store.onChanges();
-          case STORAGE_WRITE -> writes();
+          // A lake's claim on its data path is the one write that a run can do without.
+          case STORAGE_WRITE -> writes().at(file -> !file.name().endsWith(".claim"));
           case MANIFEST_PUT ->
               store.on(Operation.PUT_IF_ABSENT).at(file -> file.name().endsWith(".manifest"));
           default -> store.onAnyCall();

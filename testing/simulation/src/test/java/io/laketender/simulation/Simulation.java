@@ -13,6 +13,7 @@ import io.laketender.core.storage.ObjectInfo;
 import io.laketender.testkit.InMemoryStore;
 import io.laketender.testkit.ManualClock;
 import java.io.File;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -28,8 +29,11 @@ import java.util.stream.Stream;
 final class Simulation implements AutoCloseable {
   static final String SCHEME = "memory";
 
+  /** How far ahead a wrong clock runs. */
+  static final Duration SKEW = Duration.ofDays(30);
+
   /** Longer than either format spares a file that no version names. */
-  private static final Duration LONG_WAIT = Duration.ofDays(8);
+  static final Duration LONG_WAIT = Duration.ofDays(8);
 
   private final ManualClock clock = new ManualClock(Instant.parse("2026-01-01T00:00:00Z"));
   private final InMemoryStore store = new InMemoryStore(clock);
@@ -37,6 +41,7 @@ final class Simulation implements AutoCloseable {
   private final List<Run> running = new ArrayList<>();
   private final World world;
   private final Tally tally;
+  private OpenReader reader;
 
   Simulation(Format format, Dice dice, Tally tally) {
     this.world = format.newWorld(new World.Means(store, clock, model, dice));
@@ -69,9 +74,43 @@ final class Simulation implements AutoCloseable {
   }
 
   Run start(Policy policy, List<Fault> faults, Function<Maintenance, List<Failure>> call) {
-    Run run = new Run(store, policy, faults).start(world, clock, call);
+    return start(policy, faults, Duration.ZERO, call);
+  }
+
+  /** Starts a run on a host whose clock is {@code ahead} of the store's and the writer's. */
+  Run start(
+      Policy policy,
+      List<Fault> faults,
+      Duration ahead,
+      Function<Maintenance, List<Failure>> call) {
+    Run run = new Run(store, policy, faults).start(world, Clock.offset(clock, ahead), call);
     running.add(run);
     return run;
+  }
+
+  /** Opens the latest version, whose files must stay until time passes after its replacement. */
+  void openReader() {
+    reader = OpenReader.onLatest(world);
+  }
+
+  void closeReader() {
+    reader = null;
+  }
+
+  /** Runs a cleanup to its end, with no fault and nobody else at work. */
+  void cleanUp(Policy policy) {
+    Run cleanup = start(policy, List.of(), opened -> opened.cleanup(policy.options()).failures());
+    advance(cleanup, Integer.MAX_VALUE, false);
+    assertThat(cleanup.failures()).as("failures of an undisturbed cleanup").isEmpty();
+  }
+
+  /** As on a replica, a file arrives, and its version only after a cleanup more than a week on. */
+  void deliverCommitLate() {
+    letPass(Duration.ofSeconds(1));
+    world.beginAppend();
+    advanceClock(LONG_WAIT);
+    cleanUp(Policy.A_WEEK);
+    letPass(Duration.ZERO);
   }
 
   /** Lets a run make some calls, and tells whether it has ended. */
@@ -104,23 +143,21 @@ final class Simulation implements AutoCloseable {
   void letPass(Duration time) {
     world.finishWriting();
     check(Policy.KEEP_ALL);
-    clock.advance(time);
+    advanceClock(time);
   }
 
   /**
    * One undisturbed run finishes the job, and a later cleanup leaves nothing that is not needed.
    */
   void recover() {
+    closeReader();
     letPass(Duration.ZERO);
     assertThat(optimize(List.of()).failures()).as("failures of the next run").isEmpty();
-    letPass(LONG_WAIT);
-    Run cleanup =
-        start(
-            Policy.EXPIRE_ALL,
-            List.of(),
-            opened -> opened.cleanup(Policy.EXPIRE_ALL.options()).failures());
-    advance(cleanup, Integer.MAX_VALUE, false);
-    assertThat(cleanup.failures()).as("failures of the last cleanup").isEmpty();
+    letPass(SKEW.plus(LONG_WAIT));
+    // Leftovers go only once the history has moved past them.
+    world.beginAppend();
+    letPass(Duration.ZERO);
+    cleanUp(Policy.EXPIRE_ALL);
     assertThat(model.retained().stream().filter(version -> !model.tagged().contains(version)))
         .as("versions without a tag")
         .hasSizeLessThanOrEqualTo(1);
@@ -140,6 +177,7 @@ final class Simulation implements AutoCloseable {
     return store
         .list(new Location(SCHEME, "bucket", ""))
         .map(ObjectInfo::location)
+        .filter(file -> !file.name().endsWith(".claim"))
         .collect(toSet());
   }
 
@@ -160,7 +198,19 @@ final class Simulation implements AutoCloseable {
     world.close();
   }
 
+  private void advanceClock(Duration time) {
+    if (reader != null && !time.isZero() && reader.version() != world.versions().last()) {
+      closeReader();
+    }
+    clock.advance(time);
+  }
+
   private void check(Policy policy) {
+    if (reader != null) {
+      reader.read(store);
+      tally.count(
+          "reads of a replaced version", reader.version() < world.versions().last() ? 1 : 0);
+    }
     tally.count("versions expired", model.observe(world.versions(), policy, clock.instant()));
     compare(world.read(model.retained()));
     tally.count("versions compared with the model", model.retained().size());

@@ -50,7 +50,14 @@ class SimulationTest {
     if (tally.of("histories") > JUDGED_EVERY) {
       assertThat(
               List.of(
-                  "rewrites committed", "versions expired", "faults: CRASH", "faults: LOSE_REPLY"))
+                  "rewrites committed",
+                  "versions expired",
+                  "faults: CRASH",
+                  "faults: LOSE_REPLY",
+                  "reads of a replaced version",
+                  "runs on a fast clock",
+                  "late commits",
+                  "writer: HOT_UPDATE"))
           .allMatch(event -> tally.of(event) > 0);
     }
   }

@@ -38,6 +38,15 @@ interface World extends AutoCloseable {
   /** Takes one random step as the writer, tells the model, and returns the step's name. */
   String write(List<Run> running);
 
+  /** Writes the file of an append, which {@link #finishWriting} commits. */
+  void beginAppend();
+
+  /** Gives one row, always the same, new values. */
+  void updateHotRow();
+
+  /** The files that a reader of this version opens. */
+  Set<Location> filesOf(long version);
+
   /** Commits or abandons a write that has begun. */
   void finishWriting();
 

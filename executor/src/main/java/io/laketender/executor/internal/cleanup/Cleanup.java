@@ -47,10 +47,12 @@ public final class Cleanup {
 
   /** What was removed, which after a failure is less than the plan. */
   public CleanupReport.Pruned run(Failures failures) {
-    long requestsPerSecond = history.deleteRequestsPerSecond().orElse(RateLimiter.UNLIMITED);
+    long requestsPerSecond =
+        history.policy().deleteRequestsPerSecond().orElse(RateLimiter.UNLIMITED);
     Runnable steps =
         () -> {
-          expireVersions();
+          // On a full disk the expiry may need the very space that the deletes give back.
+          failures.succeeds(plan.name(), this::expireVersions);
           deleteFiles();
           Deletions.throwIfAny(undeleted);
         };
@@ -61,11 +63,9 @@ public final class Cleanup {
 
   private void expireVersions() {
     Set<Long> spared = new HashSet<>(plan.expiry().expiredNumbers());
-    if (spared.isEmpty()) {
-      return;
-    }
-    Set<Long> removed = history.expire(Set.copyOf(spared));
-    undeleted.putAll(history.undeleted());
+    History.Expired outcome = history.expire(Set.copyOf(spared));
+    Set<Long> removed = outcome.versions();
+    undeleted.putAll(outcome.undeleted());
     spared.removeIf(removed::contains);
     expired =
         plan.expiry().expired().stream()

@@ -10,8 +10,10 @@ import io.laketender.planner.internal.RetentionPlanner;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** What a cleanup is to remove. A dry run shows this plan, and a real run executes it. */
 public record CleanupPlan(
@@ -20,45 +22,80 @@ public record CleanupPlan(
     Expiry expiry,
     List<UnreachedFile> deletable,
     List<UnreachedFile> tooRecent,
-    long metadataBytes) {
+    long metadataBytes,
+    boolean restsOnClock,
+    List<String> warnings) {
   /**
    * The limits that a run sets on its cleanup.
    *
    * @param began the moment that ages are measured from
-   * @param keepFrom this version and all newer ones stay
+   * @param firstVersion the version that was the latest at that moment, if the run has seen it
+   * @param keepsFirstVersion whether that version and all newer ones stay
    * @param plannedTasks what a dry run has not committed, though a real one would have by now
    * @param plannedVersions how many versions those tasks would have added
    */
   public record Scope(
-      Instant began, long keepFrom, List<RewriteTask> plannedTasks, int plannedVersions) {
+      Instant began,
+      long firstVersion,
+      boolean keepsFirstVersion,
+      List<RewriteTask> plannedTasks,
+      int plannedVersions) {
     public static Scope at(Instant began) {
-      return new Scope(began, Long.MAX_VALUE, List.of(), 0);
+      return new Scope(began, Long.MAX_VALUE, false, List.of(), 0);
+    }
+
+    Scope asOf(Instant moment) {
+      return new Scope(moment, firstVersion, keepsFirstVersion, plannedTasks, plannedVersions);
     }
   }
 
   public static CleanupPlan of(String name, History history, Scope scope) {
-    RetentionPlanner planner = new RetentionPlanner(history.retention(), scope.began());
+    RetentionPlanner planner = new RetentionPlanner(history.policy(), scope.began());
     List<Version> versions = new ArrayList<>(history.versions());
-    long latest = versions.isEmpty() ? 0 : versions.get(versions.size() - 1).number();
+    long latest = versions.get(versions.size() - 1).number();
     for (int added = 1; added <= scope.plannedVersions(); added++) {
       versions.add(new Version(latest + added, scope.began(), List.of()));
     }
-    Expiry expiry = planner.expiry(versions, scope.keepFrom());
+    Expiry expiry =
+        planner.expiry(versions, scope.keepsFirstVersion() ? scope.firstVersion() : Long.MAX_VALUE);
     Set<Long> expired =
         expiry.expiredNumbers().stream()
             .filter(number -> number <= latest)
             .collect(Collectors.toSet());
-    List<UnreachedFile> unreached =
-        scope.plannedTasks().isEmpty()
-            ? history.unreachedWithout(expired)
-            : history.unreachedAfter(scope.plannedTasks(), expired);
+    Instant latestCommit = latestCommitBefore(scope, history.versions());
+    Map<Boolean, List<UnreachedFile>> byVerdict =
+        history.unreached(expired, scope.plannedTasks()).stream()
+            .collect(Collectors.partitioningBy(file -> planner.mayDelete(file, latestCommit)));
+    List<UnreachedFile> deletable = byVerdict.getOrDefault(true, List.of());
     return new CleanupPlan(
         name,
         history,
         expiry,
-        unreached.stream().filter(planner::mayDelete).toList(),
-        unreached.stream().filter(file -> !planner.mayDelete(file)).toList(),
-        history.metadataBytes(expired));
+        deletable,
+        byVerdict.getOrDefault(false, List.of()),
+        history.metadataBytes(expired),
+        planner.restsOnClock(expiry, deletable),
+        List.of());
+  }
+
+  /**
+   * The run's own commits say nothing of what other writers have done with their files, and nor
+   * does one that a fast clock has dated ahead.
+   */
+  private static Instant latestCommitBefore(Scope scope, List<Version> versions) {
+    return versions.stream()
+        .filter(
+            version ->
+                version.number() <= scope.firstVersion()
+                    && !version.committed().isAfter(scope.began()))
+        .reduce((older, newer) -> newer)
+        .map(Version::committed)
+        .orElse(Instant.MIN);
+  }
+
+  CleanupPlan withWarning(String warning) {
+    return new CleanupPlan(
+        name, history, expiry, deletable, tooRecent, metadataBytes, restsOnClock, List.of(warning));
   }
 
   public CleanupReport.Pruned forecast() {
@@ -74,7 +111,7 @@ public record CleanupPlan(
         deleted,
         expiredBytes + bytes(deleted),
         tooRecent.size(),
-        history.warnings());
+        Stream.concat(warnings.stream(), history.warnings().stream()).toList());
   }
 
   public static long bytes(List<UnreachedFile> files) {

@@ -1,16 +1,19 @@
 package io.laketender.executor.internal.cleanup;
 
+import io.laketender.core.option.Cutoff;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.Version;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.StorageSplit;
+import io.laketender.core.table.DelayedDeletion;
 import io.laketender.core.table.History;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -29,17 +32,28 @@ public final class StorageSurvey {
     this.history = plan.history();
   }
 
-  /** {@code fragmentBytes} stands in for the live bytes if the format cannot tell its total. */
-  public InspectionReport.Storage describe(
-      long fragmentBytes, List<RewriteTask> planned, Instant now) {
+  public InspectionReport.Storage describe(List<RewriteTask> planned, Instant now) {
     List<Version> versions = history.versions();
     return new InspectionReport.Storage(
-        split(versions.subList(0, Math.max(0, versions.size() - 1)), fragmentBytes),
+        split(versions.subList(0, Math.max(0, versions.size() - 1))),
         versions.subList(Math.max(0, versions.size() - RECENT_VERSIONS), versions.size()),
-        history.replacedFilesExpire(planned, now));
+        replacedFilesExpire(planned, now));
   }
 
-  private StorageSplit split(List<Version> past, long fragmentBytes) {
+  private Optional<Instant> replacedFilesExpire(List<RewriteTask> planned, Instant now) {
+    Optional<Instant> versionsExpire =
+        history
+            .policy()
+            .retention()
+            .olderThan()
+            .filter(Cutoff.Age.class::isInstance)
+            .map(age -> now.plus(Duration.between(age.resolve(now), now)));
+    return history instanceof DelayedDeletion delayed
+        ? delayed.replacedFilesExpire(planned, versionsExpire)
+        : versionsExpire;
+  }
+
+  private StorageSplit split(List<Version> past) {
     long reclaimable = plan.forecast().bytesRemoved();
     long unverified = CleanupPlan.bytes(plan.tooRecent());
     released.addAll(plan.expiry().expiredNumbers());
@@ -57,8 +71,7 @@ public final class StorageSurvey {
     Map<String, Long> heldByRef = new LinkedHashMap<>();
     byHolder.forEach((holder, versions) -> heldByRef.put(holder, release(versions)));
 
-    OptionalLong stored = history.storedBytes();
-    long live = stored.isPresent() ? stored.getAsLong() - freed : fragmentBytes;
+    long live = history.storedBytes() - freed;
     return new StorageSplit(plan.name(), live, heldByRetention, heldByRef, reclaimable, unverified);
   }
 
@@ -66,7 +79,11 @@ public final class StorageSurvey {
   private long release(List<Version> versions) {
     versions.forEach(version -> released.add(version.number()));
     long before = freed;
-    freed = history.bytesFreedWithout(released) + history.metadataBytes(released);
+    long files =
+        history instanceof DelayedDeletion delayed
+            ? delayed.bytesFreedWithout(released)
+            : CleanupPlan.bytes(history.unreached(released, List.of()));
+    freed = files + history.metadataBytes(released);
     return freed - before;
   }
 }

@@ -14,22 +14,20 @@ import java.util.stream.Stream;
  * @param plans the plans of a dry run
  * @param plannedVersions how many versions those plans would add
  * @param firstVersion the version that was latest when the run began
- * @param allowsCleanup false if the history is not understood or a commit's outcome is unknown
  */
 public record Compacted(
     List<CompactionReport.Table> tables,
     List<TablePlan> plans,
     int plannedVersions,
     long firstVersion,
-    Set<Long> committedVersions,
-    boolean allowsCleanup) {
+    Set<Long> committedVersions) {
   public static final Compacted NOTHING = of(List.of(), Set.of());
 
   /** A run that rewrote nothing, but committed these versions. */
   public static Compacted by(Set<Long> versions) {
     return versions.isEmpty()
         ? NOTHING
-        : new Compacted(List.of(), List.of(), 0, Collections.min(versions) - 1, versions, true);
+        : new Compacted(List.of(), List.of(), 0, Collections.min(versions) - 1, versions);
   }
 
   public List<RewriteTask> plannedTasks() {
@@ -44,8 +42,7 @@ public record Compacted(
         plannedVersions + next.plannedVersions,
         Math.min(firstVersion, next.firstVersion),
         Stream.concat(committedVersions.stream(), next.committedVersions.stream())
-            .collect(Collectors.toSet()),
-        allowsCleanup && next.allowsCleanup);
+            .collect(Collectors.toSet()));
   }
 
   /** Sums up a real run, in which the {@code finished} tables met no failure. */
@@ -60,8 +57,6 @@ public record Compacted(
         tallies.stream().mapToLong(TableTally::firstVersion).min().orElse(Long.MAX_VALUE),
         tallies.stream()
             .flatMap(tally -> tally.committedVersions().stream())
-            .collect(Collectors.toSet()),
-        (tallies.isEmpty() || !finished.isEmpty())
-            && tallies.stream().allMatch(TableTally::isSettled));
+            .collect(Collectors.toSet()));
   }
 }

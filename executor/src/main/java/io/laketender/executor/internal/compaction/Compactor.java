@@ -41,8 +41,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
         plans,
         commits * history.versionsPerCommit(),
         plans.stream().mapToLong(plan -> plan.snapshot().version()).min().orElse(Long.MAX_VALUE),
-        Set.of(),
-        tables.isEmpty() || !plans.isEmpty());
+        Set.of());
   }
 
   public Compacted compact(List<String> tables, Failures failures) {

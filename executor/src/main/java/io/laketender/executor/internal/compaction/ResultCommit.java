@@ -92,8 +92,8 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
     if (aged.isEmpty()) {
       return;
     }
-    History versions = history.history(options);
-    Instant cutoff = versions.retention().unverified().resolve(now);
+    History versions = history.history(options, now);
+    Instant cutoff = versions.policy().orphans().olderThan().resolve(now);
     Optional<ObjectInfo> tooOld =
         unnamed(versions, aged).filter(file -> !file.modified().isAfter(cutoff)).findFirst();
     if (tooOld.isPresent()) {
@@ -132,7 +132,7 @@ public record ResultCommit(Resources resources, ManifestStore history, Options o
 
   /** Those of the files that belong to this history, and that none of its versions reaches. */
   private static Stream<ObjectInfo> unnamed(History versions, Set<Location> files) {
-    return versions.unreachedWithout(Set.of()).stream()
+    return versions.unreached(Set.of(), List.of()).stream()
         .map(UnreachedFile::file)
         .filter(file -> files.contains(file.location()));
   }

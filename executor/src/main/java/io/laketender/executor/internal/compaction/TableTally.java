@@ -1,6 +1,7 @@
 package io.laketender.executor.internal.compaction;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.UnsettledCommitException;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.report.CompactionReport;
@@ -94,15 +95,8 @@ final class TableTally {
 
   void throwIfUnsettled() {
     if (unsettled != null) {
-      throw new LaketenderException(
-          "%s: cannot tell whether a commit landed (%s); its files were kept, so run again once that is mended"
-              .formatted(table, unsettled.getMessage()),
-          unsettled);
+      throw new UnsettledCommitException(table, unsettled);
     }
-  }
-
-  boolean isSettled() {
-    return unsettled == null;
   }
 
   long firstVersion() {

@@ -1,22 +1,29 @@
 package io.laketender.executor.internal.run;
 
+import io.laketender.core.DamagedFileException;
+import io.laketender.core.UnsettledCommitException;
 import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Cutoff;
+import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.CleanupReport;
+import io.laketender.core.report.Failure;
+import io.laketender.core.storage.StorageException;
 import io.laketender.core.table.History;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.cleanup.Cleanup;
 import io.laketender.executor.internal.cleanup.CleanupPlan;
+import io.laketender.executor.internal.cleanup.StoreClock;
 import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
-import io.laketender.planner.internal.RetentionPlanner;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** The cleanups of one call, and their report. Ages are measured from when the call began. */
 final class CleanupRun {
@@ -31,33 +38,59 @@ final class CleanupRun {
     this.options = options;
     this.failures = failures;
     this.began = resources.now();
+    for (Option<?> option : options.keys()) {
+      if (option.steps().contains(Option.Step.CLEANUP)
+          && options.get(option).orElseThrow() instanceof Cutoff cutoff) {
+        cutoff.requirePlausible(option, began);
+      }
+    }
   }
 
   /** Whether the call gives the age 0, the only way to lose the version that a run began on. */
   static boolean expiresEveryPastVersion(Options call) {
-    return call.get(CommonOptions.OLDER_THAN).filter(RetentionPlanner::sparesNothing).isPresent();
+    return call.get(CommonOptions.OLDER_THAN).filter(Cutoff::sparesNothing).isPresent();
   }
 
   void clean(ManifestStore history) {
     cleanWithDependents(history, options, CleanupPlan.Scope.at(began));
   }
 
-  /** Cleans up unless the compaction forbids it, and returns the versions that it loaded. */
+  /** Cleans up after a compaction, and returns the versions that it loaded. */
   Optional<History> cleanAfter(ManifestStore history, Compacted compacted, Options retention) {
-    if (!compacted.allowsCleanup()) {
-      return Optional.empty();
-    }
-    long keepFrom = expiresEveryPastVersion(options) ? Long.MAX_VALUE : compacted.firstVersion();
+
     return cleanWithDependents(
         history,
         retention,
         new CleanupPlan.Scope(
-            began, keepFrom, compacted.plannedTasks(), compacted.plannedVersions()));
+            began,
+            compacted.firstVersion(),
+            !expiresEveryPastVersion(options),
+            compacted.plannedTasks(),
+            compacted.plannedVersions()));
   }
 
-  /** Cleans up if the stored config asks for that after these commits. */
-  void autoClean(ManifestStore history, Compacted compacted) {
-    if (!compacted.committedVersions().isEmpty()) {
+  /**
+   * Whether these failures of the steps before it rule a cleanup out. Any other leaves the table as
+   * sound as it was, and a merge that never succeeds must not keep versions from expiring.
+   */
+  static boolean isRuledOutBy(List<Failure> earlier) {
+    // The versions that would expire may hold the only good copy of a damaged or missing file's
+    // rows.
+    return earlier.stream()
+        .map(Failure::cause)
+        .anyMatch(
+            cause ->
+                cause instanceof UnsettledCommitException
+                    || cause instanceof DamagedFileException
+                    || (cause instanceof StorageException storage
+                        && storage.kind() == StorageException.Kind.NOT_FOUND));
+  }
+
+  /** Runs a step, and then cleans up if the stored config asks for that after its commits. */
+  void autoCleanAfter(ManifestStore history, Supplier<Compacted> step) {
+    int before = failures.toList().size();
+    Compacted compacted = step.get();
+    if (!compacted.committedVersions().isEmpty() && !isRuledOutBy(failures.after(before))) {
       failures
           .attempt(
               history.name(), () -> history.autoCleanup(compacted.committedVersions(), options))
@@ -85,8 +118,15 @@ final class CleanupRun {
 
   private Optional<History> cleanOne(
       String name, ManifestStore history, Options retention, CleanupPlan.Scope scope) {
+    Function<CleanupPlan.Scope, CleanupPlan> planning =
+        limits -> CleanupPlan.of(name, history.history(retention, limits.began()), limits);
     Optional<CleanupPlan> plan =
-        failures.attempt(name, () -> CleanupPlan.of(name, history.history(retention), scope));
+        failures.attempt(
+            name,
+            () ->
+                options.isOn(CommonOptions.DRY_RUN)
+                    ? planning.apply(scope)
+                    : new StoreClock(resources.store()).plan(scope, planning));
     plan.map(this::execute).ifPresent(reports::add);
     return plan.map(CleanupPlan::history);
   }

@@ -12,7 +12,6 @@ import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** The compactions of one call, and their report. */
 final class CompactionRun {
@@ -43,28 +42,31 @@ final class CompactionRun {
   void compact(Target.Selection selection) {
     ManifestStore history = selection.history();
     if (failures.succeeds(history.name(), () -> history.checkCompactable(options))) {
-      autoCleanups.autoClean(history, compact(selection, options));
+      autoCleanups.autoCleanAfter(history, () -> compact(selection, options));
     }
   }
 
-  /** Compacts for {@code optimize}, whose own cleanup follows unless this is empty. */
-  Optional<Compacted> compactBeforeCleanup(Target.Selection selection) {
+  /** Compacts for {@code optimize}, whose own cleanup follows. */
+  Compacted compactBeforeCleanup(Target.Selection selection) {
     ManifestStore history = selection.history();
-    return failures.attempt(
-        history.name(),
-        () -> {
-          history.checkCompactable(options);
-          // Once the inputs are gone, nothing could mend a faulty rewrite.
-          boolean losesInputs =
-              CleanupRun.expiresEveryPastVersion(options)
-                  || history.deletesReplacedFilesAtOnce(options);
-          Options checked = losesInputs ? options.with(CommonOptions.CHECK_ROWS, true) : options;
-          Compacted prepared = prepare(history, checked);
-          return prepared.then(
-              options.isOn(CommonOptions.DRY_RUN)
-                  ? plan(selection, prepared)
-                  : compact(selection, checked));
-        });
+    return failures
+        .attempt(
+            history.name(),
+            () -> {
+              history.checkCompactable(options);
+              // Once the inputs are gone, nothing could mend a faulty rewrite.
+              boolean losesInputs =
+                  CleanupRun.expiresEveryPastVersion(options)
+                      || history.deletesReplacedFilesAtOnce(options);
+              Options checked =
+                  losesInputs ? options.with(CommonOptions.CHECK_ROWS, true) : options;
+              Compacted prepared = prepare(history, checked);
+              return prepared.then(
+                  options.isOn(CommonOptions.DRY_RUN)
+                      ? plan(selection, prepared)
+                      : compact(selection, checked));
+            })
+        .orElse(Compacted.NOTHING);
   }
 
   /** Runs the format's own first passes of {@code optimize}, and reports those that found work. */
@@ -83,8 +85,9 @@ final class CompactionRun {
   }
 
   void commit(ManifestStore history, List<RewriteResult> results) {
-    autoCleanups.autoClean(
-        history, noted(new ResultCommit(resources, history, options).commit(results, failures)));
+    autoCleanups.autoCleanAfter(
+        history,
+        () -> noted(new ResultCommit(resources, history, options).commit(results, failures)));
   }
 
   CompactionReport report() {

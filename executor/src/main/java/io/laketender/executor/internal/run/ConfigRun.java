@@ -37,7 +37,8 @@ record ConfigRun(Target target, Resources resources, Options options) {
         Configurable.Update update = call.apply(history);
         entries.addAll(update.config());
         warnings.addAll(history.warningsAbout(update.config()));
-        autoCleanups.autoClean(selection.history(), Compacted.by(update.committedVersions()));
+        autoCleanups.autoCleanAfter(
+            selection.history(), () -> Compacted.by(update.committedVersions()));
       } catch (InvalidOptionException e) {
         throw e;
       } catch (RuntimeException e) {

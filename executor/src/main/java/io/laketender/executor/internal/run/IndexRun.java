@@ -17,11 +17,12 @@ import java.util.Set;
 /** The index updates of one call, and their report. */
 final class IndexRun {
   private final Options options;
-  private final Failures failures = new Failures();
+  private final Failures failures;
   private final List<IndexReport.Table> tables = new ArrayList<>();
   private final CleanupRun autoCleanups;
 
-  IndexRun(Resources resources, Options options) {
+  IndexRun(Resources resources, Options options, Failures failures) {
+    this.failures = failures;
     this.options = options;
     this.autoCleanups = new CleanupRun(resources, options, failures);
   }
@@ -38,20 +39,14 @@ final class IndexRun {
           new UnsupportedTableException(history.name() + ": its format has no indexes to update"));
       return;
     }
-    autoCleanups.autoClean(history, Compacted.by(update(history.name(), indexable)));
+    autoCleanups.autoCleanAfter(history, () -> Compacted.by(update(history.name(), indexable)));
   }
 
-  /**
-   * Updates the indexes for {@code optimize}.
-   *
-   * @return whether its cleanup may follow. After a failure, a commit may still be under way.
-   */
-  boolean updateAfter(ManifestStore history, Compacted compacted) {
-    int failed = failures.toList().size();
-    if (compacted.allowsCleanup() && history instanceof Indexable indexable) {
+  /** Updates the indexes for {@code optimize}, whose own cleanup follows. */
+  void updateIfIndexable(ManifestStore history) {
+    if (history instanceof Indexable indexable) {
       update(history.name(), indexable);
     }
-    return failures.toList().size() == failed;
   }
 
   IndexReport report() {

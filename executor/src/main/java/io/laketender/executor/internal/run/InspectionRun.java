@@ -2,7 +2,6 @@ package io.laketender.executor.internal.run;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
-import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.InspectionReport;
@@ -51,10 +50,10 @@ final class InspectionRun {
             .attempt(store.name(), () -> run.compaction().prepare(store, options))
             .orElse(Compacted.NOTHING);
     Compacted compacted = run.compaction().plan(selection, prepared);
-    run.index().updateAfter(store, compacted);
+    run.index().updateIfIndexable(store);
     Optional<History> history = run.cleanup().cleanAfter(store, prepared.then(compacted), options);
     int versions = history.map(loaded -> loaded.versions().size()).orElse(0);
-    long fragmentBytes = 0;
+
     for (TablePlan plan : compacted.plans()) {
       Snapshot snapshot = plan.snapshot();
       tables.add(
@@ -66,21 +65,20 @@ final class InspectionRun {
               snapshot.fragments(),
               snapshot.indexes(),
               snapshot.details()));
-      fragmentBytes += snapshot.fragments().stream().mapToLong(Fragment::bytes).sum();
     }
     if (history.isPresent()) {
-      survey(store.name(), history.get(), fragmentBytes, compacted.plannedTasks());
+      survey(store.name(), history.get(), compacted.plannedTasks());
     }
   }
 
-  private void survey(String name, History history, long fragmentBytes, List<RewriteTask> planned) {
+  private void survey(String name, History history, List<RewriteTask> planned) {
     Instant now = resources.now();
     failures
         .attempt(
             name,
             () ->
                 new StorageSurvey(CleanupPlan.of(name, history, CleanupPlan.Scope.at(now)))
-                    .describe(fragmentBytes, planned, now))
+                    .describe(planned, now))
         .ifPresent(histories::add);
   }
 }

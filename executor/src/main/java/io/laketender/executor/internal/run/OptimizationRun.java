@@ -4,6 +4,7 @@ import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
 import java.util.List;
@@ -13,10 +14,14 @@ import java.util.stream.Stream;
 public record OptimizationRun(
     CompactionRun compaction, IndexRun index, CleanupRun cleanup, Options options) {
   public OptimizationRun(Resources resources, Options options) {
+    this(resources, options, new CompactionRun(resources, options));
+  }
+
+  private OptimizationRun(Resources resources, Options options, CompactionRun compaction) {
     this(
-        new CompactionRun(resources, options),
-        new IndexRun(resources, options),
-        new CleanupRun(resources, options, new Failures()),
+        compaction,
+        new IndexRun(resources, options, new Failures(compaction.failures())),
+        new CleanupRun(resources, options, new Failures(compaction.failures())),
         options);
   }
 
@@ -29,10 +34,16 @@ public record OptimizationRun(
   }
 
   public void optimize(Target.Selection selection) {
-    compaction
-        .compactBeforeCleanup(selection)
-        .filter(compacted -> index.updateAfter(selection.history(), compacted))
-        .ifPresent(compacted -> cleanup.cleanAfter(selection.history(), compacted, options));
+    int compactionFailures = compaction.failures().toList().size();
+    Compacted compacted = compaction.compactBeforeCleanup(selection);
+    if (CleanupRun.isRuledOutBy(compaction.failures().after(compactionFailures))) {
+      return;
+    }
+    int indexFailures = index.failures().toList().size();
+    index.updateIfIndexable(selection.history());
+    if (!CleanupRun.isRuledOutBy(index.failures().after(indexFailures))) {
+      cleanup.cleanAfter(selection.history(), compacted, options);
+    }
   }
 
   public OptimizationReport report() {

@@ -59,7 +59,7 @@ final class TargetMaintenance implements Maintenance {
 
   @Override
   public IndexReport index(Options options) {
-    IndexRun run = new IndexRun(resources, options);
+    IndexRun run = new IndexRun(resources, options, new Failures());
     target()
         .select(options, run.failures(), Option.Step.INDEX)
         .forEach(selection -> run.update(selection.history()));

@@ -12,6 +12,12 @@ import java.util.function.Supplier;
 /** Notes what went wrong with one table, so that a run can go on to the next. */
 public final class Failures {
   private final List<Failure> failures = new ArrayList<>();
+  private final List<Failures> earlierSteps;
+
+  /** What stopped one of the {@code earlierSteps} of the same call is not told again. */
+  public Failures(Failures... earlierSteps) {
+    this.earlierSteps = List.of(earlierSteps);
+  }
 
   /** The step's result, or empty if it failed. A cancellation ends the whole run instead. */
   public <T> Optional<T> attempt(String table, Supplier<T> step) {
@@ -35,7 +41,17 @@ public final class Failures {
   }
 
   public void add(String table, Throwable cause) {
-    failures.add(new Failure(table, explain(table, cause)));
+    Failure failure = new Failure(table, explain(table, cause));
+    String message = failure.message();
+    boolean told =
+        failures.stream()
+                .anyMatch(own -> own.table().equals(table) && own.message().equals(message))
+            || earlierSteps.stream()
+                .flatMap(step -> step.failures.stream())
+                .anyMatch(earlier -> earlier.message().equals(message));
+    if (!told) {
+      failures.add(failure);
+    }
   }
 
   /** The failure as a user should see it. Throws if the real cause is a cancellation. */
@@ -60,6 +76,11 @@ public final class Failures {
 
   public boolean isEmpty() {
     return failures.isEmpty();
+  }
+
+  /** Those that were noted after the first {@code count}. */
+  public List<Failure> after(int count) {
+    return List.copyOf(failures.subList(count, failures.size()));
   }
 
   public List<Failure> toList() {

@@ -30,7 +30,8 @@ public interface DuckLake {
 
   /**
    * Removes snapshots for good, never the latest, and schedules the files that only they needed.
-   * With no option given or stored, it removes none.
+   * With no option given or stored, it removes none. Its own {@code older_than} goes by when a
+   * snapshot was committed, as in DuckLake; the stored age goes by when it was replaced.
    */
   DuckLakeResult<ExpiredSnapshot> expireSnapshots(Options options);
 
@@ -46,7 +47,11 @@ public interface DuckLake {
    */
   DuckLakeResult<DeletedFile> deleteOrphanedFiles(Options options);
 
-  /** Runs the six other maintenance calls, in the order of {@link Checkpoint}'s components. */
+  /**
+   * Does what the six other maintenance calls do. It is {@link Maintenance#optimize} with
+   * DuckLake's results, so it flushes, merges and rewrites first, and keeps the snapshot that it
+   * began on.
+   */
   Checkpoint checkpoint(Options options);
 
   /** The files of the table that the options name. */

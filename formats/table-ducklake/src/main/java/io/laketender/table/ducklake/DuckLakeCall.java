@@ -10,6 +10,7 @@ import static io.laketender.core.option.CommonOptions.RETAIN_VERSIONS;
 import static io.laketender.core.option.CommonOptions.STRATEGY;
 import static io.laketender.core.option.CommonOptions.TABLE;
 import static io.laketender.table.ducklake.DuckLakeOptions.AUTHOR;
+import static io.laketender.table.ducklake.DuckLakeOptions.CLAIM_DATA_PATH;
 import static io.laketender.table.ducklake.DuckLakeOptions.CLEANUP_ALL;
 import static io.laketender.table.ducklake.DuckLakeOptions.COMMIT_MESSAGE;
 import static io.laketender.table.ducklake.DuckLakeOptions.DATA_PATH;
@@ -39,7 +40,7 @@ public enum DuckLakeCall {
   CLEANUP_OLD_FILES("Delete the files that are scheduled for deletion."),
   DELETE_ORPHANED_FILES("Delete DuckLake's files that the catalog does not know."),
   FLUSH_INLINED_DATA("Move rows and deletes that the catalog holds into files."),
-  CHECKPOINT("Flush, expire, merge, rewrite, then delete old and orphaned files."),
+  CHECKPOINT("Flush, merge, rewrite, expire, then delete old and orphaned files."),
   LIST_FILES("List a table's data and delete files at any snapshot.");
 
   private final String description;
@@ -79,7 +80,7 @@ public enum DuckLakeCall {
                   CHECK_ROWS);
           case EXPIRE_SNAPSHOTS -> List.of(OLDER_THAN, VERSIONS, RETAIN_VERSIONS, DRY_RUN);
           case CLEANUP_OLD_FILES, DELETE_ORPHANED_FILES ->
-              List.of(OLDER_THAN, CLEANUP_ALL, DELETE_FOREIGN, DRY_RUN);
+              List.of(OLDER_THAN, CLEANUP_ALL, DELETE_FOREIGN, CLAIM_DATA_PATH, DRY_RUN);
           case FLUSH_INLINED_DATA -> committing(SCHEMA, TABLE);
           case CHECKPOINT ->
               committing(
@@ -89,6 +90,7 @@ public enum DuckLakeCall {
                   CLEANUP_ALL,
                   DELETE_UNVERIFIED,
                   DELETE_FOREIGN,
+                  CLAIM_DATA_PATH,
                   DELETE_THRESHOLD,
                   TARGET_FILE_SIZE,
                   STRATEGY,

@@ -171,6 +171,20 @@ public final class DuckLakeOptions {
               + " path.",
           CLEANUP);
 
+  /**
+   * Makes this catalog the one that may delete files below the data path, as after it was moved or
+   * restored.
+   *
+   * <p><b>Files that only another catalog names can then be deleted.</b>
+   */
+  public static final Option<Boolean> CLAIM_DATA_PATH =
+      Option.of(
+          "claim_data_path",
+          ValueType.BOOLEAN,
+          "Record that this catalog alone uses the data path, as after moving or restoring it."
+              + " Unsafe on a copy.",
+          CLEANUP);
+
   /** For {@link DuckLake#listFiles} alone. */
   public static final Option<Long> SNAPSHOT_VERSION =
       Option.of(
@@ -205,7 +219,8 @@ public final class DuckLakeOptions {
           VERSIONS,
           DELETE_OLDER_THAN,
           CLEANUP_ALL,
-          DELETE_FOREIGN);
+          DELETE_FOREIGN,
+          CLAIM_DATA_PATH);
 
   private DuckLakeOptions() {}
 }

@@ -131,7 +131,8 @@ class CleanupTest {
           Files.writeString(
               lake.dataPath().resolve("main/t/" + ObjectStore.STAGING_PREFIX + "1"), "rows");
       try (Tender tender = Tender.later(lake, Duration.ofHours(47))) {
-        DuckLake.Checkpoint checkpoint = tender.lake().checkpoint(options("cleanup_all"));
+        DuckLake.Checkpoint checkpoint =
+            tender.lake().checkpoint(options("cleanup_all", "claim_data_path"));
         succeeded(checkpoint.failures());
         assertThat(checkpoint.oldFiles().rows()).isNotEmpty();
         assertThat(checkpoint.orphans().notes())
@@ -347,7 +348,7 @@ class CleanupTest {
                   onlyMessage(
                       dying
                           .maintenance()
-                          .cleanup(options("retain_versions=2", "cleanup_all"))
+                          .cleanup(options("retain_versions=2", "older_than=0", "cleanup_all"))
                           .failures()))
               .contains("connection reset");
         }
@@ -356,7 +357,7 @@ class CleanupTest {
 
         try (Tender tender = Tender.on(lake)) {
           succeeded(
-              tender.maintenance().cleanup(options("retain_versions=1", "cleanup_all")).failures());
+              tender.maintenance().cleanup(options("older_than=0", "cleanup_all")).failures());
         }
         assertThat(LakeReader.history(lake)).isEqualTo(lakeCase.after());
         assertThat(lake.files())

@@ -271,7 +271,8 @@ class CommonCallsTest {
 
       assertThat(lake.files()).isEmpty();
       try (Stream<ObjectInfo> objects = bucket.list(root)) {
-        for (ObjectInfo object : objects.toList()) {
+        for (ObjectInfo object :
+            objects.filter(each -> !each.location().name().endsWith(".claim")).toList()) {
           Files.write(
               directory.resolve(object.location().relativeTo(root)),
               bucket.readAll(object.location()));

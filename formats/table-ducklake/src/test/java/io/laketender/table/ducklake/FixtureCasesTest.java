@@ -36,6 +36,8 @@ class FixtureCasesTest {
           "hazard_orphans_path_spelling/0", rows -> List.of(),
           // A table is reported under its current name.
           "merge_renamed_table/0", rows -> List.of("main t2 3 1", "main t2 2 1"),
+          // The snapshot that was current at the stored cutoff stays.
+          "options_older_than/0", rows -> without(rows, "4 1"),
           // A table that is named is compacted even if auto_compact is false.
           "options_auto_compact/1", rows -> List.of("s2 t 2 1"));
 
@@ -79,6 +81,16 @@ class FixtureCasesTest {
   static void assertHistoryKept(LakeCase lakeCase, History ours) {
     History before = lakeCase.before();
     History after = lakeCase.after();
+    if (lakeCase.name().equals("checkpoint_with_expiry")
+        || lakeCase.name().equals("options_older_than")) {
+      // The extension expires these lakes' last snapshot from before the call, and Laketender not.
+      assertThat(ours.limitedTo(before).rows())
+          .isNotEmpty()
+          .isEqualTo(before.limitedTo(ours).rows());
+      assertThat(ours.rows().keySet()).containsAll(after.limitedTo(before).rows().keySet());
+      assertThat(newestValues(ours)).isEqualTo(newestValues(after));
+      return;
+    }
     assertThat(ours.limitedTo(before).rows())
         .as("rows of the snapshots that the extension retained")
         .isEqualTo(before.limitedTo(after).rows());

@@ -38,7 +38,7 @@ class InspectionTest {
         fixture.supports(CatalogKind.SQLITE) ? CatalogKind.SQLITE : CatalogKind.DUCKDB;
     try (TestLake lake = fixture.load(kind, directory);
         Tender tender = Tender.later(lake, Duration.ofDays(9))) {
-      Options options = options("older_than=7d", "delete_threshold=0.2");
+      Options options = options("older_than=7d", "delete_threshold=0.2", "claim_data_path");
       InspectionReport inspection = tender.maintenance().inspect(options);
       inspection.requireSuccess();
       assertThat(inspection.histories().get(0).split().total()).isEqualTo(ownedBytes(lake));

@@ -161,8 +161,8 @@ class RefusalTest {
               onlyMessage(
                   tender.maintenance().optimize(options("older_than=0")).compaction().failures()))
           .contains("encrypted");
-      assertThatThrownBy(() -> tender.lake().checkpoint(options("older_than=0")))
-          .hasMessageContaining("encrypted");
+      assertThat(onlyMessage(tender.lake().checkpoint(options("older_than=0")).failures()))
+          .contains("encrypted");
       assertThat(tender.maintenance().plan(Options.none()).tasks()).isEmpty();
       succeeded(tender.maintenance().inspect().failures());
       succeeded(tender.maintenance().verify(options("full")).failures());

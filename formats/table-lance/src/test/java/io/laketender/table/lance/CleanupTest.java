@@ -104,6 +104,7 @@ class CleanupTest {
   @Test
   void aFileThatNoVersionNamesIsSafeForSevenDays() {
     Tables.put(table.resolve(ORPHAN), "being written");
+    lance.delete("id = 4");
 
     assertThat(Runs.LOCAL.cleanup(table, "older_than=0").unverifiedFilesKept()).isOne();
     assertThat(table.resolve(ORPHAN)).exists();

@@ -15,6 +15,8 @@ import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -163,12 +165,13 @@ class ConfigTest {
   }
 
   @Test
-  void theStoredRetentionAppliesUnlessTheCallHasItsOwn() {
-    store(Map.of(AUTO_CLEANUP + "retain_versions", "2"));
+  void aCallReplacesTheStoredRetentionKeyByKey() {
+    store(Map.of(AUTO_CLEANUP + "retain_versions", "3", AUTO_CLEANUP + "older_than", "30days"));
+    Runs nextWeek = Runs.LOCAL.later(Duration.ofDays(8));
 
-    assertThat(Runs.LOCAL.cleanup(table, "older_than=1h").expired()).isEmpty();
-    Runs.LOCAL.cleanup(table);
-    assertThat(lance.versions()).containsExactly(4L, 5L);
+    assertThat(nextWeek.cleanup(table, "retain_versions=1").expired()).isEmpty();
+    nextWeek.cleanup(table, "older_than=1h");
+    assertThat(lance.versions()).containsExactly(3L, 4L, 5L);
   }
 
   @ParameterizedTest
@@ -192,7 +195,7 @@ class ConfigTest {
   void aChangeOfTheConfigThatHitsTheIntervalCleansUpAndKeepsTheVersionBeforeIt() {
     ConfigReport report =
         Runs.LOCAL.configure(
-            table, Map.of(AUTO_CLEANUP + "interval", "5", AUTO_CLEANUP + "retain_versions", "1"));
+            table, Map.of(AUTO_CLEANUP + "interval", "5", AUTO_CLEANUP + "older_than", "0"));
 
     assertThat(lance.versions()).containsExactly(4L, 5L);
     assertThat(report.autoCleanups().get(0).expired()).hasSize(3);
@@ -249,7 +252,8 @@ class ConfigTest {
         new Environment(new LocalStore(false), Clock.systemUTC(), Workers.NONE, folder, 1 << 20);
 
     try (ManifestStore opened = new LanceTableFormat().open(table.toString(), environment).get(0)) {
-      assertThat(opened.history(Options.none()).deleteRequestsPerSecond()).hasValue(50);
+      assertThat(opened.history(Options.none(), Instant.now()).policy().deleteRequestsPerSecond())
+          .hasValue(50);
       assertThat(opened.snapshot("events", Options.none()).isPaused()).isTrue();
     }
   }

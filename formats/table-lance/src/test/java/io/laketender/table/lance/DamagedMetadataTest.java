@@ -17,6 +17,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import org.junit.jupiter.api.io.TempDir;
@@ -68,7 +70,7 @@ class DamagedMetadataTest {
         new Environment(store, Clock.systemUTC(), Workers.NONE, folder, 1 << 20);
     try (ManifestStore opened = new LanceTableFormat().open(table.toString(), environment).get(0)) {
       opened.snapshot("table", Options.none()).details();
-      opened.history(Options.none()).unreachedWithout(Set.of());
+      opened.history(Options.none(), Instant.now()).unreached(Set.of(), List.of());
     }
     Manifest manifest = Manifests.readLatest(table);
     manifest

@@ -92,6 +92,41 @@ class RefsTest {
   }
 
   @Test
+  void aTagThatLandsJustBeforeItsManifestIsDeletedGetsItsVersionBack() {
+    List<List<Object>> rows = lance.atVersion(1).scan();
+    Runs.LOCAL.compact(table);
+    FaultyStore disk = new FaultyStore(new LocalStore(false));
+    disk.on(Operation.DELETE)
+        .at(Tables::isManifest)
+        .times(1)
+        .first(() -> lance.change(dataset -> dataset.tags().create("late", Ref.ofMain(1))));
+
+    CleanupReport.Pruned report = Runs.LOCAL.on(disk).cleanup(table, EVERYTHING);
+
+    assertThat(lance.at(Ref.ofTag("late")).scan()).isEqualTo(rows);
+    assertThat(report.expired()).extracting(Version::number).containsExactly(2L, 3L, 4L);
+    assertThat(report.warnings()).containsExactly("version 1 was put back for its new tag late");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aShallowCloneInTheSameFolderKeepsItsSourcesFilesUntilItNeedsThemNoMore(boolean wholeFolder) {
+    Path clone = folder.resolve("clone.lance");
+    lance.change(dataset -> dataset.shallowClone(clone.toString(), Ref.ofMain(4)).close());
+    List<List<Object>> rows = LanceJudge.of(clone).scanAndTake();
+    Runs.LOCAL.compact(table);
+
+    Runs.LOCAL
+        .call(wholeFolder ? folder : table, opened -> opened.cleanup(Runs.options(EVERYTHING)))
+        .requireSuccess();
+
+    assertThat(LanceJudge.of(clone).scanAndTake()).isEqualTo(rows);
+    Runs.LOCAL.optimize(clone, EVERYTHING);
+    Runs.LOCAL.cleanup(table, EVERYTHING);
+    assertThat(Tables.files(table.resolve("data"))).hasSize(1);
+  }
+
+  @Test
   void aBranchWhoseRefIsNotWrittenYetKeepsItsFiles() throws IOException {
     LanceJudge branch = branch("dev", Ref.ofMain(4));
     Path ref = table.resolve("_refs/branches/dev.json");
@@ -135,7 +170,9 @@ class RefsTest {
 
   @Test
   void referencedBranchAlsoCleansBranchesByTheirOwnRetention() {
-    Runs.LOCAL.configure(table, Map.of("lance.auto_cleanup.retain_versions", "2"));
+    Runs.LOCAL.configure(
+        table,
+        Map.of("lance.auto_cleanup.retain_versions", "2", "lance.auto_cleanup.older_than", "0"));
     LanceJudge branch =
         branch("dev", Ref.ofMain(5)).delete("id = 1").delete("id = 2").delete("id = 3");
 

@@ -105,7 +105,7 @@ public final class TestLake implements AutoCloseable {
     try (Stream<Path> paths = Files.walk(root)) {
       return paths
           .filter(Files::isRegularFile)
-          .filter(path -> !root.equals(path.getParent()))
+          .filter(path -> !root.equals(path.getParent()) && !path.toString().endsWith(".claim"))
           .map(path -> root.relativize(path).toString())
           .sorted()
           .toList();

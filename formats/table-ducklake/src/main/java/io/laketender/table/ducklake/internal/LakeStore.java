@@ -25,6 +25,7 @@ import io.laketender.table.ducklake.internal.commit.Commit;
 import io.laketender.table.ducklake.internal.job.LakeFileFormat;
 import io.laketender.table.ducklake.internal.snapshot.FileSnapshot;
 import io.laketender.table.ducklake.internal.snapshot.FlushSnapshot;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -115,9 +116,9 @@ public final class LakeStore implements ManifestStore, Configurable, Verifiable 
   }
 
   @Override
-  public History history(Options options) {
+  public History history(Options options, Instant now) {
     lake.requireDataPath(options);
-    return new LakeHistory(lake, options);
+    return new LakeHistory(lake, options, now);
   }
 
   @Override
@@ -139,7 +140,7 @@ public final class LakeStore implements ManifestStore, Configurable, Verifiable 
   @Override
   public <T> Optional<T> formatCalls(Class<T> type, Maintenance maintenance) {
     return type == DuckLake.class
-        ? Optional.of(type.cast(new LakeCalls(lake, this, maintenance)))
+        ? Optional.of(type.cast(new LakeCalls(lake, maintenance)))
         : Optional.empty();
   }
 

@@ -1,6 +1,7 @@
 package io.laketender.table.ducklake.internal;
 
 import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.partitioningBy;
 import static java.util.stream.Collectors.summingLong;
 import static java.util.stream.Collectors.toMap;
 
@@ -8,6 +9,8 @@ import io.laketender.core.plan.Fragment;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
+import io.laketender.core.report.OptimizationReport;
+import io.laketender.table.ducklake.DuckLake.Checkpoint;
 import io.laketender.table.ducklake.DuckLake.CompactedFiles;
 import io.laketender.table.ducklake.DuckLake.DeletedFile;
 import io.laketender.table.ducklake.DuckLake.ExpiredSnapshot;
@@ -20,26 +23,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The common reports, as the rows that DuckLake's own calls return. */
 final class Results {
   private Results() {}
 
   static DuckLakeResult<CompactedFiles> compacted(CompactionReport report) {
-    List<CompactedFiles> rows = new ArrayList<>();
+    List<CompactedFiles> rows = batches(report.tables(), batch -> true);
     List<String> notes = new ArrayList<>();
     for (CompactionReport.Table table : report.tables()) {
       TableName name = TableName.parse(table.name()).orElseThrow();
-      table
-          .rewrites()
-          .forEach(
-              batch ->
-                  rows.add(
-                      new CompactedFiles(
-                          name.schema(),
-                          name.table(),
-                          batch.sources().size(),
-                          batch.fragmentsAdded())));
       table
           .skips()
           .forEach(
@@ -121,6 +116,90 @@ final class Results {
     }
     return result(
         report.dryRun(), rows, notes, report.failures(), "no such file is old enough to delete");
+  }
+
+  /** One {@code optimize}, taken apart into the steps that DuckLake's checkpoint has. */
+  static Checkpoint checkpoint(OptimizationReport report, Map<Long, ExpiredSnapshot> described) {
+    CompactionReport compaction = report.compaction();
+    Map<Boolean, List<CompactionReport.Table>> byFlush =
+        compaction.tables().stream().collect(partitioningBy(Results::isFlush));
+    List<CompactionReport.Table> ofFiles = byFlush.getOrDefault(false, List.of());
+    boolean dryRun = compaction.dryRun();
+    CleanupReport cleanup = report.cleanup();
+    DuckLakeResult<CompactedFiles> files =
+        compacted(new CompactionReport(dryRun, ofFiles, List.of(), compaction.failures()));
+    return new Checkpoint(
+        flushed(
+            new CompactionReport(
+                dryRun, byFlush.getOrDefault(true, List.of()), List.of(), List.of())),
+        expired(cleanup, described),
+        result(
+            dryRun,
+            batches(ofFiles, batch -> !dropsRows(batch)),
+            files.notes(),
+            files.failures(),
+            "nothing to merge"),
+        result(
+            dryRun,
+            batches(ofFiles, Results::dropsRows),
+            List.of(),
+            List.of(),
+            "nothing to rewrite"),
+        deleted(only(cleanup, true)),
+        deleted(only(cleanup, false)));
+  }
+
+  private static boolean isFlush(CompactionReport.Table table) {
+    return Stream.concat(
+            table.rewrites().stream().flatMap(batch -> batch.sources().stream()).map(Fragment::id),
+            table.skips().stream().flatMap(skip -> skip.fragmentIds().stream()))
+        .anyMatch(id -> id < 0);
+  }
+
+  private static boolean dropsRows(CompactionReport.Rewrite batch) {
+    return batch.sources().stream().anyMatch(source -> source.deletedRows() > 0);
+  }
+
+  private static List<CompactedFiles> batches(
+      List<CompactionReport.Table> tables, Predicate<CompactionReport.Rewrite> chosen) {
+    List<CompactedFiles> rows = new ArrayList<>();
+    for (CompactionReport.Table table : tables) {
+      TableName name = TableName.parse(table.name()).orElseThrow();
+      table.rewrites().stream()
+          .filter(chosen)
+          .forEach(
+              batch ->
+                  rows.add(
+                      new CompactedFiles(
+                          name.schema(),
+                          name.table(),
+                          batch.sources().size(),
+                          batch.fragmentsAdded())));
+    }
+    return rows;
+  }
+
+  /**
+   * The scheduled files or the orphans of a cleanup, whose warnings and failures go with its
+   * expiry.
+   */
+  private static CleanupReport only(CleanupReport report, boolean scheduled) {
+    List<CleanupReport.Pruned> parts =
+        report.histories().stream()
+            .map(
+                history ->
+                    new CleanupReport.Pruned(
+                        history.name(),
+                        List.of(),
+                        List.of(),
+                        history.deleted().stream()
+                            .filter(file -> file.verified() == scheduled)
+                            .toList(),
+                        0,
+                        scheduled ? 0 : history.unverifiedFilesKept(),
+                        List.of()))
+            .toList();
+    return new CleanupReport(report.dryRun(), parts, List.of());
   }
 
   static Map<Long, ExpiredSnapshot> describeSnapshots(Sql sql) {

@@ -24,6 +24,7 @@ import io.laketender.table.lance.index.IndexKind;
 import io.laketender.table.lance.index.IndexMaintainer;
 import io.laketender.table.lance.index.IndexedTable;
 import io.laketender.table.lance.internal.cleanup.CleanupSettings;
+import io.laketender.table.lance.internal.cleanup.Clones;
 import io.laketender.table.lance.internal.cleanup.LanceHistory;
 import io.laketender.table.lance.internal.compaction.LanceFileFormat;
 import io.laketender.table.lance.internal.compaction.LanceSnapshot;
@@ -35,6 +36,7 @@ import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,6 +49,7 @@ import org.jspecify.annotations.Nullable;
 final class LanceManifestStore implements ManifestStore, Configurable, Indexable, Verifiable {
   private final Environment environment;
   private final IndexMaintainer maintainer;
+  private final Clones clones;
   private final String tableName;
   private final TableFolder opened;
   private final FileFormat fileFormat = new LanceFileFormat();
@@ -57,9 +60,14 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   private record VersionsSincePlan(TableFolder table, long planned, ManifestCache versions) {}
 
   LanceManifestStore(
-      Environment environment, IndexMaintainer maintainer, String tableName, TableFolder opened) {
+      Environment environment,
+      IndexMaintainer maintainer,
+      Clones clones,
+      String tableName,
+      TableFolder opened) {
     this.environment = environment;
     this.maintainer = maintainer;
+    this.clones = clones;
     this.tableName = tableName;
     this.opened = opened;
   }
@@ -135,9 +143,9 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   }
 
   @Override
-  public History history(Options options) {
+  public History history(Options options, Instant now) {
     CleanupSettings settings = CleanupSettings.of(options, storedConfig(options));
-    return new LanceHistory(environment, folder(options), settings);
+    return new LanceHistory(environment, folder(options), settings, clones);
   }
 
   @Override

@@ -8,6 +8,7 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.table.lance.index.IndexMaintainer;
+import io.laketender.table.lance.internal.cleanup.Clones;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableFolder;
@@ -27,11 +28,13 @@ public final class LanceTargets {
   private final Environment environment;
   private final IndexMaintainer maintainer;
   private final ObjectStore store;
+  private final Clones clones;
 
   public LanceTargets(Environment environment, IndexMaintainer maintainer) {
     this.maintainer = maintainer;
     this.environment = environment;
     this.store = environment.store();
+    this.clones = new Clones(environment);
   }
 
   public List<ManifestStore> open(Location target) {
@@ -97,7 +100,7 @@ public final class LanceTargets {
 
   private ManifestStore dataset(Location location, String table) {
     return new LanceManifestStore(
-        environment, maintainer, table, folderAt(store.canonical(location)));
+        environment, maintainer, clones, table, folderAt(store.canonical(location)));
   }
 
   /** A branch's folder looks like a table, but the tags that hold its versions lie further up. */

@@ -10,6 +10,7 @@ import io.laketender.core.table.History;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
 import io.laketender.table.lance.internal.compaction.LanceFileFormat;
+import java.time.Instant;
 import java.util.List;
 
 /**
@@ -43,7 +44,7 @@ record UnlistedTables(Location list, LaketenderException cause) implements Manif
   }
 
   @Override
-  public History history(Options options) {
+  public History history(Options options, Instant now) {
     throw failure();
   }
 

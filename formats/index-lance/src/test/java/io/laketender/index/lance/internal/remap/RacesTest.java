@@ -180,7 +180,7 @@ class RacesTest {
         .first(
             () -> {
               lance.change(dataset -> dataset.updateConfig(Map.of("owner", "search")));
-              Runs.LOCAL.call(table, opened -> opened.cleanup(Runs.options("retain_versions=1")));
+              Runs.LOCAL.call(table, opened -> opened.cleanup(Runs.options("older_than=0")));
             });
 
     if (catchesUp) {

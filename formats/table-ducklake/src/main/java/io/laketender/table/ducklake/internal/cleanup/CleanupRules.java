@@ -7,6 +7,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
+import io.laketender.core.table.CleanupPolicy;
 import io.laketender.core.table.Retention;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
@@ -15,6 +16,7 @@ import io.laketender.table.ducklake.internal.catalog.StoredOptions;
 import io.laketender.table.ducklake.internal.catalog.TableChoice;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -45,11 +47,6 @@ public record CleanupRules(Options options, Settings settings) {
               + " applies to the whole lake, whose snapshots span its tables; clean up without a"
               + " schema, table or partition");
     }
-  }
-
-  /** Whether an age is too short to tell an orphan from the file of a running transaction. */
-  public static boolean endangersWriters(Cutoff age, Instant now) {
-    return age.resolve(now).isAfter(now.minus(DEFAULT_FILE_AGE));
   }
 
   /** Whether the call is about a part of the lake, which a cleanup cannot be. */
@@ -85,6 +82,15 @@ public record CleanupRules(Options options, Settings settings) {
         && options.get(DuckLakeOptions.CLEANUP_ONLY).map(kind::equals).orElse(true);
   }
 
+  /** Whether the call names orphans as its one job, as DuckLake's own does. */
+  boolean isAboutOrphansAlone() {
+    return options.get(DuckLakeOptions.CLEANUP_ONLY).equals(Optional.of(Cleanup.ORPHANS));
+  }
+
+  boolean deletesFiles() {
+    return removes(Cleanup.OLD_FILES) || removes(Cleanup.ORPHANS);
+  }
+
   boolean deletesForeignFiles() {
     return options.isOn(DuckLakeOptions.DELETE_FOREIGN);
   }
@@ -95,21 +101,23 @@ public record CleanupRules(Options options, Settings settings) {
             || !scheduled.isAfter(fileAge().resolve(now)));
   }
 
-  Retention retention(Instant now) {
+  CleanupPolicy policy(Instant now) {
+    return new CleanupPolicy(retention(), orphans(now), OptionalLong.empty());
+  }
+
+  Retention retention() {
     if (!removes(Cleanup.SNAPSHOTS)) {
-      return new Retention(Optional.empty(), OptionalLong.empty(), Set.of(), orphanAge(now));
+      return Retention.KEEP_ALL;
     }
-    Set<Long> versions = options.get(DuckLakeOptions.VERSIONS).orElse(Set.of());
-    OptionalLong newest =
-        options
-            .get(CommonOptions.RETAIN_VERSIONS)
-            .map(OptionalLong::of)
-            .orElse(OptionalLong.empty());
-    Optional<Cutoff> age = options.get(CommonOptions.OLDER_THAN);
-    if (age.isEmpty() && versions.isEmpty() && newest.isEmpty()) {
-      age = settings.get(StoredOptions.EXPIRE_OLDER_THAN).map(Cutoff::age);
-    }
-    return new Retention(age, newest, versions, orphanAge(now));
+    Retention retention =
+        Retention.of(settings.get(StoredOptions.EXPIRE_OLDER_THAN), Optional.empty())
+            .overriddenBy(options);
+    return options
+        .get(DuckLakeOptions.VERSIONS)
+        .map(
+            chosen ->
+                new Retention(Optional.empty(), retention.retainVersions(), List.of(), chosen))
+        .orElse(retention);
   }
 
   private Cutoff fileAge() {
@@ -124,13 +132,18 @@ public record CleanupRules(Options options, Settings settings) {
    * A running writer's files look like orphans. Only a call that is about orphans alone can shorten
    * their two days of safety, and a stored option never does.
    */
-  private Cutoff orphanAge(Instant now) {
-    boolean alone = options.get(DuckLakeOptions.CLEANUP_ONLY).equals(Optional.of(Cleanup.ORPHANS));
+  CleanupPolicy.Orphans orphans(Instant now) {
+    boolean alone = isAboutOrphansAlone();
     if (options.isOn(CommonOptions.DELETE_UNVERIFIED)
         || (alone && options.isOn(DuckLakeOptions.CLEANUP_ALL))) {
-      return Cutoff.age(Duration.ZERO);
+      return CleanupPolicy.Orphans.ALL;
     }
     boolean given = alone && options.get(DuckLakeOptions.DELETE_OLDER_THAN).isPresent();
-    return given || !endangersWriters(fileAge(), now) ? fileAge() : Cutoff.age(DEFAULT_FILE_AGE);
+    if (!fileAge().resolve(now).isAfter(now.minus(DEFAULT_FILE_AGE))) {
+      return CleanupPolicy.Orphans.abandoned(fileAge());
+    }
+    return given
+        ? new CleanupPolicy.Orphans(fileAge(), true)
+        : CleanupPolicy.Orphans.abandoned(Cutoff.age(DEFAULT_FILE_AGE));
   }
 }

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Sorts the files of a lake into those that may go and those that are left alone. */
@@ -30,12 +31,14 @@ final class FileSurvey {
 
   /**
    * {@code leaving} are the registered files that will have been scheduled by the time of deleting.
+   * With {@code takesAbandonedTables}, orphans include those of tables that were never committed.
    */
   FileSurvey(
       Inventory inventory,
       Set<Inventory.Registered> leaving,
       Listing listing,
       CleanupRules rules,
+      boolean takesAbandonedTables,
       Instant now) {
     this.inventory = inventory;
     this.listing = listing;
@@ -57,9 +60,7 @@ final class FileSurvey {
                 : Stream.empty())
         .map(inventory.dataPath()::resolve)
         .forEach(file -> surveyScheduled(file, reached));
-    if (rules.removes(Cleanup.ORPHANS)) {
-      surveyOrphans();
-    }
+    surveyOrphans(takesAbandonedTables);
   }
 
   static boolean hasDuckLakeName(Location file) {
@@ -67,6 +68,7 @@ final class FileSurvey {
     return name.startsWith("ducklake-") && (name.endsWith(".parquet") || name.endsWith(".puffin"));
   }
 
+  /** Due files and, whether or not the call is about them, orphans. */
   List<UnreachedFile> unreached() {
     return List.copyOf(unreached.values());
   }
@@ -110,7 +112,7 @@ final class FileSurvey {
     }
   }
 
-  private void surveyOrphans() {
+  private void surveyOrphans(boolean takesAbandonedTables) {
     References known =
         new References(
             inventory,
@@ -123,22 +125,36 @@ final class FileSurvey {
             inventory.tables().stream()
                 .map(table -> listing.identity(inventory.dataPath().resolve(table.folder())))
                 .toList());
+    AbandonedTables abandoned =
+        new AbandonedTables(
+            inventory.schemaFolders().stream()
+                .map(folder -> listing.identity(inventory.dataPath().resolve(folder)))
+                .collect(Collectors.toSet()));
     for (ObjectInfo file : listing.files()) {
-      if (!known.include(file.location())) {
-        surveyUnknown(file, folders);
+      if (known.include(file.location())) {
+        continue;
+      }
+      boolean own = isOwn(file.location(), folders);
+      if (own || !abandoned.offer(file)) {
+        surveyUnknown(file, own);
       }
     }
+    boolean leftovers = takesAbandonedTables && abandoned.areLeftovers();
+    abandoned.files().forEach(file -> surveyUnknown(file, leftovers));
   }
 
-  private void surveyUnknown(ObjectInfo file, TableFolders folders) {
+  private boolean isOwn(Location file, TableFolders folders) {
+    boolean staged = file.name().startsWith(ObjectStore.STAGING_PREFIX);
+    return ((staged || hasDuckLakeName(file)) && folders.includes(file.parent()))
+        || (staged && file.parent().equals(Claim.folder(inventory.dataPath().root())));
+  }
+
+  private void surveyUnknown(ObjectInfo file, boolean own) {
     Location location = file.location();
-    boolean own =
-        (hasDuckLakeName(location) || location.name().startsWith(ObjectStore.STAGING_PREFIX))
-            && folders.includes(location.parent());
     boolean parquet = location.name().endsWith(".parquet");
     if (own || (parquet && rules.deletesForeignFiles())) {
       unreached.put(location, new UnreachedFile(file, false));
-    } else if (parquet) {
+    } else if (parquet && rules.removes(Cleanup.ORPHANS)) {
       foreign.add(location);
     }
   }

@@ -24,6 +24,7 @@ import java.util.function.Predicate;
 record Inventory(
     DataPath dataPath,
     List<SnapshotRow> snapshots,
+    List<StoredPath> schemaFolders,
     List<LakeTable> tables,
     List<Registered> files,
     List<Scheduled> scheduled,
@@ -75,8 +76,18 @@ record Inventory(
             row ->
                 new Scheduled(
                     row.number("data_file_id"), StoredPath.of(row, "path"), row.moment("since")));
+    List<StoredPath> schemaFolders =
+        sql.query(
+            "SELECT path, path_is_relative FROM {schema} WHERE path <> ''",
+            row -> StoredPath.of(row, "path"));
     return new Inventory(
-        session.dataPath(), SnapshotRow.all(sql), tables, files, scheduled, unplacedNames);
+        session.dataPath(),
+        SnapshotRow.all(sql),
+        schemaFolders,
+        tables,
+        files,
+        scheduled,
+        unplacedNames);
   }
 
   long latestSnapshot() {

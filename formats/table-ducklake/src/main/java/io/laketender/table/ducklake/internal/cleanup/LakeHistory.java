@@ -4,59 +4,73 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
+import io.laketender.core.LaketenderException;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.StorageException;
+import io.laketender.core.table.CleanupPolicy;
+import io.laketender.core.table.DelayedDeletion;
 import io.laketender.core.table.History;
 import io.laketender.core.table.Retention;
+import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.internal.catalog.Lake;
-import io.laketender.table.ducklake.internal.catalog.Settings;
+import io.laketender.table.ducklake.internal.catalog.LakeTable;
+import io.laketender.table.ducklake.internal.catalog.Session;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.job.Replacements;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A lake's snapshots and files, for one cleanup. */
-public final class LakeHistory implements History {
+public final class LakeHistory implements History, DelayedDeletion {
   private final Lake lake;
   private final Options options;
   private final CleanupRules rules;
   private final Instant began;
   private final Inventory planned;
+  private final List<Claim> claims;
+  private final Set<String> warnings = new LinkedHashSet<>();
+  private @Nullable Ownership confirmed;
 
   private @Nullable Listing listing;
-  private @Nullable FileSurvey survey;
+
   private @Nullable Recheck recheck;
   private final Set<Location> alreadyGone = new HashSet<>();
 
   /** The catalog as it was last read while deleting. */
   private record Recheck(
       long snapshot,
+      Set<Location> foldersInUse,
       References reached,
       References scheduled,
       Map<Location, List<Long>> scheduledIds) {}
 
-  public LakeHistory(Lake lake, Options options) {
+  public LakeHistory(Lake lake, Options options, Instant now) {
     this.lake = lake;
     this.options = options;
-    began = lake.now();
-    Map.Entry<Settings, Inventory> read =
-        lake.read(options, session -> Map.entry(session.settings(), Inventory.read(session)));
-    rules = new CleanupRules(options, read.getKey());
-    planned = read.getValue();
+    began = now;
+    Session opened = lake.read(options, session -> session);
+    rules = new CleanupRules(options, opened.settings());
+    claims =
+        rules.deletesFiles() ? Claim.readAll(lake.store(), opened.dataPath().root()) : List.of();
+    planned = lake.read(options, Inventory::read);
   }
 
   @Override
@@ -67,8 +81,13 @@ public final class LakeHistory implements History {
   }
 
   @Override
-  public Retention retention() {
-    return rules.retention(began);
+  public CleanupPolicy policy() {
+    return rules.policy(began);
+  }
+
+  @Override
+  public Location scratchFolder() {
+    return Claim.folder(planned.dataPath().root());
   }
 
   @Override
@@ -77,30 +96,52 @@ public final class LakeHistory implements History {
       return List.of(
           "nothing is cleaned up for a part of a lake, since its snapshots span all tables");
     }
-    Retention retention = retention();
-    boolean keepsAll =
-        rules.removes(Cleanup.SNAPSHOTS)
-            && retention.olderThan().isEmpty()
-            && retention.retainVersions().isEmpty()
-            && retention.onlyVersions().isEmpty();
-    return Stream.concat(
-            keepsAll
-                ? Stream.of(
-                    "no snapshot expires without --older-than or the lake's option"
-                        + " expire_older_than")
-                : Stream.empty(),
-            survey == null ? Stream.empty() : survey.warnings().stream())
-        .toList();
+    List<String> all = new ArrayList<>();
+    if (rules.removes(Cleanup.SNAPSHOTS) && rules.retention().equals(Retention.KEEP_ALL)) {
+      all.add("no snapshot expires without --older-than or the lake's option expire_older_than");
+    }
+    all.addAll(warnings);
+    return all;
   }
 
   @Override
-  public List<UnreachedFile> unreachedWithout(Set<Long> expired) {
-    return unreached(expired, Replacements.NONE);
-  }
-
-  @Override
-  public List<UnreachedFile> unreachedAfter(List<RewriteTask> tasks, Set<Long> expired) {
-    return unreached(expired, Replacements.of(tasks));
+  public List<UnreachedFile> unreached(Set<Long> expired, List<RewriteTask> tasks) {
+    if (!rules.deletesFiles()) {
+      return List.of();
+    }
+    CatalogIdentity identity = lake.read(options, session -> CatalogIdentity.read(session.sql()));
+    Ownership ownership =
+        new Ownership(
+            lake.store(), planned, identity, claims, options.isOn(DuckLakeOptions.CLAIM_DATA_PATH));
+    ownership.requireOwn();
+    boolean takesAbandonedTables = rules.isAboutOrphansAlone() || ownership.isEstablished(began);
+    FileSurvey survey =
+        new FileSurvey(
+            planned,
+            leaving(expired, Replacements.of(tasks)),
+            listing(),
+            rules,
+            takesAbandonedTables,
+            began);
+    warnings.addAll(survey.warnings());
+    alreadyGone.clear();
+    alreadyGone.addAll(survey.missing());
+    List<UnreachedFile> scheduled =
+        survey.unreached().stream().filter(UnreachedFile::verified).toList();
+    Optional<String> doubt = ownership.doubt(survey.unreached(), began);
+    confirmed = doubt.isEmpty() ? ownership : null;
+    if (doubt.isPresent() && !rules.orphans(began).evenAfterLatestCommit()) {
+      if (!scheduled.isEmpty()) {
+        throw new LaketenderException(doubt.get());
+      }
+      warnings.add(doubt.get());
+      return List.of();
+    }
+    if (!rules.removes(Cleanup.ORPHANS)) {
+      return scheduled;
+    }
+    ownership.sharing().ifPresent(warnings::add);
+    return ownership.sharing().isPresent() ? scheduled : survey.unreached();
   }
 
   @Override
@@ -110,16 +151,15 @@ public final class LakeHistory implements History {
 
   /** A merged file is scheduled at once, a rewritten one when its snapshots have expired. */
   @Override
-  public Optional<Instant> replacedFilesExpire(List<RewriteTask> tasks, Instant now) {
+  public Optional<Instant> replacedFilesExpire(
+      List<RewriteTask> tasks, Optional<Instant> versionsExpire) {
     Optional<Instant> scheduled =
-        Replacements.of(tasks).endedFileIds().isEmpty()
-            ? Optional.of(now)
-            : History.super.replacedFilesExpire(tasks, now);
-    return scheduled.flatMap(since -> rules.fileDelay(now).map(since::plus));
+        Replacements.of(tasks).endedFileIds().isEmpty() ? Optional.of(began) : versionsExpire;
+    return scheduled.flatMap(since -> rules.fileDelay(began).map(since::plus));
   }
 
   @Override
-  public OptionalLong storedBytes() {
+  public long storedBytes() {
     Stream<ObjectInfo> registered =
         planned.files().stream()
             .flatMap(file -> listing().find(planned.dataPath().resolve(file.path())).stream());
@@ -129,7 +169,7 @@ public final class LakeHistory implements History {
     Stream.of(registered, named, freedInTime(Set.of()))
         .flatMap(files -> files)
         .forEach(file -> sizes.put(listing().identity(file.location()), file.size()));
-    return OptionalLong.of(sizes.values().stream().mapToLong(Long::longValue).sum());
+    return sizes.values().stream().mapToLong(Long::longValue).sum();
   }
 
   @Override
@@ -138,9 +178,18 @@ public final class LakeHistory implements History {
   }
 
   @Override
-  public Set<Long> expire(Set<Long> versions) {
+  public Expired expire(Set<Long> versions) {
     recheck = null;
-    return new Expiry(lake, options).remove(versions);
+    try {
+      if (confirmed != null) {
+        confirmed.renew(began);
+      }
+    } catch (StorageException e) {
+      // The disk may be full, and the deletes that follow are the cure.
+      warnings.add("this catalog's claim on the data path was not recorded: " + e.getMessage());
+    }
+    return new Expired(
+        versions.isEmpty() ? versions : new Expiry(lake, options).remove(versions), Map.of());
   }
 
   /** A file that is planned as scheduled must be so by now, and an orphan must still be unknown. */
@@ -173,21 +222,28 @@ public final class LakeHistory implements History {
               sql.executeForIds(
                   "DELETE FROM {files_scheduled_for_deletion} WHERE data_file_id", ids));
     }
+    files.stream()
+        .flatMap(this::foldersAround)
+        .distinct()
+        .sorted(Comparator.reverseOrder())
+        .forEach(lake.store()::removeIfEmpty);
   }
 
-  private List<UnreachedFile> unreached(Set<Long> expired, Replacements replacements) {
-    if (!rules.removes(Cleanup.OLD_FILES) && !rules.removes(Cleanup.ORPHANS)) {
-      return List.of();
-    }
-    survey = new FileSurvey(planned, leaving(expired, replacements), listing(), rules, began);
-    alreadyGone.clear();
-    alreadyGone.addAll(survey.missing());
-    return survey.unreached();
+  /** Up to the folder of a table or schema that exists, which a writer counts on being there. */
+  private Stream<Location> foldersAround(Location file) {
+    Location root = planned.dataPath().root();
+    return Stream.iterate(
+        file.parent(),
+        folder ->
+            folder.isWithin(root)
+                && !folder.equals(root)
+                && !recheck().foldersInUse().contains(folder),
+        Location::parent);
   }
 
   private Stream<ObjectInfo> freedInTime(Set<Long> expired) {
     Set<Inventory.Registered> leaving = leaving(expired, Replacements.NONE);
-    return new FileSurvey(planned, leaving, listing(), rules.inTime(), began)
+    return new FileSurvey(planned, leaving, listing(), rules.inTime(), false, began)
         .unreached().stream().map(UnreachedFile::file);
   }
 
@@ -220,6 +276,10 @@ public final class LakeHistory implements History {
       recheck =
           new Recheck(
               now.latestSnapshot(),
+              Stream.concat(
+                      now.schemaFolders().stream(), now.tables().stream().map(LakeTable::folder))
+                  .map(folder -> listing().identity(now.dataPath().resolve(folder)))
+                  .collect(Collectors.toSet()),
               new References(now, now.files().stream().map(Inventory.Registered::path), listing()),
               new References(
                   now, now.scheduled().stream().map(Inventory.Scheduled::path), listing()),

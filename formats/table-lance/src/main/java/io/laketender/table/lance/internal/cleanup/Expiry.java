@@ -6,8 +6,10 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.table.Environment;
+import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.Refs;
+import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -15,18 +17,22 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CancellationException;
 import java.util.function.Predicate;
 
 /**
  * Removes manifests, oldest first. Nothing stops a tag or a branch from being made meanwhile, so
- * the refs are read again before each batch, and batches grow only while they are quick.
+ * the refs are read before and after each batch, and a manifest that one has come to hold is put
+ * back. Batches grow only while they are quick, which keeps that gap short.
  */
 final class Expiry {
   private static final Duration QUICK = Duration.ofMillis(250);
   private static final int GROWTH = 4;
+  private static final long BATCH_BYTES = 32 << 20;
   private static final int LARGEST_BATCH = 1000;
 
   private final Environment environment;
@@ -59,14 +65,27 @@ final class Expiry {
             .toList();
     VersionHint.raise(environment.store(), listing);
     Set<Long> expired = new HashSet<>();
+    Holds holds = readHolds();
     int size = 1;
     for (int next = 0; next < oldestFirst.size() && failures.isEmpty(); ) {
       if (Thread.currentThread().isInterrupted()) {
         throw new CancellationException();
       }
-      List<Long> batch = oldestFirst.subList(next, Math.min(next + size, oldestFirst.size()));
+      List<Long> batch =
+          fitting(oldestFirst.subList(next, Math.min(next + size, oldestFirst.size())));
       Instant deadline = environment.clock().instant().plus(QUICK);
-      expired.addAll(removeBatch(batch));
+      Map<Long, byte[]> leaving = release(batch, holds);
+      try {
+        failures.putAll(
+            environment
+                .store()
+                .delete(leaving.keySet().stream().map(each -> manifest(each).location()).toList()));
+        leaving.keySet().removeIf(version -> failures.containsKey(manifest(version).location()));
+      } finally {
+        holds = putBackHeld(leaving);
+      }
+      leaving.keySet().forEach(version -> removed.add(manifest(version)));
+      expired.addAll(leaving.keySet());
       next += batch.size();
       boolean quick = environment.clock().instant().isBefore(deadline);
       size = quick ? Math.min(GROWTH * size, LARGEST_BATCH) : Math.max(1, size / 2);
@@ -86,8 +105,19 @@ final class Expiry {
     return warnings;
   }
 
-  private Set<Long> removeBatch(List<Long> batch) {
-    Holds holds = new Holds(readRefs(), listing.table(), prunable);
+  /** The first few, whose bytes can be held until the refs have been read again. */
+  private List<Long> fitting(List<Long> versions) {
+    int size = 1;
+    long bytes = manifest(versions.get(0)).size();
+    while (size < versions.size()
+        && (bytes += manifest(versions.get(size)).size()) <= BATCH_BYTES) {
+      size++;
+    }
+    return versions.subList(0, size);
+  }
+
+  /** Removes the tags that are to be pruned, and returns the manifests that nothing else holds. */
+  private Map<Long, byte[]> release(List<Long> batch, Holds holds) {
     Set<Long> free = new TreeSet<>(batch);
     free.removeIf(version -> !holds.on(version).isEmpty());
     // Tags go first: a crash in between must not leave a tag that points at nothing.
@@ -99,11 +129,62 @@ final class Expiry {
         warnings.add("the tag %s of version %d was removed".formatted(tag.name(), tag.version()));
       }
     }
-    failures.putAll(
-        environment.store().delete(free.stream().map(each -> manifest(each).location()).toList()));
-    free.removeIf(version -> failures.containsKey(manifest(version).location()));
-    free.forEach(version -> removed.add(manifest(version)));
-    return free;
+    return read(free);
+  }
+
+  /** Leaves out a manifest that another cleanup has taken, which is not this one's to put back. */
+  private Map<Long, byte[]> read(Set<Long> versions) {
+    List<Long> wanted = List.copyOf(versions);
+    List<Optional<byte[]>> found =
+        environment
+            .io()
+            .map(
+                wanted,
+                environment.store().parallelism(),
+                version -> Listings.unlessMissing(() -> bytesOf(manifest(version))));
+    Map<Long, byte[]> contents = new TreeMap<>();
+    for (int index = 0; index < wanted.size(); index++) {
+      long version = wanted.get(index);
+      found
+          .get(index)
+          .ifPresentOrElse(
+              content -> contents.put(version, content), () -> removed.add(manifest(version)));
+    }
+    return contents;
+  }
+
+  private byte[] bytesOf(ObjectInfo manifest) {
+    byte[] content = new byte[Math.toIntExact(manifest.size())];
+    environment.store().read(manifest.location(), 0, ByteBuffer.wrap(content));
+    return content;
+  }
+
+  /** Restores, and takes out of {@code deleted}, the versions that a new ref holds. */
+  private Holds putBackHeld(Map<Long, byte[]> deleted) {
+    // A cancelled run must finish this too, since only it has the bytes.
+    boolean interrupted = Thread.interrupted();
+    try {
+      Holds holds = readHolds();
+      deleted.forEach(
+          (version, content) -> {
+            if (!holds.on(version).isEmpty()) {
+              environment.store().putIfAbsent(manifest(version).location(), content);
+              warnings.add(
+                  "version %d was put back for its new %s"
+                      .formatted(version, holds.on(version).get(0)));
+            }
+          });
+      deleted.keySet().removeIf(version -> !holds.on(version).isEmpty());
+      return holds;
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  private Holds readHolds() {
+    return new Holds(readRefs(), listing.table(), prunable);
   }
 
   private ObjectInfo manifest(long version) {

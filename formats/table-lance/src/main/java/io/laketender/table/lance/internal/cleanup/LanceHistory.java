@@ -1,7 +1,6 @@
 package io.laketender.table.lance.internal.cleanup;
 
-import static java.util.Objects.requireNonNull;
-
+import io.laketender.core.DamagedFileException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
@@ -9,10 +8,9 @@ import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.core.storage.StorageException;
+import io.laketender.core.table.CleanupPolicy;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.History;
-import io.laketender.core.table.Retention;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.ManifestSummary;
@@ -27,7 +25,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -38,48 +35,50 @@ public final class LanceHistory implements History {
   private final Environment environment;
   private final TableFolder table;
   private final CleanupSettings settings;
-  private final Reach reach;
+  private final ReachableFiles reachable;
   private final ManifestListing listing;
   private final Expiry expiry;
   private final Set<String> warnings = new LinkedHashSet<>();
   private @Nullable Set<String> remainingNames;
   private @Nullable Inventory inventory;
+  private boolean knowsClones;
+  private boolean sweptIndexFolders;
   private @Nullable Set<String> committedNames;
 
   /** Reads every manifest and ref. Files are listed later, so that no new one looks unnamed. */
-  public LanceHistory(Environment environment, TableFolder table, CleanupSettings settings) {
+  public LanceHistory(
+      Environment environment, TableFolder table, CleanupSettings settings, Clones clones) {
     this.environment = environment;
     this.table = table;
     this.settings = settings;
-    this.reach = new Reach(environment, table);
-    this.listing = reach.refresh();
+    this.reachable = new ReachableFiles(environment, table, clones);
+    this.listing = reachable.refresh();
     this.expiry = new Expiry(environment, listing, settings.pruneTagged());
-    warnings.addAll(settings.warnings());
   }
 
   @Override
   public List<Version> versions() {
     Map<ObjectInfo, Instant> committed = new HashMap<>();
-    reach.history().manifests().forEach(each -> committed.put(each.file(), each.committed()));
+    reachable.history().manifests().forEach(each -> committed.put(each.file(), each.committed()));
     List<Version> versions = new ArrayList<>();
-    listing
-        .versions()
-        .forEach(
-            (number, file) ->
-                versions.add(
-                    new Version(
-                        number, requireNonNull(committed.get(file)), expiry.holdsOn(number))));
+    // A damaged manifest is no younger than the next one, and the latest is sound.
+    Instant time = Instant.MAX;
+    for (Map.Entry<Long, ObjectInfo> each : listing.versions().descendingMap().entrySet()) {
+      time = committed.getOrDefault(each.getValue(), time);
+      versions.add(new Version(each.getKey(), time, expiry.holdsOn(each.getKey())));
+    }
+    Collections.reverse(versions);
     return versions;
   }
 
   @Override
-  public Retention retention() {
-    return settings.retention();
+  public CleanupPolicy policy() {
+    return settings.policy();
   }
 
   @Override
-  public OptionalLong deleteRequestsPerSecond() {
-    return settings.deleteRequestsPerSecond();
+  public Location scratchFolder() {
+    return table.folder(TableFolder.DATA);
   }
 
   @Override
@@ -88,20 +87,30 @@ public final class LanceHistory implements History {
   }
 
   @Override
-  public List<UnreachedFile> unreachedWithout(Set<Long> expired) {
+  public List<UnreachedFile> unreached(Set<Long> expired, List<RewriteTask> planned) {
     Predicate<ManifestSummary> retained = notAmong(expired);
+    requireSound(expired);
     requireFilesOf(retained);
-    return unreached(reach.protectedNames(retained));
+    List<UnreachedFile> files = unreachedBy(namesAfter(planned, retained));
+    if (files.isEmpty() || knowsClones) {
+      return files;
+    }
+    knowsClones = true;
+    reachable.includeClones(warnings::add);
+    return unreachedBy(namesAfter(planned, retained));
   }
 
-  @Override
-  public List<UnreachedFile> unreachedAfter(List<RewriteTask> planned, Set<Long> expired) {
+  private Set<String> namesAfter(List<RewriteTask> planned, Predicate<ManifestSummary> retained) {
+    Set<String> names = reachable.protectedNames(retained);
+    if (planned.isEmpty()) {
+      return names;
+    }
     Set<Long> replaced = new HashSet<>();
     planned.forEach(task -> task.sources().forEach(source -> replaced.add(source.id())));
-    Set<String> names = reach.protectedNames(notAmong(expired));
+
     // The next version will have all of today's but for the replaced fragments and the transaction.
     Predicate<ManifestSummary> latest = manifest -> manifest.file().equals(listing.latest());
-    reach
+    reachable
         .history()
         .forEachFragment(
             latest,
@@ -110,19 +119,19 @@ public final class LanceHistory implements History {
                 NamedFile.of(fragment).forEach(file -> names.add(file.name()));
               }
             });
-    reach
+    reachable
         .history()
         .manifests()
         .filter(latest)
         .flatMap(manifest -> manifest.indexes().stream())
         .forEach(index -> names.add(FilePaths.folderName(index)));
-    return unreached(names);
+    return names;
   }
 
   @Override
-  public OptionalLong storedBytes() {
+  public long storedBytes() {
     long files = inventory().owned().stream().mapToLong(owned -> owned.file().size()).sum();
-    return OptionalLong.of(files + metadataBytes(listing.versions().keySet()));
+    return files + metadataBytes(listing.versions().keySet());
   }
 
   @Override
@@ -131,22 +140,20 @@ public final class LanceHistory implements History {
   }
 
   @Override
-  public Set<Long> expire(Set<Long> versions) {
+  public Expired expire(Set<Long> versions) {
     remainingNames = null;
-    return expiry.remove(versions);
-  }
-
-  @Override
-  public Map<Location, StorageException> undeleted() {
-    return expiry.failures();
+    return new Expired(versions.isEmpty() ? versions : expiry.remove(versions), expiry.failures());
   }
 
   @Override
   public List<UnreachedFile> stillUnreached(List<UnreachedFile> files) {
-    int manifestsRead = reach.manifestsRead();
-    reach.refresh();
-    if (remainingNames == null || reach.manifestsRead() != manifestsRead) {
-      remainingNames = reach.protectedNames(manifest -> !expiry.hasRemoved(manifest.file()));
+    int manifestsRead = reachable.manifestsRead();
+    ManifestListing now = reachable.refresh();
+    if (now.versions().values().stream().anyMatch(reachable.damaged()::containsKey)) {
+      return List.of();
+    }
+    if (remainingNames == null || reachable.manifestsRead() != manifestsRead) {
+      remainingNames = reachable.protectedNames(manifest -> !expiry.hasRemoved(manifest.file()));
     }
     Set<String> names = remainingNames;
     Location folder = table.location();
@@ -163,11 +170,48 @@ public final class LanceHistory implements History {
         .distinct()
         .sorted(Comparator.reverseOrder())
         .forEach(environment.store()::removeIfEmpty);
+    if (!sweptIndexFolders) {
+      sweptIndexFolders = true;
+      removeEmptyIndexFolders();
+    }
   }
 
-  private List<UnreachedFile> unreached(Set<String> protectedNames) {
+  /** Older releases of Lance deleted an old index's files, and left its folder. */
+  private void removeEmptyIndexFolders() {
+    List<Location> empty =
+        environment.store().listFolders(table.folder(TableFolder.INDICES)).stream()
+            .filter(
+                folder ->
+                    OwnedFile.isIndexFolder(folder) && !inventory().present().contains(folder))
+            .toList();
+    Set<String> named =
+        empty.isEmpty()
+            ? Set.of()
+            : reachable.protectedNames(manifest -> !expiry.hasRemoved(manifest.file()));
+    empty.stream()
+        .filter(folder -> !named.contains(folder.name()))
+        .forEach(environment.store()::removeIfEmpty);
+  }
+
+  /** Any file may be one that a damaged manifest names, so such a version can only expire. */
+  private void requireSound(Set<Long> expired) {
+    listing
+        .versions()
+        .forEach(
+            (version, manifest) -> {
+              DamagedFileException damage = reachable.damaged().get(manifest);
+              if (damage != null && !expired.contains(version)) {
+                throw new LaketenderException(
+                    "%s, or let version %d expire; until then nothing is cleaned up"
+                        .formatted(damage.getMessage(), version),
+                    damage);
+              }
+            });
+  }
+
+  private List<UnreachedFile> unreachedBy(Set<String> protectedNames) {
     if (committedNames == null) {
-      committedNames = reach.committedNames();
+      committedNames = reachable.committedNames();
     }
     Set<String> verified = committedNames;
     return inventory().owned().stream()
@@ -181,7 +225,7 @@ public final class LanceHistory implements History {
     Set<ObjectInfo> listed = new HashSet<>(listing.versions().values());
     Location folder = table.location();
     NamedFile.forEach(
-        reach.history(),
+        reachable.history(),
         retained.and(manifest -> listed.contains(manifest.file())),
         (manifest, file) -> {
           if (file.own() && file.essential() && isMissing(file.in(folder), manifest)) {

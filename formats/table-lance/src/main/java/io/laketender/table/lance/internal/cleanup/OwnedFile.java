@@ -49,6 +49,10 @@ record OwnedFile(ObjectInfo file, String owner) {
     return index.matches() ? Optional.of(new OwnedFile(file, index.group(1))) : Optional.empty();
   }
 
+  static boolean isIndexFolder(Location folder) {
+    return folder.name().matches(UUID_TEXT);
+  }
+
   /** The owner of a file that was found to have one. */
   static String ownerOf(Location tableFolder, ObjectInfo file) {
     return of(tableFolder, file).orElseThrow().owner();

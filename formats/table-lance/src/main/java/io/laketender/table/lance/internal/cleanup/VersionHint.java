@@ -3,9 +3,11 @@ package io.laketender.table.lance.internal.cleanup;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
+import io.laketender.core.storage.StorageException;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
 /**
  * Lance's note of the newest version. On some stores it probes upward from there instead of
@@ -26,6 +28,11 @@ final class VersionHint {
     try (ObjectWriter writer = store.create(hint)) {
       writer.write(StandardCharsets.UTF_8.encode(json));
       writer.finish();
+    } catch (StorageException unwritable) {
+      // The disk may be full. Without a hint Lance lists the versions, until its next commit.
+      if (!store.delete(List.of(hint)).isEmpty()) {
+        throw unwritable;
+      }
     }
   }
 }

@@ -1,11 +1,15 @@
 package io.laketender.table.lance.internal.layout;
 
+import io.laketender.core.InvalidOptionException;
+import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.option.ValueType;
+import io.laketender.core.table.Retention;
 import io.laketender.table.lance.LanceOptions;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The keys of a table's config that concern maintenance. All others are ignored and kept. */
@@ -31,6 +34,22 @@ public final class TableConfig {
   public static final Option<Long> DELETE_RATE_LIMIT =
       cleanupKey("delete_rate_limit", ValueType.count(1, Long.MAX_VALUE));
 
+  public static final Option<Long> POLICY_INTERVAL =
+      cleanupKey("policy_interval", ValueType.count(0, Long.MAX_VALUE));
+  private static final Option<RetentionPolicy> POLICY = cleanupKey("policy", RetentionPolicy.TYPE);
+  private static final Option<Duration> KEEP_ONE_INTERVAL =
+      cleanupKey(
+          "keep_one.per_interval",
+          ValueType.DURATION.where(interval -> !interval.isZero(), "it must be more than 0"));
+  private static final Option<Duration> KEEP_ONE_AGE =
+      cleanupKey(
+          "keep_one.older_than",
+          ValueType.DURATION.where(
+              age -> age.compareTo(RetentionPolicy.LEAST_THINNING_AGE) >= 0,
+              "it must be at least 2 days"));
+  // It is about Lance's own requests, and so is known but not followed.
+  private static final Option<Long> DELETE_CONCURRENCY =
+      cleanupKey("delete_concurrency", ValueType.count(1, Long.MAX_VALUE));
   public static final Option<Boolean> PAUSED =
       Option.of("laketender.paused", ValueType.BOOLEAN, "");
 
@@ -72,13 +91,19 @@ public final class TableConfig {
    */
   public static Optional<String> storedForm(String key, String text) {
     Option<?> option = KEYS.get(key);
+    if (option == null && key.startsWith(AUTO_CLEANUP)) {
+      throw new InvalidOptionException(
+          "%s is unknown, and would stop every cleanup; the known keys are %s"
+              .formatted(
+                  key, keys().stream().filter(known -> known.startsWith(AUTO_CLEANUP)).toList()));
+    }
     if (option == null) {
       return Optional.of(text);
     }
     String canonical = canonical(option, key, text);
     // Lance knows no auto mode, and would take an interval of 0 to mean every commit.
     if ((option.equals(LanceOptions.COMPACTION_MODE) && canonical.equals("auto"))
-        || (option.equals(INTERVAL) && canonical.equals("0"))) {
+        || ((option.equals(INTERVAL) || option.equals(POLICY_INTERVAL)) && canonical.equals("0"))) {
       return Optional.empty();
     }
     // Lance refuses to retain no version, and the latest stays anyway.
@@ -112,12 +137,14 @@ public final class TableConfig {
 
   /** Whether a commit of one of these versions sets off a cleanup. */
   public boolean isCleanupDue(Set<Long> versions) {
-    long interval = get(INTERVAL).orElse(0L);
+    long interval = get(POLICY_INTERVAL).or(() -> get(INTERVAL)).orElse(0L);
     return interval > 0 && hasRetention() && versions.stream().anyMatch(v -> v % interval == 0);
   }
 
   public List<String> compactionWarnings() {
-    List<String> warnings = unknownKeys(COMPACTION);
+    List<String> warnings = new ArrayList<>();
+    unknownKeys(COMPACTION)
+        .forEach(key -> warnings.add("the config key " + key + " is unknown, and is ignored"));
     for (String key : keys()) {
       String bare = key.substring(key.lastIndexOf('.') + 1);
       if (key.startsWith("lance.") && entries.containsKey(bare) && !entries.containsKey(key)) {
@@ -133,18 +160,63 @@ public final class TableConfig {
   }
 
   public List<String> cleanupWarnings() {
-    return unknownKeys(AUTO_CLEANUP);
+    return unknownKeys(AUTO_CLEANUP)
+        .map(
+            key ->
+                "the config key "
+                    + key
+                    + " is unknown and may ask to keep more, so nothing is cleaned up; remove it"
+                    + " with config unset, or use a release that knows it")
+        .toList();
+  }
+
+  /** What the stored keys keep. Where they give two ages, the longer holds. */
+  public Retention retention() {
+    List<String> unknown = cleanupWarnings();
+    if (!unknown.isEmpty()) {
+      throw new UnsupportedTableException(unknown.get(0));
+    }
+    Optional<RetentionPolicy> policy = get(POLICY).or(this::shortPolicy);
+    Optional<Duration> age = get(OLDER_THAN);
+    if (policy.isPresent() && entries.containsKey(POLICY.name())) {
+      age =
+          policy
+              .get()
+              .removeAll()
+              .map(last -> Collections.max(List.of(last, get(OLDER_THAN).orElse(last))));
+    }
+    Retention limits = Retention.of(age, get(RETAIN_VERSIONS));
+    return new Retention(
+        limits.olderThan(),
+        limits.retainVersions(),
+        policy.map(RetentionPolicy::thinning).orElse(List.of()),
+        Set.of());
+  }
+
+  private Optional<RetentionPolicy> shortPolicy() {
+    if (entries.containsKey(KEEP_ONE_AGE.name())
+        && !entries.containsKey(KEEP_ONE_INTERVAL.name())) {
+      throw new InvalidOptionException(
+          "%s means nothing without %s; set both, or neither"
+              .formatted(KEEP_ONE_AGE, KEEP_ONE_INTERVAL));
+    }
+    Duration age = get(KEEP_ONE_AGE).orElse(RetentionPolicy.LEAST_THINNING_AGE);
+    return get(KEEP_ONE_INTERVAL)
+        .map(
+            interval ->
+                new RetentionPolicy(
+                    List.of(new Retention.Thinning(age, interval)), Optional.empty()));
   }
 
   public boolean hasRetention() {
-    return entries.containsKey(OLDER_THAN.name()) || entries.containsKey(RETAIN_VERSIONS.name());
+    return Stream.of(OLDER_THAN, RETAIN_VERSIONS, POLICY, KEEP_ONE_INTERVAL)
+        .map(Option::name)
+        .anyMatch(entries::containsKey);
   }
 
-  private List<String> unknownKeys(String prefix) {
+  private Stream<String> unknownKeys(String prefix) {
     return entries.keySet().stream()
-        .filter(key -> key.startsWith(prefix) && !KEYS.containsKey(key))
-        .map(key -> "the config key " + key + " is unknown, and is ignored")
-        .collect(Collectors.toCollection(ArrayList::new));
+        .filter(key -> key.startsWith(prefix) && !KEYS.containsKey(key));
   }
 
   private static <T> String canonical(Option<T> option, String key, String text) {
@@ -158,7 +230,18 @@ public final class TableConfig {
   private static Map<String, Option<?>> knownKeys() {
     Map<String, Option<?>> keys = new HashMap<>();
     COMPACTION_OPTIONS.forEach(option -> keys.put(COMPACTION + option.name(), option));
-    Stream.of(INTERVAL, OLDER_THAN, RETAIN_VERSIONS, REFERENCED_BRANCH, DELETE_RATE_LIMIT, PAUSED)
+    Stream.of(
+            INTERVAL,
+            OLDER_THAN,
+            RETAIN_VERSIONS,
+            REFERENCED_BRANCH,
+            DELETE_RATE_LIMIT,
+            POLICY_INTERVAL,
+            POLICY,
+            KEEP_ONE_INTERVAL,
+            KEEP_ONE_AGE,
+            DELETE_CONCURRENCY,
+            PAUSED)
         .forEach(option -> keys.put(option.name(), option));
     return Map.copyOf(keys);
   }
