@@ -11,6 +11,7 @@ import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.option.ValueType;
 import io.laketender.table.lance.internal.layout.TableConfig;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -155,6 +156,58 @@ public final class LanceOptions {
           "Build each index anew from all rows, with its own parameters.",
           INDEX);
 
+  public static final Option<List<String>> INDEX_NAMES =
+      Option.of(
+          "index",
+          ValueType.<List<String>>of(
+                  "NAME,...",
+                  text -> List.of(text.split(",", -1)),
+                  names -> String.join(",", names))
+              .where(names -> !names.contains(""), "it must name indexes"),
+          "Update only these indexes. Default: all.",
+          INDEX);
+
+  /** <b>Runs a program of this machine</b>, so it is never read from a table or a plan. */
+  public static final Option<IndexBuilderKind> INDEX_BUILDER =
+      Option.of(
+          "index_builder",
+          ValueType.of("BUILDER", IndexBuilderKind::parse, IndexBuilderKind::spelling),
+          "What builds index segments: bundled, node for your own LanceDB, or python for your own"
+              + " pylance. Default: bundled.",
+          COMPACT,
+          INDEX);
+
+  /** <b>Runs a program of this machine</b>, so it is never read from a table or a plan. */
+  public static final Option<String> INDEX_INTERPRETER =
+      Option.of(
+          "index_interpreter",
+          ValueType.<String>of("PROGRAM", text -> text, text -> text)
+              .where(program -> !program.isBlank(), "it must name a program"),
+          "The Node.js or Python that the index builder runs in. Default: node or python3.",
+          COMPACT,
+          INDEX);
+
+  public static final Option<Duration> INDEX_BUILD_TIMEOUT =
+      Option.of(
+          "index_build_timeout",
+          ValueType.DURATION.where(limit -> !limit.isZero(), "it must be more than 0"),
+          "Give up on an index whose builder has worked on it for this long. Default: 24h.",
+          INDEX);
+
+  public static final Option<OptionalLong> INDEX_PARTITIONS =
+      Option.of(
+          "index_partitions",
+          ValueType.of(
+              "N|auto",
+              text ->
+                  text.strip().equalsIgnoreCase("auto")
+                      ? OptionalLong.empty()
+                      : OptionalLong.of(ValueType.count(1, Integer.MAX_VALUE).parse(text)),
+              count -> count.isPresent() ? Long.toString(count.getAsLong()) : "auto"),
+          "With retrain: fix the partitions of vector indexes at this number, or let them grow with"
+              + " the table. Default: as they were.",
+          INDEX);
+
   /**
    * Lets tagged versions expire like any other. Default: they stay. <b>Their tags are removed with
    * them.</b>
@@ -191,6 +244,11 @@ public final class LanceOptions {
           DEFER_INDEX_REMAP,
           INDEX_REMAP_MODE,
           RETRAIN,
+          INDEX_NAMES,
+          INDEX_BUILDER,
+          INDEX_INTERPRETER,
+          INDEX_BUILD_TIMEOUT,
+          INDEX_PARTITIONS,
           PRUNE_TAGGED);
 
   private LanceOptions() {}

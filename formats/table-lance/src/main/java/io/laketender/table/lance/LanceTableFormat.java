@@ -21,16 +21,7 @@ public final class LanceTableFormat implements TableFormat {
   private static final Pattern OTHER_FORMAT =
       Pattern.compile("[A-Za-z]{2,}:(?!//).*", Pattern.DOTALL);
 
-  private final IndexMaintainer maintainer;
-
-  /** The format without index maintenance, which {@link LanceModule} adds where it is present. */
-  public LanceTableFormat() {
-    this(IndexMaintainer.ABSENT);
-  }
-
-  LanceTableFormat(IndexMaintainer maintainer) {
-    this.maintainer = maintainer;
-  }
+  private final IndexMaintainer maintainer = IndexMaintainer.onClassPath();
 
   @Override
   public String name() {

@@ -4,6 +4,7 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.Environment;
 import io.laketender.index.lance.internal.fold.Folding;
+import io.laketender.index.lance.internal.fold.IndexSettings;
 import io.laketender.index.lance.internal.remap.CatchUp;
 import io.laketender.index.lance.internal.remap.RewriteRemap;
 import io.laketender.index.lance.internal.remap.Segments;
@@ -31,6 +32,7 @@ public final class LanceIndexMaintainer implements IndexMaintainer {
 
   @Override
   public List<IndexReport.Index> update(IndexedTable table, Options options) {
+    IndexSettings.requireConsistent(options);
     List<IndexReport.Index> actions = new ArrayList<>(new CatchUp(table, options).run());
     actions.addAll(new Folding(table, options).run());
     return actions;

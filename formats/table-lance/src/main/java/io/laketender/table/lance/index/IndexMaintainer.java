@@ -7,11 +7,16 @@ import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.table.lance.proto.Transaction;
 import java.util.List;
 import java.util.Optional;
+import java.util.ServiceLoader;
 
 /** Keeps a table's indexes right. Without one, the rows that an index covers never move. */
 public interface IndexMaintainer {
-  /** Stands in while {@code laketender-index-lance} is not on the class path. */
-  IndexMaintainer ABSENT = new AbsentMaintainer();
+  /** That of {@code laketender-index-lance}, or else one that leaves every index as it is. */
+  static IndexMaintainer onClassPath() {
+    return ServiceLoader.load(IndexMaintainer.class, IndexMaintainer.class.getClassLoader())
+        .findFirst()
+        .orElseGet(AbsentMaintainer::new);
+  }
 
   /** Why the rows that this segment covers must stay where they are, if so. */
   Optional<String> obstacle(IndexSegment segment, TableIndexes indexes, Environment environment);

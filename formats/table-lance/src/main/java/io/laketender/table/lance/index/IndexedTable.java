@@ -35,8 +35,9 @@ public final class IndexedTable {
     return environment;
   }
 
-  public TableFolder folder() {
-    return folder;
+  /** What messages call the table. */
+  public String name() {
+    return folder.toString();
   }
 
   /** The indexes of the newest version. */
@@ -70,6 +71,7 @@ public final class IndexedTable {
     }
     if (outcome instanceof CommitOutcome.Committed committed) {
       committedVersions.add(committed.version());
+      environment.monitor().indexesCommitted(committed.version());
     }
     return outcome;
   }

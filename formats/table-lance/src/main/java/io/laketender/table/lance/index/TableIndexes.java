@@ -11,6 +11,7 @@ import io.laketender.format.lance.internal.proto.FieldRecord;
 import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.KnownFeatures;
+import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.proto.DataFragment;
@@ -41,9 +42,11 @@ public final class TableIndexes {
   private final RoaringBitmap deferredFragments = new RoaringBitmap();
   private final List<IndexSegment> segments = new ArrayList<>();
   private final Map<Uuid, RoaringBitmap> coverage = new HashMap<>();
+  private final TableVersion version;
 
   public TableIndexes(ObjectStore store, TableHead head) {
     this.head = head;
+    this.version = new TableVersion(store, head);
     this.paths = new FilePaths(head.listing().table().location(), head.manifest());
     this.entries = head.file().indexSegments();
     // What cannot be rewritten need not be traced, and may be in a form that is not understood.
@@ -56,13 +59,17 @@ public final class TableIndexes {
     groups.forEach(group -> deferredFragments.or(ReuseIndex.ids(group.getNewFragmentsList())));
     for (IndexSegment entry : entries) {
       if (!entry.getName().equals(MEM_WAL) && !entry.getName().equals(ReuseIndex.NAME)) {
-        segments.add(translated(entry, groups));
+        segments.add(translated(entry.hasDetails() ? entry : withKind(entry, store), groups));
       }
     }
   }
 
   public TableHead head() {
     return head;
+  }
+
+  public TableVersion version() {
+    return version;
   }
 
   /** Every entry as it is stored, Lance's own included. */
@@ -131,6 +138,11 @@ public final class TableIndexes {
     return paths.folderOf(segment);
   }
 
+  /** Where the files of a new segment belong. */
+  public Location folderFor(Uuid uuid) {
+    return folderOf(IndexSegment.newBuilder().setUuid(uuid).build());
+  }
+
   /** The fields that a segment was built from: those it names, and all below them. */
   public Set<Integer> fieldsOf(IndexSegment segment) {
     Set<Integer> fields = new HashSet<>(segment.getFieldsList());
@@ -166,6 +178,10 @@ public final class TableIndexes {
 
   private Optional<IndexSegment> entry(String name) {
     return entries.stream().filter(entry -> entry.getName().equals(name)).findFirst();
+  }
+
+  private IndexSegment withKind(IndexSegment entry, ObjectStore store) {
+    return SegmentEntries.withKind(entry, Listings.all(store, folderOf(entry)), version.schema());
   }
 
   private IndexSegment translated(IndexSegment entry, List<FragmentReuse.Group> groups) {

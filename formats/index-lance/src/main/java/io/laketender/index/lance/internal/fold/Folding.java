@@ -8,103 +8,121 @@ import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.IndexReport.Action;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.LanceOptions;
+import io.laketender.index.lance.internal.build.IndexBuilder;
+import io.laketender.index.lance.internal.segment.IndexSkippedException;
 import io.laketender.table.lance.index.IndexedTable;
 import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.proto.IndexSegment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.Optional;
 import java.util.concurrent.CancellationException;
 
-/** Folds or retrains the indexes of one table, each in a commit of its own. */
+/** Brings the indexes of one table up to date with its rows, each in a commit of its own. */
 public final class Folding {
   private final IndexedTable table;
   private final Environment environment;
+  private final Options options;
   private final ClassLoader libraries;
-  private final boolean retrain;
-  private final boolean dryRun;
-  private final Optional<Long> threads;
 
   public Folding(IndexedTable table, Options options) {
     this(table, options, Folding.class.getClassLoader());
   }
 
-  /** The builder's libraries are looked for in {@code libraries}. */
+  /** lance-core is looked for in {@code libraries}. */
   Folding(IndexedTable table, Options options, ClassLoader libraries) {
     this.table = table;
     this.environment = table.environment();
+    this.options = options;
     this.libraries = libraries;
-    this.retrain = options.isOn(LanceOptions.RETRAIN);
-    this.dryRun = options.isOn(CommonOptions.DRY_RUN);
-    this.threads = options.get(CommonOptions.NUM_THREADS);
   }
 
   /** What happened to each index. An interrupt cancels. */
   public List<IndexReport.Index> run() {
     List<IndexReport.Index> outcomes = new ArrayList<>();
     TableIndexes indexes = table.read();
-    try (BuilderProcess builder =
-        new BuilderProcess(environment.temporaryFolder(), libraries, threads)) {
+    try (Builders builders = new Builders(environment, options, libraries)) {
       for (String name : indexes.byName().keySet()) {
-        List<IndexSegment> segments = indexes.byName().get(name);
-        if (segments != null) {
-          IndexWork work = new IndexWork(environment.store(), indexes, name, segments);
-          outcomes.add(outcomeOf(name, work, builder));
+        if (IndexSettings.selects(options, name) && indexes.byName().containsKey(name)) {
+          IndexReport.Index outcome =
+              update(name, new IndexState(environment.store(), indexes, name), builders);
+          outcomes.add(outcome);
           // A build takes long enough for other writers to have moved on.
-          indexes = builder.hasStarted() ? table.read() : indexes;
+          boolean wasIdle =
+              outcome.action() == Action.UP_TO_DATE || options.isOn(CommonOptions.DRY_RUN);
+          indexes = wasIdle ? indexes : table.read();
         }
       }
     }
     return outcomes;
   }
 
-  private IndexReport.Index outcomeOf(String name, IndexWork work, BuilderProcess builder) {
-    String kind = work.kind().label();
+  private IndexReport.Index update(String name, IndexState index, Builders builders) {
+    String kind = index.kind().label();
     String reason;
     try {
-      Optional<IndexWork.Change> change = work.plan(retrain);
-      if (change.isEmpty()) {
-        return new IndexReport.Index(name, kind, Action.UP_TO_DATE, 0, "");
+      IndexPlanner planner = new IndexPlanner(index, builders, options);
+      List<SegmentBuild> builds = planner.plan();
+      if (!builds.isEmpty()) {
+        return firstThatWorks(builds, builders);
       }
-      builder.requireInstalled();
-      if (!dryRun) {
-        apply(change.get(), builder);
-      }
-      return retrain
-          ? new IndexReport.Index(name, kind, Action.RETRAINED, change.get().rows(), "")
-          : new IndexReport.Index(
-              name, kind, Action.FOLDED, work.newRows(), rebuilding(work, change.get()));
-    } catch (Declined | UnsupportedTableException e) {
+      String detail =
+          planner.awaitsRows()
+              ? "it is trained once there are %d rows"
+                  .formatted(PartitionPolicy.FEWEST_TRAINING_ROWS)
+              : "";
+      return new IndexReport.Index(name, kind, Action.UP_TO_DATE, 0, detail);
+    } catch (IndexSkippedException | UnsupportedTableException e) {
       reason = String.valueOf(e.getMessage());
     } catch (IOException e) {
       reason = "it cannot be built in " + environment.temporaryFolder() + ": " + e;
     }
     requireNotCancelled();
-    return new IndexReport.Index(name, kind, Action.SKIPPED, work.newRows(), reason);
+    return new IndexReport.Index(name, kind, Action.SKIPPED, index.newRows(), reason);
   }
 
-  private void apply(IndexWork.Change change, BuilderProcess builder) throws IOException {
-    try (Upload upload =
-        new Upload(environment.store(), table.folder(), environment.memoryLimit())) {
-      IndexSegment segment = change.build().run(environment, builder, upload);
+  /** New rows are still indexed if, say, there is no room to retrain on all of them. */
+  private IndexReport.Index firstThatWorks(List<SegmentBuild> builds, Builders builders)
+      throws IOException {
+    try {
+      return carryOut(builds.get(0), builders);
+    } catch (IndexSkippedException e) {
+      if (builds.size() == 1) {
+        throw e;
+      }
+      IndexReport.Index lesser = firstThatWorks(builds.subList(1, builds.size()), builders);
+      return new IndexReport.Index(
+          lesser.name(),
+          lesser.kind(),
+          lesser.action(),
+          lesser.rows(),
+          "it could not be retrained: " + e.getMessage());
+    }
+  }
+
+  private IndexReport.Index carryOut(SegmentBuild build, Builders builders) throws IOException {
+    IndexBuilder builder = builders.forRequest(build.request());
+    if (options.isOn(CommonOptions.DRY_RUN)) {
+      return build.outcome();
+    }
+    try (Upload upload = new Upload(environment.store(), environment.memoryLimit())) {
+      IndexSegment segment = build.run(environment, builder, upload);
       requireNotCancelled();
-      CommitOutcome outcome = commit(change, segment, upload);
+      CommitOutcome outcome = commit(build, segment, upload);
       if (outcome instanceof CommitOutcome.Conflicted conflicted) {
-        throw new Declined(conflicted.reason() + "; run again");
+        throw new IndexSkippedException(conflicted.reason() + "; run again");
       }
       upload.keep();
       if (outcome instanceof CommitOutcome.Unknown unknown) {
         throw unknown.cause();
       }
     }
+    return build.outcome();
   }
 
-  private CommitOutcome commit(IndexWork.Change change, IndexSegment segment, Upload upload) {
+  private CommitOutcome commit(SegmentBuild build, IndexSegment segment, Upload upload) {
     try {
-      return table.replace(change.build().indexes(), change.replaced(), List.of(segment));
+      return table.replace(build.index().indexes(), build.replaced(), List.of(segment));
     } catch (LaketenderException e) {
       throw e;
     } catch (RuntimeException | Error e) {
@@ -112,18 +130,6 @@ public final class Folding {
       upload.keep();
       throw e;
     }
-  }
-
-  private static String rebuilding(IndexWork work, IndexWork.Change change) {
-    int segments = change.replaced().size();
-    return segments == 0
-        ? ""
-        : String.format(
-            Locale.ROOT,
-            "replaces %d segment%s of %,d live rows",
-            segments,
-            segments == 1 ? "" : "s",
-            change.rows() - work.newRows());
   }
 
   private static void requireNotCancelled() {

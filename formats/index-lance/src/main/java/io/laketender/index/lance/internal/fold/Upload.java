@@ -6,10 +6,9 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
-import io.laketender.table.lance.internal.layout.FilePaths;
-import io.laketender.table.lance.internal.layout.TableFolder;
+import io.laketender.index.lance.internal.build.LocalTable;
+import io.laketender.index.lance.internal.segment.StoredSegment;
 import io.laketender.table.lance.proto.IndexFile;
-import io.laketender.table.lance.proto.IndexSegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.LoggerFactory;
@@ -17,22 +16,19 @@ import org.slf4j.LoggerFactory;
 /** The files of a new segment in the table's folder. Closing removes them, unless they are kept. */
 final class Upload implements AutoCloseable {
   private final ObjectStore store;
-  private final TableFolder table;
   private final long memory;
   private final List<Location> written = new ArrayList<>();
 
-  Upload(ObjectStore store, TableFolder table, long memory) {
+  Upload(ObjectStore store, long memory) {
     this.store = store;
-    this.table = table;
     this.memory = memory;
   }
 
   /** Copies the files of a segment from a local folder, and lists them as its entry does. */
-  List<IndexFile> files(List<ObjectInfo> files, Location from, IndexSegment segment) {
-    Location folder = table.folder(TableFolder.INDICES).resolve(FilePaths.folderName(segment));
+  List<IndexFile> files(StoredSegment local, Location folder) {
     List<IndexFile> listed = new ArrayList<>();
-    for (ObjectInfo file : files) {
-      String path = file.location().relativeTo(from);
+    for (ObjectInfo file : local.files()) {
+      String path = file.location().relativeTo(local.folder());
       copy(file, folder.resolve(path));
       listed.add(IndexFile.newBuilder().setPath(path).setSizeBytes(file.size()).build());
     }

@@ -6,14 +6,12 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Environment;
-import io.laketender.table.lance.IndexRemapMode;
-import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.index.IndexKind;
 import io.laketender.table.lance.index.IndexedTable;
 import io.laketender.table.lance.index.RemapSettings;
 import io.laketender.table.lance.index.ReuseIndex;
+import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
-import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.proto.FragmentReuse;
 import io.laketender.table.lance.proto.IndexSegment;
 import java.util.ArrayList;
@@ -94,7 +92,7 @@ public final class CatchUp {
       if (outcome instanceof CommitOutcome.Unknown unknown) {
         throw new LaketenderException(
             "%s: cannot tell whether its indexes caught up (%s); run again once that is mended"
-                .formatted(table.folder(), unknown.cause().getMessage()),
+                .formatted(table.name(), unknown.cause().getMessage()),
             unknown.cause());
       }
       return outcome;
@@ -122,7 +120,10 @@ public final class CatchUp {
             .map(segment -> new Remapper.Job(segment, segments.liveCoverage(segment)))
             .toList();
     List<IndexSegment> remapped =
-        new Remapper(environment, new RemapSettings(mode(indexes), options, () -> {}), folders)
+        new Remapper(
+                environment,
+                new RemapSettings(indexes.version().remapMode(options), options, () -> {}),
+                folders)
             .run(indexes, jobs, segments.deferredGroups(), Integer.toUnsignedLong(gone.first()));
     return pending.stream()
         .map(
@@ -144,13 +145,7 @@ public final class CatchUp {
         .deferredGroups()
         .forEach(group -> coverage.andNot(ReuseIndex.ids(group.getNewFragmentsList())));
     coverage.or(gone);
-    return Segments.covering(segment, coverage);
-  }
-
-  private IndexRemapMode mode(TableIndexes indexes) {
-    return new TableConfig(indexes.head().file().config())
-        .compactionOption(LanceOptions.INDEX_REMAP_MODE, options)
-        .orElse(IndexRemapMode.DIRECT);
+    return SegmentEntries.covering(segment, coverage);
   }
 
   private static List<IndexReport.Index> caughtUp(

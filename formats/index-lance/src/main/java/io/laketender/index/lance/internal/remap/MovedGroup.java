@@ -6,10 +6,7 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.table.Environment;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.OpenFile;
-import io.laketender.table.lance.internal.layout.DeletionFiles;
-import io.laketender.table.lance.internal.layout.FilePaths;
-import io.laketender.table.lance.internal.layout.Listings;
-import io.laketender.table.lance.internal.layout.TableHead;
+import io.laketender.table.lance.index.TableVersion;
 import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.FragmentReuse;
 import io.laketender.table.lance.proto.Transaction;
@@ -32,21 +29,20 @@ record MovedGroup(
     List<RoaringBitmap> deleted,
     List<FragmentReuse.Fragment> to) {
 
-  /** A group of a rewrite that is about to be committed on {@code head}. */
-  static MovedGroup of(Transaction.Rewrite.Group group, TableHead head, Environment environment) {
-    FilePaths paths = new FilePaths(head.listing().table().location(), head.manifest());
+  /** A group of a rewrite that is about to be committed on {@code version}. */
+  static MovedGroup of(
+      Transaction.Rewrite.Group group, TableVersion version, Environment environment) {
     List<RoaringBitmap> deleted =
-        Listings.overlapped(
-            environment.io(),
-            group.getOldFragmentsList(),
-            fragment -> DeletionFiles.read(environment.store(), paths, fragment));
+        environment
+            .io()
+            .map(group.getOldFragmentsList(), group.getOldFragmentsCount(), version::deletedRows);
     List<FragmentReuse.Fragment> from = new ArrayList<>();
     for (int i = 0; i < deleted.size(); i++) {
       from.add(digest(group.getOldFragments(i), deleted.get(i).getLongCardinality()));
     }
     List<FragmentReuse.Fragment> to =
         group.getNewFragmentsList().stream().map(fragment -> digest(fragment, 0)).toList();
-    return new MovedGroup(from, deleted, to).checked(head.file().location());
+    return new MovedGroup(from, deleted, to).checked(version.manifestFile());
   }
 
   /** A group as the reuse index records it, where rows are in the order of their addresses. */

@@ -1,19 +1,17 @@
 package io.laketender.index.lance.internal.remap;
 
-import com.google.protobuf.ByteString;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
-import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.table.lance.proto.Uuid;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -30,16 +28,9 @@ final class NewFolders {
     this.store = store;
   }
 
-  static Uuid freshUuid() {
-    UUID random = UUID.randomUUID();
-    ByteBuffer bytes = ByteBuffer.allocate(2 * Long.BYTES);
-    bytes.putLong(random.getMostSignificantBits()).putLong(random.getLeastSignificantBits());
-    return Uuid.newBuilder().setValue(ByteString.copyFrom(bytes.array())).build();
-  }
-
   Folder start(TableIndexes indexes) {
-    Uuid uuid = freshUuid();
-    Location location = indexes.folderOf(IndexSegment.newBuilder().setUuid(uuid).build());
+    Uuid uuid = SegmentEntries.freshUuid();
+    Location location = indexes.folderFor(uuid);
     folders.put(uuid, location);
     return new Folder(uuid, location);
   }
@@ -50,9 +41,9 @@ final class NewFolders {
     // A pending interrupt would fail the first call to the store.
     boolean interrupted = Thread.interrupted();
     for (Location folder : folders.values()) {
-      try {
+      try (Stream<ObjectInfo> files = store.list(folder)) {
         store
-            .delete(Listings.all(store, folder).stream().map(ObjectInfo::location).toList())
+            .delete(files.map(ObjectInfo::location).toList())
             .values()
             .forEach(failure -> warn(folder, failure));
       } catch (LaketenderException e) {

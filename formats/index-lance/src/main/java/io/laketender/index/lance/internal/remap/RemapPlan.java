@@ -2,6 +2,7 @@ package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.table.Environment;
 import io.laketender.table.lance.index.IndexKind;
+import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.IndexSegment;
@@ -40,23 +41,26 @@ final class RemapPlan {
         .flatMap(group -> group.getOldFragmentsList().stream())
         .filter(DataFragment::hasDeletionFile)
         .forEach(fragment -> losingRows.add((int) fragment.getId()));
-    List<Impact> impacts =
-        indexes.segments().stream().map(segment -> Impact.of(segment, indexes, groups)).toList();
-    impacts.forEach(this::warnOfLosses);
-    if (segments.hasStableRowIds()) {
-      impacts.stream().filter(impact -> !impact.isNone()).forEach(this::moveCoverage);
+    List<CoverageChange> changes =
+        indexes.segments().stream()
+            .map(segment -> CoverageChange.of(segment, indexes, groups))
+            .toList();
+    changes.forEach(this::warnOfLosses);
+    if (indexes.version().hasStableRowIds()) {
+      changes.stream().filter(change -> !change.isNone()).forEach(this::moveCoverage);
       defersAny = false;
       return;
     }
     // Readers would hand a segment the fragments that an overlay has outdated, with the old values.
-    boolean mayDefer = defer && impacts.stream().allMatch(impact -> impact.outdated().isEmpty());
-    List<Impact> waiting = mayDefer ? impacts.stream().filter(this::canWait).toList() : List.of();
+    boolean mayDefer = defer && changes.stream().allMatch(change -> change.outdated().isEmpty());
+    List<CoverageChange> waiting =
+        mayDefer ? changes.stream().filter(this::canWait).toList() : List.of();
     defersAny =
         waiting.stream()
-                .anyMatch(impact -> !impact.isNone() && Segments.canFollow(impact.segment()))
+                .anyMatch(change -> !change.isNone() && Segments.canFollow(change.segment()))
             && moved.get().stream().allMatch(MovedGroup::isInAddressOrder);
-    for (Impact impact : impacts) {
-      decide(impact, waiting.contains(impact), defer);
+    for (CoverageChange change : changes) {
+      decide(change, waiting.contains(change), defer);
     }
   }
 
@@ -78,19 +82,19 @@ final class RemapPlan {
     return List.copyOf(warnings);
   }
 
-  private void decide(Impact impact, boolean canWait, boolean defer) {
-    IndexSegment segment = impact.segment();
-    if (defersAny ? canWait && Segments.canFollow(segment) : impact.isNone()) {
+  private void decide(CoverageChange change, boolean canWait, boolean defer) {
+    IndexSegment segment = change.segment();
+    if (defersAny ? canWait && Segments.canFollow(segment) : change.isNone()) {
       return;
     }
-    RoaringBitmap coverage = impact.followedFrom(segments.liveCoverage(segment));
+    RoaringBitmap coverage = change.followedFrom(segments.liveCoverage(segment));
     if (!Segments.canFollow(segment) || (coverage.isEmpty() && !defersAny)) {
-      loseCoverage(impact);
+      loseCoverage(change);
       return;
     }
     if (defer) {
       warnings.add(
-          impact.warning("was remapped at once, since not every Lance could use it meanwhile"));
+          change.warning("was remapped at once, since not every Lance could use it meanwhile"));
     }
     jobs.add(new Remapper.Job(segment, coverage));
   }
@@ -100,14 +104,14 @@ final class RemapPlan {
    * new fragments, and drop the entries of deleted rows, even in fragments that it no longer
    * covers.
    */
-  private boolean canWait(Impact impact) {
-    IndexSegment segment = impact.segment();
+  private boolean canWait(CoverageChange change) {
+    IndexSegment segment = change.segment();
     if (!Segments.canFollow(segment)
-        || (impact.isNone() && segments.obstacleTo(segment).isPresent())) {
+        || (change.isNone() && segments.obstacleTo(segment).isPresent())) {
       return true;
     }
     // Lance 7 fails every vector search until the remap is done.
-    if (!impact.isNone() && IndexKind.of(segment) == IndexKind.VECTOR) {
+    if (!change.isNone() && IndexKind.of(segment) == IndexKind.VECTOR) {
       return false;
     }
     if (losingRows.isEmpty()) {
@@ -118,36 +122,36 @@ final class RemapPlan {
   }
 
   /** Fragments that are gone may stay in the coverage, unless readers would translate them. */
-  private void loseCoverage(Impact impact) {
-    if (defersAny && !impact.isNone()) {
-      cover(impact, RoaringBitmap.andNot(indexes.coverage(impact.segment()), impact.rewritten()));
+  private void loseCoverage(CoverageChange change) {
+    if (defersAny && !change.isNone()) {
+      cover(change, RoaringBitmap.andNot(indexes.coverage(change.segment()), change.rewritten()));
     }
   }
 
-  private void moveCoverage(Impact impact) {
-    if (!Segments.canFollow(impact.segment())) {
+  private void moveCoverage(CoverageChange change) {
+    if (!Segments.canFollow(change.segment())) {
       return;
     }
-    RoaringBitmap coverage = impact.followedFrom(indexes.coverage(impact.segment()));
+    RoaringBitmap coverage = change.followedFrom(indexes.coverage(change.segment()));
     // Lance looks for entries of deleted rows only if a covered fragment has deletions or is gone.
-    RoaringBitmap witnesses = RoaringBitmap.and(impact.rewritten(), losingRows);
+    RoaringBitmap witnesses = RoaringBitmap.and(change.rewritten(), losingRows);
     if (!witnesses.isEmpty()) {
       coverage.add(witnesses.first());
     }
-    cover(impact, coverage);
+    cover(change, coverage);
   }
 
-  private void cover(Impact impact, RoaringBitmap coverage) {
+  private void cover(CoverageChange change, RoaringBitmap coverage) {
     withOtherCoverage.put(
-        impact.segment().getUuid(), Segments.covering(impact.segment(), coverage));
+        change.segment().getUuid(), SegmentEntries.covering(change.segment(), coverage));
   }
 
-  private void warnOfLosses(Impact impact) {
-    if (!impact.isNone() && !Segments.canFollow(impact.segment())) {
-      warnings.add(impact.warning("cannot follow rewritten rows; " + UNTIL_UPDATED));
-    } else if (!impact.outdated().isEmpty()) {
+  private void warnOfLosses(CoverageChange change) {
+    if (!change.isNone() && !Segments.canFollow(change.segment())) {
+      warnings.add(change.warning("cannot follow rewritten rows; " + UNTIL_UPDATED));
+    } else if (!change.outdated().isEmpty()) {
       warnings.add(
-          impact.warning("no longer covers rows whose overlays were merged; " + UNTIL_UPDATED));
+          change.warning("no longer covers rows whose overlays were merged; " + UNTIL_UPDATED));
     }
   }
 }

@@ -2,11 +2,12 @@ package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.table.Environment;
 import io.laketender.table.lance.index.RemapSettings;
+import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.proto.IndexFile;
 import io.laketender.table.lance.proto.IndexSegment;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.concurrent.CancellationException;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Writes remapped segments, several at a time. */
@@ -39,36 +40,35 @@ final class Remapper {
     // The next tasks may already be running, so a remap takes only a part of the memory.
     long share = environment.memoryLimit() / 4;
     RowMoves moves = new RowMoves(groups, settings.mode(), share);
-    Lanes lanes = new Lanes(width, settings.checkpoint());
-    return lanes.run(
-        jobs.stream()
-            .<Supplier<IndexSegment>>map(
-                job ->
-                    () ->
-                        run(
-                            indexes,
-                            job,
-                            moves.into(job.coverage(), graveyard),
-                            share / width,
-                            lanes))
-            .toList());
+    return environment
+        .io()
+        .map(
+            jobs,
+            width,
+            job -> run(indexes, job, moves.into(job.coverage(), graveyard), share / width));
   }
 
-  private IndexSegment run(
-      TableIndexes indexes, Job job, AddressMap map, long memory, Lanes lanes) {
+  private IndexSegment run(TableIndexes indexes, Job job, AddressMap map, long memory) {
     Segments segments = new Segments(environment, indexes);
     NewFolders.Folder folder = folders.start(indexes);
     SegmentWriter writer =
-        new SegmentWriter(environment.store(), folder.location(), memory, lanes::checkpoint);
+        new SegmentWriter(environment.store(), folder.location(), memory, this::checkpoint);
     segments.layoutOf(job.segment()).remap(map, writer);
     List<IndexFile> files = writer.finish(segments.folderOf(job.segment()));
     RoaringBitmap coverage = job.coverage().clone();
     map.usedGraveyard().ifPresent(id -> coverage.add((int) id));
-    return Segments.covering(job.segment(), coverage).toBuilder()
+    return SegmentEntries.covering(job.segment(), coverage).toBuilder()
         .setUuid(folder.uuid())
         .clearBaseId()
         .clearFiles()
         .addAllFiles(files)
         .build();
+  }
+
+  private void checkpoint() {
+    settings.checkpoint().run();
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException("the remap was cancelled");
+    }
   }
 }

@@ -2,6 +2,7 @@ package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.table.Environment;
 import io.laketender.table.lance.index.ReuseIndex;
+import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.proto.FragmentReuse;
 import io.laketender.table.lance.proto.IndexSegment;
@@ -19,7 +20,7 @@ final class ReuseEntry {
   /** The entry with one more compaction than this version's has. */
   static IndexSegment extend(
       TableIndexes indexes, List<MovedGroup> groups, Environment environment, NewFolders folders) {
-    long version = indexes.head().version();
+    long version = indexes.version().number();
     FragmentReuse.Content content =
         FragmentReuse.Content.newBuilder()
             .addAllCompactions(indexes.deferred())
@@ -40,7 +41,7 @@ final class ReuseEntry {
             .setCreatedAt(environment.clock().millis());
     FragmentReuse.Builder details = FragmentReuse.newBuilder();
     if (content.getSerializedSize() <= MAX_INLINE_BYTES) {
-      entry.setUuid(NewFolders.freshUuid());
+      entry.setUuid(SegmentEntries.freshUuid());
       details.setInline(content);
     } else {
       NewFolders.Folder folder = folders.start(indexes);
@@ -51,6 +52,6 @@ final class ReuseEntry {
       details.getExternalBuilder().setPath(DETAILS_FILE).setSize(content.getSerializedSize());
     }
     entry.getDetailsBuilder().setTypeUrl(DETAILS_TYPE).setValue(details.build().toByteString());
-    return Segments.covering(entry.build(), newFragments);
+    return SegmentEntries.covering(entry.build(), newFragments);
   }
 }

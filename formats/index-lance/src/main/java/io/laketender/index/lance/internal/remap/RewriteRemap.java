@@ -3,8 +3,8 @@ package io.laketender.index.lance.internal.remap;
 import io.laketender.core.table.Environment;
 import io.laketender.table.lance.index.IndexMaintainer;
 import io.laketender.table.lance.index.RemapSettings;
+import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
-import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.proto.FragmentReuse;
 import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.table.lance.proto.Transaction;
@@ -53,7 +53,7 @@ public final class RewriteRemap implements IndexMaintainer.Remap {
       IndexSegment successor = Objects.requireNonNull(remapped.get(basis));
       successors.put(basis.job().segment().getUuid(), successor);
       rewritten.add(describe(basis.job().segment(), successor));
-      usesSpareId |= !successor.getFragmentBitmap().equals(Bitmaps.encode(basis.job().coverage()));
+      usesSpareId |= !successor.equals(SegmentEntries.covering(successor, basis.job().coverage()));
     }
     List<IndexSegment> entries = new ArrayList<>();
     indexes
@@ -96,7 +96,7 @@ public final class RewriteRemap implements IndexMaintainer.Remap {
         .map(
             group ->
                 movedGroups.computeIfAbsent(
-                    group, key -> MovedGroup.of(key, indexes.head(), environment)))
+                    group, key -> MovedGroup.of(key, indexes.version(), environment)))
         .toList();
   }
 

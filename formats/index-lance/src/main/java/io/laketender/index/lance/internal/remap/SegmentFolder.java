@@ -2,15 +2,16 @@ package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.file.OpenFile;
-import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.proto.IndexSegment;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The files of a stored segment. */
 final class SegmentFolder {
@@ -23,8 +24,9 @@ final class SegmentFolder {
     this.folder = folder;
     segment.getFilesList().forEach(file -> sizes.put(file.getPath(), file.getSizeBytes()));
     if (sizes.isEmpty() || sizes.containsValue(0L)) {
-      Listings.all(store, folder)
-          .forEach(file -> sizes.put(file.location().relativeTo(folder), file.size()));
+      try (Stream<ObjectInfo> files = store.list(folder)) {
+        files.forEach(file -> sizes.put(file.location().relativeTo(folder), file.size()));
+      }
     }
   }
 

@@ -1,9 +1,11 @@
 package io.laketender.index.lance.internal.fold;
 
-import io.laketender.core.storage.Location;
 import io.laketender.core.table.Environment;
 import io.laketender.index.lance.internal.DamagedSegments;
-import io.laketender.table.lance.index.IndexKind;
+import io.laketender.index.lance.internal.build.BuildOrder;
+import io.laketender.index.lance.internal.build.BuildRequest;
+import io.laketender.index.lance.internal.build.Scratch;
+import io.laketender.index.lance.internal.build.Templates;
 import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.testsupport.lance.LanceFixtures;
@@ -39,15 +41,17 @@ class DamagedModelsTest {
 
   private static void read(Environment environment, TableIndexes indexes, IndexSegment segment)
       throws IOException {
-    IndexWork work =
-        new IndexWork(environment.store(), indexes, segment.getName(), List.of(segment));
-    SegmentBuild build = work.plan(true).orElseThrow().build();
-    new SegmentContents(environment.store(), indexes.folderOf(segment), IndexKind.of(segment))
-        .rows();
-    if (build.vectors().isPresent()) {
-      try (Scratch scratch = Scratch.below(environment.temporaryFolder(), "outline")) {
-        build.vectors().get().copyOutline(environment.store(), Location.of(scratch.folder()));
-      }
+    IndexState index = new IndexState(environment.store(), indexes, segment.getName());
+    try (Builders builders =
+        new Builders(environment, Calls.RETRAIN, DamagedModelsTest.class.getClassLoader())) {
+      BuildRequest request =
+          new IndexPlanner(index, builders, Calls.RETRAIN).plan().get(0).request();
+      BuildOrder unused = request.order(BuildOrder.Method.CREATE);
+      builders.forRequest(request);
+    }
+    index.stored(segment).rows();
+    try (Scratch scratch = Scratch.below(environment.temporaryFolder(), "outline")) {
+      Templates.copyTraining(environment.store(), index.stored(segment), scratch.folder());
     }
   }
 }

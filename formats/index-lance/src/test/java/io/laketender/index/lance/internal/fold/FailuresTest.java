@@ -14,6 +14,9 @@ import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.Environment;
+import io.laketender.index.lance.internal.build.IndexBuilder;
+import io.laketender.index.lance.internal.build.Scratch;
+import io.laketender.index.lance.internal.segment.IndexSkippedException;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.index.IndexedTable;
 import io.laketender.table.lance.internal.layout.ManifestListing;
@@ -70,7 +73,7 @@ class FailuresTest {
     List<IndexReport.Index> outcomes =
         new Folding(indexed(table), Options.none(), ClassLoader.getPlatformClassLoader()).run();
 
-    String reason = "the builder is absent; add org.lance:lance-core to the class path";
+    String reason = "this installation has no bundled builder; " + IndexBuilder.USE_ANOTHER;
     assertThat(outcomes)
         .extracting(IndexReport.Index::name, IndexReport.Index::action, IndexReport.Index::detail)
         .containsExactly(tuple("by_bitmap", SKIPPED, reason), tuple("by_btree", SKIPPED, reason));
@@ -126,7 +129,7 @@ class FailuresTest {
     try (Scratch scratch = Scratch.below(folder, "scratch")) {
       scratch.requireRoom(1);
       assertThatThrownBy(() -> scratch.requireRoom(Long.MAX_VALUE / 2))
-          .isInstanceOf(Declined.class)
+          .isInstanceOf(IndexSkippedException.class)
           .hasMessageContaining("are free in " + folder);
     }
   }

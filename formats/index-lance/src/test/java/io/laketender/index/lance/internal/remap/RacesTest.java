@@ -8,6 +8,7 @@ import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Skip;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.CommitOutcome;
+import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.testkit.CountingStore;
@@ -144,7 +145,7 @@ class RacesTest {
     coverage.remove(1);
     Runs.LOCAL
         .table(table)
-        .replace(indexes, List.of(segment), List.of(Segments.covering(segment, coverage)));
+        .replace(indexes, List.of(segment), List.of(SegmentEntries.covering(segment, coverage)));
 
     CompactionReport.Table report = ours.commit(table, results);
 

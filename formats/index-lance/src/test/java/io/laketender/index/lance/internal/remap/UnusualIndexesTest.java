@@ -8,6 +8,7 @@ import io.laketender.core.report.IndexHealth;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
+import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.Bitmaps;
 import io.laketender.table.lance.internal.layout.Listings;
@@ -66,7 +67,7 @@ class UnusualIndexesTest {
         strange(
             "nulls.lance is of an unknown kind",
             entry -> entry.addFilesBuilder().setPath("nulls.lance").setSizeBytes(1)),
-        strange("one of its files is missing", entry -> entry.setUuid(NewFolders.freshUuid())));
+        strange("one of its files is missing", entry -> entry.setUuid(SegmentEntries.freshUuid())));
   }
 
   private static Arguments strange(String reason, Consumer<IndexSegment.Builder> change) {
