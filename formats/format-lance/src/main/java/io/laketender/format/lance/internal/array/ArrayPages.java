@@ -17,7 +17,12 @@ import io.laketender.format.lance.internal.schema.Leaf;
 import java.util.Iterator;
 import java.util.List;
 
-/** Reads a page of file version 2.0. A list's page reads as one 8-byte length for each list. */
+/**
+ * Reads a page of file version 2.0. A list's page reads as one 8-byte length for each list.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#older-encoding-strategies">Older
+ *     encodings</a>
+ */
 public final class ArrayPages {
   private final PageBuffers buffers;
 

@@ -14,6 +14,8 @@ import java.util.Arrays;
  *
  * <p>A block of T-bit integers is 1024/T independent lanes, each a stream of T-bit words, and the
  * lanes' words are interleaved. Every inner loop therefore runs across lanes with constant shifts.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#bitpacking">Bit packing</a>
  */
 public final class BitPacker {
   public static final int BLOCK = 1024;

@@ -16,7 +16,11 @@ import net.jpountz.lz4.LZ4Compressor;
 import net.jpountz.lz4.LZ4Exception;
 import net.jpountz.lz4.LZ4Factory;
 
-/** General-purpose compression of a buffer, which is stored after its original length. */
+/**
+ * General-purpose compression of a buffer, which is stored after its original length.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#general">General compression</a>
+ */
 public enum Compression {
   LZ4(1) {
     @Override

@@ -6,7 +6,12 @@ import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Distinct values, numbered in order of first appearance. */
+/**
+ * Distinct values, numbered in order of first appearance.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#dictionary-encoding">Dictionary
+ *     encoding</a>
+ */
 public final class Dictionary {
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
 

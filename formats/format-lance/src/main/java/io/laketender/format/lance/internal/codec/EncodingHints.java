@@ -8,6 +8,9 @@ import java.util.Optional;
 /**
  * What a field's {@code lance-encoding:*} metadata asks of the writer. A value that is not
  * understood asks nothing.
+ *
+ * @see <a
+ *     href="https://lance.org/format/file/encoding/#compression-configuration">Configuration</a>
  */
 public record EncodingHints(FieldNode field) {
   /** Below this, a symbol table costs more than it saves. */

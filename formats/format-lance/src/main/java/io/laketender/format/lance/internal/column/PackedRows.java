@@ -5,7 +5,11 @@ import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.List;
 
-/** Splits the values of a packed struct into its members, and joins them again. */
+/**
+ * Splits the values of a packed struct into its members, and joins them again.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#struct-packing">Struct packing</a>
+ */
 public final class PackedRows {
   private PackedRows() {}
 

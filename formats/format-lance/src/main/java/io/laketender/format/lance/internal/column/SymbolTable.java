@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The symbols of FSST string compression: code n stands for symbol n, and {@link #ESCAPE} for the
  * byte after it.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#fsst">FSST</a>
  */
 public final class SymbolTable {
   public static final int ESCAPE = 255;

@@ -18,7 +18,11 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Lays out a new data file. Its columns may be written from different threads. */
+/**
+ * Lays out a new data file. Its columns may be written from different threads.
+ *
+ * @see <a href="https://lance.org/format/file/#file-structure">File structure</a>
+ */
 public final class FileAssembler implements AutoCloseable {
   private static final byte[] PADDING = new byte[Footer.ALIGNMENT];
 

@@ -10,6 +10,7 @@ import io.laketender.format.lance.internal.model.FileVersion;
  * The last bytes of a file. Each table has a position and a size for each of its entries.
  *
  * @param metadataStart where the first column's metadata begins
+ * @see <a href="https://lance.org/format/file/#detailed-overview">File layout</a>
  */
 record Footer(
     long metadataStart,

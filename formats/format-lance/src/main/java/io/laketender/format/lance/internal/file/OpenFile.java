@@ -18,7 +18,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** A data file whose metadata has been read and found to fit. Thread-safe. */
+/**
+ * A data file whose metadata has been read and found to fit. Thread-safe.
+ *
+ * @see <a href="https://lance.org/format/file/#file-structure">File structure</a>
+ */
 public record OpenFile(
     FileBytes bytes, FileVersion version, SkimmedSummary skimmed, List<ColumnRecord> columns) {
   /** A {@code size} of 0 is looked up. */

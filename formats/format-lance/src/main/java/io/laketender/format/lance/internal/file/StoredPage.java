@@ -18,7 +18,11 @@ import io.laketender.format.lance.internal.structural.StructuralPages;
 import java.util.BitSet;
 import java.util.stream.IntStream;
 
-/** One page of an open file. */
+/**
+ * One page of an open file.
+ *
+ * @see <a href="https://lance.org/format/file/#disk-pages">Pages</a>
+ */
 public record StoredPage(OpenFile file, PageRecord record) {
   /** A page up to this size is fetched in one request; a larger one in windows of this size. */
   private static final int WINDOW = 8 << 20;

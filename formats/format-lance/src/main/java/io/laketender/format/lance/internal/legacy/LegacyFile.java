@@ -31,6 +31,9 @@ import java.util.stream.IntStream;
 /**
  * An open file of version 0.1. Its page table has a position and a length for each field id from
  * the lowest up, and within that for each group.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#older-encoding-strategies">Older
+ *     encodings</a>
  */
 public final class LegacyFile {
   private static final int FOOTER_SIZE = 16;

@@ -9,6 +9,7 @@ import java.util.List;
  * @param size in bytes, or 0 if unknown
  * @param fieldIds the fields that it holds; a negative id is a column that was replaced
  * @param columnIndices the column of each of those fields, or -1 if it has none
+ * @see <a href="https://lance.org/format/table/#data-files">Data files</a>
  */
 public record DataFile(
     Location location,

@@ -3,7 +3,11 @@ package io.laketender.format.lance.internal.model;
 import java.util.Arrays;
 import java.util.Optional;
 
-/** The versions of Lance's data file format that can be read and written. */
+/**
+ * The versions of Lance's data file format that can be read and written.
+ *
+ * @see <a href="https://lance.org/format/file/versioning/">File versions</a>
+ */
 public enum FileVersion {
   /** Numbered 0.2 wherever it is stored. */
   V0_1(0, 2),

@@ -10,6 +10,7 @@ import org.roaringbitmap.RoaringBitmap;
  * @param rows rows stored, deleted ones included
  * @param deleted the offsets of deleted rows
  * @param overlays in rising order of precedence
+ * @see <a href="https://lance.org/format/table/#fragments">Fragments</a>
  */
 public record StoredFragment(
     long id, long rows, List<DataFile> files, RoaringBitmap deleted, List<Overlay> overlays) {

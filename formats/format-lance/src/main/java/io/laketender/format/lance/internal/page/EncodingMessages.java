@@ -16,6 +16,8 @@ import io.laketender.format.lance.internal.proto.PageRecord;
 /**
  * Wraps and unwraps the messages that describe pages and columns, under the type names that Lance
  * looks for.
+ *
+ * @see <a href="https://lance.org/format/file/#column-metadata">Column metadata</a>
  */
 public final class EncodingMessages {
   private static final String STRUCTURAL = "/lance.encodings21.PageLayout";

@@ -6,7 +6,11 @@ import io.laketender.format.lance.internal.column.Rows;
 import io.laketender.format.lance.internal.schema.Leaf;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Rows of which an overlay replaces some. The overlay's n-th row belongs at its n-th offset. */
+/**
+ * Rows of which an overlay replaces some. The overlay's n-th row belongs at its n-th offset.
+ *
+ * @see <a href="https://lance.org/format/table/#data-overlay-files">Overlay files</a>
+ */
 final class OverlaidRows implements RowSource {
   private final RowCursor base;
   private final RowCursor newer;

@@ -11,7 +11,11 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** A field with the fields below it. */
+/**
+ * A field with the fields below it.
+ *
+ * @see <a href="https://lance.org/format/table/schema/">Schema</a>
+ */
 public record FieldNode(FieldRecord record, List<FieldNode> children) {
   private static final int MAX_DEPTH = 40;
   private static final String FIXED_STRUCTS = "fixed_size_list:struct:";

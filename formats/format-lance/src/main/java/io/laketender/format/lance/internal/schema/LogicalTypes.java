@@ -7,7 +7,11 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Reads the type names of a Lance schema. */
+/**
+ * Reads the type names of a Lance schema.
+ *
+ * @see <a href="https://lance.org/format/table/schema/">Schema</a>
+ */
 public final class LogicalTypes {
   /** A fixed-size list: the item's type, then the dimension. */
   public static final Pattern FIXED_LIST = Pattern.compile("fixed_size_list:(.+):([1-9]\\d{0,7})");

@@ -23,6 +23,8 @@ import java.util.function.IntToLongFunction;
 /**
  * Pages of the first blob format. Their references are never null: one of no bytes carries its
  * levels as its position.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#blob-page-layout">Blob layout</a>
  */
 public final class BlobPages {
   private static final int DEFINITION_SHIFT = 16;

@@ -13,7 +13,11 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.function.Supplier;
 
-/** Decodes the values of a mini-block chunk, or of a block that is laid out like one. */
+/**
+ * Decodes the values of a mini-block chunk, or of a block that is laid out like one.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#compression">Codecs</a>
+ */
 final class ChunkDecoder {
   private ChunkDecoder() {}
 

@@ -21,7 +21,11 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Pages whose valid values are all the same, or that have none. */
+/**
+ * Pages whose valid values are all the same, or that have none.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#constant-page-layout">Constant layout</a>
+ */
 final class ConstantPages {
   private static final int MAX_INLINE_BYTES = 32;
 

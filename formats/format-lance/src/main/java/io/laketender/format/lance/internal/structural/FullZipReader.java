@@ -21,6 +21,8 @@ import java.util.function.IntToLongFunction;
 /**
  * Reads a full-zip page: each entry is a word of levels and then its value, and an index tells
  * where rows begin unless all are one size.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#full-zip-page-layout">Full-zip layout</a>
  */
 final class FullZipReader {
   private final FullZipLayout layout;

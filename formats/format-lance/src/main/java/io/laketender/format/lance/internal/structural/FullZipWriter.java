@@ -15,7 +15,11 @@ import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.ValueShape;
 import java.util.List;
 
-/** Writes one full-zip page. */
+/**
+ * Writes one full-zip page.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#full-zip-page-layout">Full-zip layout</a>
+ */
 final class FullZipWriter {
   private final Rows rows;
   private final Leaf leaf;

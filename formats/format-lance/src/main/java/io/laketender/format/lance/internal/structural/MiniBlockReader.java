@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Reads a mini-block page, whose buffers are a table of chunks, the chunks, and perhaps a
  * dictionary.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#mini-block-page-layout">Mini-block
+ *     layout</a>
  */
 final class MiniBlockReader implements RowSource {
   private final MiniBlockLayout layout;

@@ -21,7 +21,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one mini-block page. */
+/**
+ * Writes one mini-block page.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#mini-block-page-layout">Mini-block
+ *     layout</a>
+ */
 final class MiniBlockWriter {
   private static final int MAX_ENTRIES = 0xFFFF;
 

@@ -12,6 +12,9 @@ import java.util.List;
 /**
  * A page numbers only the definition levels that it uses. This maps them to and from the {@link
  * Leaf}'s.
+ *
+ * @see <a
+ *     href="https://lance.org/format/file/encoding/#repetition-and-definition-levels">Levels</a>
  */
 final class PageLevels {
   private final Leaf leaf;

@@ -6,7 +6,11 @@ import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.column.Values;
 
-/** Run-length encoding: one buffer of values, and one of how often each repeats. */
+/**
+ * Run-length encoding: one buffer of values, and one of how often each repeats.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#run-length-encoding-rle">Run lengths</a>
+ */
 final class RunLengths {
   private static final int MAX_RUN = 255;
   private static final int PROBES = 1024;

@@ -18,7 +18,12 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Chooses the layout and the codecs of each page of one leaf. It serves one thread at a time. */
+/**
+ * Chooses the layout and the codecs of each page of one leaf. It serves one thread at a time.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#structural-encoding">Structural
+ *     encoding</a>
+ */
 public final class StructuralEncoder implements PageEncoder {
 
   private static final int HUGE_VALUE = 32 << 10;

@@ -9,7 +9,12 @@ import io.laketender.format.lance.internal.schema.Leaf;
 import java.util.BitSet;
 import java.util.List;
 
-/** Reads pages of file versions 2.1 and 2.2. */
+/**
+ * Reads pages of file versions 2.1 and 2.2.
+ *
+ * @see <a href="https://lance.org/format/file/encoding/#structural-encoding">Structural
+ *     encoding</a>
+ */
 public final class StructuralPages {
   private StructuralPages() {}
 

@@ -14,7 +14,11 @@ import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** The version that follows from putting some rewrites on top of the newest one. */
+/**
+ * The version that follows from putting some rewrites on top of the newest one.
+ *
+ * @see <a href="https://lance.org/format/table/transaction/#rewrite">Rewrite</a>
+ */
 final class NextVersion {
   private final TableHead head;
   private final SortedMap<Long, DataFragment> fragments = new TreeMap<>();

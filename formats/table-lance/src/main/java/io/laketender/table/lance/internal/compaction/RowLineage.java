@@ -19,6 +19,8 @@ import org.roaringbitmap.RoaringBitmap;
 /**
  * Carries stable row ids, and the versions in which rows were created and last updated, from the
  * live rows of old fragments to new ones.
+ *
+ * @see <a href="https://lance.org/format/table/row_id_lineage/">Row ids and lineage</a>
  */
 final class RowLineage {
   private static final long FIRST_VERSION = 1;

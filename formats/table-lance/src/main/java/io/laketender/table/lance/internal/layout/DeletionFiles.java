@@ -24,6 +24,8 @@ import org.roaringbitmap.RoaringBitmap;
 /**
  * Reads the offsets of a fragment's deleted rows, from a Roaring bitmap or from an Arrow file of
  * one 32-bit column. The latter is decoded on the heap, since Arrow's allocator needs a JVM flag.
+ *
+ * @see <a href="https://lance.org/format/table/#deletion-files">Deletion files</a>
  */
 public final class DeletionFiles {
   private static final ByteBuffer ARROW_MAGIC =

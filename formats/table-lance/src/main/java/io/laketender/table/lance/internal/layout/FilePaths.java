@@ -14,7 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
-/** Finds the files that one version names, in the table's own folder or under a base path. */
+/**
+ * Finds the files that one version names, in the table's own folder or under a base path.
+ *
+ * @see <a href="https://lance.org/format/table/layout/#base-path-system">Base paths</a>
+ */
 public final class FilePaths {
   private final Location folder;
   private final List<BasePath> bases;

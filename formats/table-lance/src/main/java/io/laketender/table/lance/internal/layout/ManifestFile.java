@@ -24,6 +24,7 @@ import java.util.Optional;
  *
  * @param preamble the dictionaries of a table of file version 0.1, which its schema points at
  * @param indexSection kept as bytes, so that it is carried forward exactly
+ * @see <a href="https://lance.org/format/table/#manifest">Manifest</a>
  */
 public record ManifestFile(
     Location location,

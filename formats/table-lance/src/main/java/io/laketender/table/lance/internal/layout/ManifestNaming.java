@@ -3,7 +3,12 @@ package io.laketender.table.lance.internal.layout;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** The two ways in which a manifest's name spells its version. A table keeps to one. */
+/**
+ * The two ways in which a manifest's name spells its version. A table keeps to one.
+ *
+ * @see <a href="https://lance.org/format/table/transaction/#manifest-naming-schemes">Manifest
+ *     names</a>
+ */
 public enum ManifestNaming {
   /** The version itself. */
   ASCENDING,

@@ -10,7 +10,12 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
-/** Decodes and encodes the sequences of numbers in which Lance stores row ids. */
+/**
+ * Decodes and encodes the sequences of numbers in which Lance stores row ids.
+ *
+ * @see <a href="https://lance.org/format/table/row_id_lineage/#segment-encodings">Segment
+ *     encodings</a>
+ */
 public final class NumberSegments {
   /** A wider gap costs more in a bitmap than a new segment does. */
   private static final int WIDEST_GAP = 256;

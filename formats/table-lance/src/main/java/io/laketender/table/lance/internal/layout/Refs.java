@@ -18,7 +18,11 @@ import java.util.Optional;
 import java.util.concurrent.Executor;
 import java.util.function.Function;
 
-/** The tags and branches of a table, which are small JSON files in its {@code _refs} folder. */
+/**
+ * The tags and branches of a table, which are small JSON files in its {@code _refs} folder.
+ *
+ * @see <a href="https://lance.org/format/table/branch_tag/">Branches and tags</a>
+ */
 public record Refs(List<Ref> tags, List<Ref> branches) {
   private static final String TAGS = "_refs/tags";
   private static final String BRANCHES = "_refs/branches";

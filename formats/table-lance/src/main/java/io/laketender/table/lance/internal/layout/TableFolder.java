@@ -7,6 +7,7 @@ import io.laketender.core.storage.Location;
  * of its own below {@code tree/}, but its tags lie with the main branch's.
  *
  * @param root the folder of the main branch
+ * @see <a href="https://lance.org/format/table/layout/#basic-layout">Storage layout</a>
  */
 public record TableFolder(Location root, String branch) {
   public static final String MAIN_BRANCH = "main";

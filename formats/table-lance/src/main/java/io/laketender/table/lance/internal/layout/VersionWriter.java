@@ -21,7 +21,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
-/** Adds a version to a table. Whoever first creates the next manifest has committed. */
+/**
+ * Adds a version to a table. Whoever first creates the next manifest has committed.
+ *
+ * @see <a href="https://lance.org/format/table/transaction/#commit-protocol">Commit protocol</a>
+ */
 public final class VersionWriter {
   private static final int ATTEMPTS = 100;
   private static final long MAX_PAUSE_MILLIS = 200;
