@@ -1,5 +1,11 @@
 package io.laketender.table.ducklake;
 
+import io.laketender.testsupport.ducklake.ExtensionClient;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.api.Test;
+import java.util.stream.Stream;
+import java.time.Clock;
 import static io.laketender.table.ducklake.Tender.options;
 import static io.laketender.table.ducklake.Tender.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -22,25 +28,35 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** The DuckLake extension itself as the judge, and as the writer before and after each call. */
-@EnabledIf(
-    value = "io.laketender.testsupport.ducklake.ExtensionJudge#isAvailable",
-    disabledReason =
-        "the DuckLake extension is not installed; name its file with -Dducklake.extension")
+@EnabledIf(value = RealExtensionTest.AVAILABLE, disabledReason = RealExtensionTest.ABSENT)
 class RealExtensionTest {
+  static final String AVAILABLE = "io.laketender.testsupport.ducklake.ExtensionClient#isAvailable";
+  static final String ABSENT = "DUCKLAKE_EXTENSION does not name the extension's file";
+
+  /** The extension reads SQLite only through a further one. */
+  private static final List<CatalogKind> KINDS = List.of(CatalogKind.DUCKDB, CatalogKind.POSTGRES);
+
+  private static final String ALTERED_TABLE =
+      """
+      CREATE TABLE t (id INT); INSERT INTO t VALUES (1); ALTER TABLE t ADD v INT; INSERT INTO t VALUES (2, 2);
+      INSERT INTO t SELECT range, 3 FROM range(10, 30); INSERT INTO t SELECT range, 4 FROM range(30, 50)
+      """;
+
   @TempDir Path directory;
 
-  static List<LakeCase> cases() {
-    return LakeCase.unencrypted();
+  static Stream<Arguments> cases() {
+    return LakeCase.unencrypted().stream()
+        .flatMap(lakeCase -> KINDS.stream().filter(lakeCase::supports).map(kind -> Arguments.of(lakeCase, kind)));
   }
 
-  static LongStream seeds() {
-    return LongStream.range(0, Long.getLong("ducklake.histories", 2));
+  static Stream<Arguments> seeds() {
+    return LongStream.range(0, Long.getLong("ducklake.histories", 2)).boxed().flatMap(seed -> KINDS.stream().map(kind -> Arguments.of(seed, kind)));
   }
 
   @ParameterizedTest
   @MethodSource("cases")
-  void readsTheSameHistoryAfterMaintenance(LakeCase lakeCase) {
-    try (TestLake lake = lakeCase.load(CatalogKind.DUCKDB, directory);
+  void readsTheSameHistoryAfterMaintenance(LakeCase lakeCase, CatalogKind kind) {
+    try (TestLake lake = lakeCase.load(kind, directory);
         ExtensionJudge extension = new ExtensionJudge(lake)) {
       List<String> wrongBefore = extension.wrongShortcuts();
       CaseRunner.run(lakeCase, lake);
@@ -55,8 +71,8 @@ class RealExtensionTest {
 
   @ParameterizedTest
   @MethodSource("cases")
-  void writesAfterEachCall(LakeCase lakeCase) {
-    try (TestLake lake = lakeCase.load(CatalogKind.DUCKDB, directory);
+  void writesAfterEachCall(LakeCase lakeCase, CatalogKind kind) {
+    try (TestLake lake = lakeCase.load(kind, directory);
         ExtensionJudge extension = new ExtensionJudge(lake);
         Tender tender = Tender.later(lake, Duration.ofHours(1))) {
       for (LakeCase.Call call : lakeCase.calls()) {
@@ -71,10 +87,10 @@ class RealExtensionTest {
 
   @ParameterizedTest
   @MethodSource("seeds")
-  void readsItsRandomHistoryAfterEachCall(long seed) {
+  void readsItsRandomHistoryAfterEachCall(long seed, CatalogKind kind) {
     Random random = new Random(seed);
     RandomStatements statements = new RandomStatements(random);
-    try (TestLake lake = TestLake.onDuckDb(directory);
+    try (TestLake lake = kind == CatalogKind.DUCKDB ? TestLake.onDuckDb(directory) : TestLake.onPostgres(directory);
         ExtensionJudge extension = new ExtensionJudge(lake)) {
       extension.execute(statements.first());
       try (Tender tender = Tender.on(lake)) {
@@ -86,6 +102,50 @@ class RealExtensionTest {
         }
         succeeded(tender.maintenance().verify(options("full")).failures());
       }
+    }
+  }
+
+  @Test
+  void aClientThatStaysAttachedReadsEverySnapshotAndGoesOnWriting() {
+    try (TestLake lake = TestLake.onPostgres(directory);
+        ExtensionClient client = new ExtensionClient().attach(lake);
+        Tender tender = Tender.on(lake)) {
+      client.execute(ALTERED_TABLE);
+      List<String> queries =
+          List.of("FROM t AT (VERSION => 2)", "FROM t ORDER BY id", "FROM lake.table_changes('t', 3, 6) ORDER BY ALL");
+      List<List<String>> before = queries.stream().map(client::lines).toList();
+
+      maintain(tender.lake(), Step.CHECKPOINT);
+
+      assertThat(lake.query("SELECT 1 FROM ducklake_inlined_data_tables")).hasSize(1);
+      assertThat(queries.stream().map(client::lines)).isEqualTo(before);
+      for (int round = 0; round < 3; round++) {
+        client.execute("ALTER TABLE t ADD c%d INT; UPDATE t SET v = 9 WHERE id = 1; FROM t".formatted(round));
+        client.execute("ALTER TABLE t DROP c%d; INSERT INTO t VALUES (99, 9); FROM t".formatted(round));
+        try (Tender later = new Tender(lake.target(), Tender.builder().clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(3L * round))))) {
+          succeeded(later.lake().checkpoint(options("older_than=0")).failures());
+        }
+        assertThat(client.lines("SELECT count(*) FROM t WHERE v = 9")).containsExactly(String.valueOf(2 + round));
+      }
+      assertThat(lake.query("SELECT 1 FROM pg_tables WHERE tablename = 'ducklake_inlined_data_1_1'")).isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"FROM t", "FROM other", "INSERT INTO t VALUES (7, 7)"})
+  void anOpenTransactionGoesOnAndCommits(String first) {
+    try (TestLake lake = TestLake.onPostgres(directory);
+        ExtensionClient client = new ExtensionClient().attach(lake);
+        Tender tender = Tender.on(lake)) {
+      client.execute(ALTERED_TABLE + "; CREATE TABLE other AS SELECT 1 AS id");
+      client.execute("BEGIN; " + first);
+
+      succeeded(tender.lake().checkpoint(Options.none()).failures());
+
+      assertThat(lake.query("SELECT 1 FROM ducklake_inlined_data_tables WHERE table_id = 1")).hasSize(1);
+      assertThat(client.lines("SELECT id FROM t WHERE id <> 7")).hasSize(42);
+      client.execute("INSERT INTO t VALUES (8, 8); COMMIT");
+      assertThat(client.lines("FROM t")).hasSize(first.startsWith("INSERT") ? 44 : 43).contains("1|null", "8|8");
     }
   }
 

@@ -10,39 +10,22 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
- * Reads and writes a lake with the real DuckLake extension: the file that the system property
- * {@code ducklake.extension} names, else one already installed for this DuckDB. Nothing is
- * downloaded. The catalog, a DuckDB file with absolute paths, is attached only during a call.
+ * Reads and writes a lake with the real DuckLake extension. The catalog, which has absolute paths,
+ * is attached only during a call.
  */
 public final class ExtensionJudge implements AutoCloseable {
-  private static final String PROPERTY = "ducklake.extension";
   private static final String DETACH = "USE memory; DETACH lake";
 
   private final TestLake lake;
-  private final Database duckDb =
-      Database.open("jdbc:duckdb:;allow_unsigned_extensions=true;threads=1");
+  private final ExtensionClient duckDb = new ExtensionClient();
 
   public ExtensionJudge(TestLake lake) {
     this.lake = lake;
-    duckDb.execute(
-        "SET TimeZone = 'UTC'; LOAD " + Database.literal(System.getProperty(PROPERTY, "ducklake")));
-  }
-
-  /** A file that is named but cannot be loaded fails the tests, rather than skipping them. */
-  public static boolean isAvailable() {
-    try (Database duckDb = Database.scratch()) {
-      return System.getProperty(PROPERTY) != null
-          || !duckDb
-              .query(
-                  "SELECT 1 FROM duckdb_extensions() WHERE extension_name = 'ducklake' AND"
-                      + " installed")
-              .isEmpty();
-    }
   }
 
   /** Runs statements with the lake, which is created if need be, as the default database. */
   public void execute(String sql) {
-    attach("DATA_PATH " + Database.literal(lake.dataPath() + "/"));
+    duckDb.attach(lake);
     duckDb.execute(sql);
     duckDb.execute(DETACH);
   }
@@ -51,7 +34,7 @@ public final class ExtensionJudge implements AutoCloseable {
     Catalog catalog = new Catalog(lake);
     Map<History.View, RowSet> rows = new HashMap<>();
     Map<History.View, RowSet> changes = new HashMap<>();
-    attach("READ_ONLY");
+    duckDb.attach(lake, "READ_ONLY");
     for (Row table : catalog.rows("table")) {
       for (long snapshot : catalog.snapshotsOf(table.number("table_id"))) {
         if (table.isVisibleAt(snapshot)) {
@@ -126,15 +109,10 @@ public final class ExtensionJudge implements AutoCloseable {
     duckDb.close();
   }
 
-  private void attach(String options) {
-    duckDb.execute(
-        "ATTACH %s AS lake (%s); USE lake".formatted(Database.literal(lake.target()), options));
-  }
-
   /** Hands over each current table's name, with its rows in the temporary table {@code copy}. */
   private void forEachTable(Consumer<String> check) {
     Catalog catalog = new Catalog(lake);
-    attach("READ_ONLY false");
+    duckDb.attach(lake);
     for (Row table : catalog.rows("table")) {
       if (table.optionalNumber("end_snapshot") == null) {
         duckDb.execute("CREATE OR REPLACE TEMP TABLE copy AS FROM " + name(catalog, table));

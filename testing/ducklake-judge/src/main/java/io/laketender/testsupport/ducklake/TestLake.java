@@ -43,14 +43,18 @@ public final class TestLake implements AutoCloseable {
   }
 
   static TestLake onPostgres(Path root, String dump) {
+    return onPostgres(root).restore(dump);
+  }
+
+  /** An empty database, for the extension to create a lake in. */
+  public static TestLake onPostgres(Path root) {
     String database = PostgresServer.createDatabase();
     return new TestLake(
             CatalogKind.POSTGRES,
             root,
             "ducklake:postgres:" + PostgresServer.connectionString(database),
             PostgresServer.jdbcUrl(database),
-            () -> PostgresServer.dropDatabase(database))
-        .restore(dump);
+            () -> PostgresServer.dropDatabase(database));
   }
 
   public CatalogKind kind() {
