@@ -173,7 +173,7 @@ class RealExtensionTest {
         });
   }
 
-  /** The extension misdates an inlined delete from any merged file, until a flush mends that. */
+  /** The extension misdates the first delete file of a merged file, its own too; a flush may mend that. */
   private static Map<History.View, RowSet> rightlyDated(Map<History.View, RowSet> feeds) {
     Map<History.View, RowSet> right = new HashMap<>(feeds);
     right.entrySet().removeIf(feed -> feed.getValue().lines().stream().anyMatch(line -> !line.startsWith(feed.getKey().snapshotId() + "|")));
