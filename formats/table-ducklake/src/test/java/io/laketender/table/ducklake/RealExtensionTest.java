@@ -1,34 +1,34 @@
 package io.laketender.table.ducklake;
 
-import io.laketender.testsupport.ducklake.RowSet;
-import java.util.HashMap;
-import java.util.Map;
-import io.laketender.testsupport.ducklake.ExtensionClient;
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.api.Test;
-import java.util.stream.Stream;
-import java.time.Clock;
 import static io.laketender.table.ducklake.Tender.options;
 import static io.laketender.table.ducklake.Tender.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.option.Options;
 import io.laketender.testsupport.ducklake.CatalogKind;
+import io.laketender.testsupport.ducklake.ExtensionClient;
 import io.laketender.testsupport.ducklake.ExtensionJudge;
 import io.laketender.testsupport.ducklake.History;
 import io.laketender.testsupport.ducklake.LakeCase;
 import io.laketender.testsupport.ducklake.LakeReader;
+import io.laketender.testsupport.ducklake.RowSet;
 import io.laketender.testsupport.ducklake.TestLake;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The DuckLake extension itself as the judge, and as the writer before and after each call. */
 @EnabledIf(value = RealExtensionTest.AVAILABLE, disabledReason = RealExtensionTest.ABSENT)
@@ -49,11 +49,17 @@ class RealExtensionTest {
 
   static Stream<Arguments> cases() {
     return LakeCase.unencrypted().stream()
-        .flatMap(lakeCase -> KINDS.stream().filter(lakeCase::supports).map(kind -> Arguments.of(lakeCase, kind)));
+        .flatMap(
+            lakeCase ->
+                KINDS.stream()
+                    .filter(lakeCase::supports)
+                    .map(kind -> Arguments.of(lakeCase, kind)));
   }
 
   static Stream<Arguments> seeds() {
-    return LongStream.range(0, Long.getLong("ducklake.histories", 2)).boxed().flatMap(seed -> KINDS.stream().map(kind -> Arguments.of(seed, kind)));
+    return LongStream.range(0, Long.getLong("ducklake.histories", 2))
+        .boxed()
+        .flatMap(seed -> KINDS.stream().map(kind -> Arguments.of(seed, kind)));
   }
 
   @ParameterizedTest
@@ -93,7 +99,10 @@ class RealExtensionTest {
   void readsItsRandomHistoryAfterEachCall(long seed, CatalogKind kind) {
     Random random = new Random(seed);
     RandomStatements statements = new RandomStatements(random);
-    try (TestLake lake = kind == CatalogKind.DUCKDB ? TestLake.onDuckDb(directory) : TestLake.onPostgres(directory);
+    try (TestLake lake =
+            kind == CatalogKind.DUCKDB
+                ? TestLake.onDuckDb(directory)
+                : TestLake.onPostgres(directory);
         ExtensionJudge extension = new ExtensionJudge(lake)) {
       extension.execute(statements.first());
       try (Tender tender = Tender.on(lake)) {
@@ -115,7 +124,10 @@ class RealExtensionTest {
         Tender tender = Tender.on(lake)) {
       client.execute(ALTERED_TABLE);
       List<String> queries =
-          List.of("FROM t AT (VERSION => 2)", "FROM t ORDER BY id", "FROM lake.table_changes('t', 3, 6) ORDER BY ALL");
+          List.of(
+              "FROM t AT (VERSION => 2)",
+              "FROM t ORDER BY id",
+              "FROM lake.table_changes('t', 3, 6) ORDER BY ALL");
       List<List<String>> before = queries.stream().map(client::lines).toList();
 
       maintain(tender.lake(), Step.CHECKPOINT);
@@ -123,14 +135,23 @@ class RealExtensionTest {
       assertThat(lake.query("SELECT 1 FROM ducklake_inlined_data_tables")).hasSize(1);
       assertThat(queries.stream().map(client::lines)).isEqualTo(before);
       for (int round = 0; round < 3; round++) {
-        client.execute("ALTER TABLE t ADD c%d INT; UPDATE t SET v = 9 WHERE id = 1; FROM t".formatted(round));
-        client.execute("ALTER TABLE t DROP c%d; INSERT INTO t VALUES (99, 9); FROM t".formatted(round));
-        try (Tender later = new Tender(lake.target(), Tender.builder().clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(3L * round))))) {
+        client.execute(
+            "ALTER TABLE t ADD c%d INT; UPDATE t SET v = 9 WHERE id = 1; FROM t".formatted(round));
+        client.execute(
+            "ALTER TABLE t DROP c%d; INSERT INTO t VALUES (99, 9); FROM t".formatted(round));
+        try (Tender later =
+            new Tender(
+                lake.target(),
+                Tender.builder()
+                    .clock(Clock.offset(Clock.systemUTC(), Duration.ofDays(3L * round))))) {
           succeeded(later.lake().checkpoint(options("older_than=0")).failures());
         }
-        assertThat(client.lines("SELECT count(*) FROM t WHERE v = 9")).containsExactly(String.valueOf(2 + round));
+        assertThat(client.lines("SELECT count(*) FROM t WHERE v = 9"))
+            .containsExactly(String.valueOf(2 + round));
       }
-      assertThat(lake.query("SELECT 1 FROM pg_tables WHERE tablename = 'ducklake_inlined_data_1_1'")).isEmpty();
+      assertThat(
+              lake.query("SELECT 1 FROM pg_tables WHERE tablename = 'ducklake_inlined_data_1_1'"))
+          .isEmpty();
     }
   }
 
@@ -145,10 +166,13 @@ class RealExtensionTest {
 
       succeeded(tender.lake().checkpoint(Options.none()).failures());
 
-      assertThat(lake.query("SELECT 1 FROM ducklake_inlined_data_tables WHERE table_id = 1")).hasSize(1);
+      assertThat(lake.query("SELECT 1 FROM ducklake_inlined_data_tables WHERE table_id = 1"))
+          .hasSize(1);
       assertThat(client.lines("SELECT id FROM t WHERE id <> 7")).hasSize(42);
       client.execute("INSERT INTO t VALUES (8, 8); COMMIT");
-      assertThat(client.lines("FROM t")).hasSize(first.startsWith("INSERT") ? 44 : 43).contains("1|null", "8|8");
+      assertThat(client.lines("FROM t"))
+          .hasSize(first.startsWith("INSERT") ? 44 : 43)
+          .contains("1|null", "8|8");
     }
   }
 
@@ -173,10 +197,18 @@ class RealExtensionTest {
         });
   }
 
-  /** The extension misdates the first delete file of a merged file, its own too; a flush may mend that. */
+  /**
+   * The extension misdates the first delete file of a merged file, its own too; a flush may mend
+   * that.
+   */
   private static Map<History.View, RowSet> rightlyDated(Map<History.View, RowSet> feeds) {
     Map<History.View, RowSet> right = new HashMap<>(feeds);
-    right.entrySet().removeIf(feed -> feed.getValue().lines().stream().anyMatch(line -> !line.startsWith(feed.getKey().snapshotId() + "|")));
+    right
+        .entrySet()
+        .removeIf(
+            feed ->
+                feed.getValue().lines().stream()
+                    .anyMatch(line -> !line.startsWith(feed.getKey().snapshotId() + "|")));
     return right;
   }
 

@@ -1,7 +1,5 @@
 package io.laketender.table.ducklake;
 
-import java.util.TreeMap;
-import java.util.Map;
 import static io.laketender.table.ducklake.Tender.options;
 import static io.laketender.table.ducklake.Tender.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -16,7 +14,9 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,14 +31,16 @@ class TwinLakesTest {
   private static final int DAYS = 5;
   private static final int STATEMENTS_A_DAY = 24;
   private static final String RETENTION =
-      "CALL lake.set_option('expire_older_than', '36 hours'); CALL lake.set_option('delete_older_than', '12 hours')";
+      "CALL lake.set_option('expire_older_than', '36 hours'); CALL"
+          + " lake.set_option('delete_older_than', '12 hours')";
 
   @TempDir Path directory;
 
   @ParameterizedTest
   @ValueSource(strings = {"ENCRYPTED false", "ENCRYPTED true"})
   void optimizeLeavesNoMoreThanCheckpointDoes(String encryption) throws IOException {
-    RandomStatements statements = new RandomStatements(new Random(Long.getLong("ducklake.seed", 0)));
+    RandomStatements statements =
+        new RandomStatements(new Random(Long.getLong("ducklake.seed", 0)));
     try (TestLake ours = TestLake.onPostgres(directory.resolve("ours"));
         TestLake twin = TestLake.onPostgres(directory.resolve("twin"));
         ExtensionClient ourWriter = new ExtensionClient().attach(ours, encryption);
@@ -56,10 +58,13 @@ class TwinLakesTest {
         succeeded(report.compaction().failures());
         succeeded(report.cleanup().failures());
 
-        for (String query : List.of("FROM t ORDER BY id", "SELECT count(*), min(n), max(n) FROM t")) {
+        for (String query :
+            List.of("FROM t ORDER BY id", "SELECT count(*), min(n), max(n) FROM t")) {
           assertThat(ourWriter.lines(query)).as("day %d", day).isEqualTo(twinWriter.lines(query));
         }
-        assertThat(liveFiles(ours)).as("live files on day %d", day).isLessThanOrEqualTo(liveFiles(twin));
+        assertThat(liveFiles(ours))
+            .as("live files on day %d", day)
+            .isLessThanOrEqualTo(liveFiles(twin));
         assertThat(catalogRows(ours))
             .as("catalog rows on day %d, %s beside %s", day, rowsByTable(ours), rowsByTable(twin))
             .isLessThanOrEqualTo(catalogRows(twin) * 11 / 10);
@@ -67,7 +72,9 @@ class TwinLakesTest {
         letADayPass(twin);
       }
       succeeded(tender.maintenance().verify(options("full")).failures());
-      assertThat(ours.query("SELECT 1 FROM ducklake_snapshot WHERE snapshot_id < " + STATEMENTS_A_DAY)).isEmpty();
+      assertThat(
+              ours.query("SELECT 1 FROM ducklake_snapshot WHERE snapshot_id < " + STATEMENTS_A_DAY))
+          .isEmpty();
     }
   }
 
@@ -87,7 +94,8 @@ class TwinLakesTest {
 
   private static Map<String, Integer> rowsByTable(TestLake lake) {
     Map<String, Integer> rows = new TreeMap<>();
-    for (List<String> table : lake.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")) {
+    for (List<String> table :
+        lake.query("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")) {
       rows.put(table.get(0), lake.query("SELECT 1 FROM " + table.get(0)).size());
     }
     rows.values().removeIf(count -> count == 0);
@@ -104,7 +112,8 @@ class TwinLakesTest {
     for (String name : lake.files()) {
       Path file = lake.root().resolve(name);
       Files.setLastModifiedTime(
-          file, FileTime.from(Files.getLastModifiedTime(file).toInstant().minus(Duration.ofDays(1))));
+          file,
+          FileTime.from(Files.getLastModifiedTime(file).toInstant().minus(Duration.ofDays(1))));
     }
   }
 }

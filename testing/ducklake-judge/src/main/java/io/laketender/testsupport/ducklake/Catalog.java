@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A copy in memory of the catalog tables that reading needs. */
 final class Catalog {
+  static final List<String> BOOKKEEPING = List.of("row_id", "begin_snapshot", "end_snapshot");
+
   private static final List<String> TABLES =
       List.of(
           "metadata",
@@ -45,7 +48,9 @@ final class Catalog {
         if (name.matches("ducklake_inlined_(data_\\d+_|delete_)\\d+")) {
           tables.put(
               name.substring("ducklake_".length()),
-              database.query(selectInlined(lake.kind(), database, name)));
+              database.query(selectInlined(lake.kind(), database, name)).stream()
+                  .map(inlined -> name.contains("_delete_") ? inlined : withPlainNames(inlined))
+                  .toList());
         }
       }
     }
@@ -126,6 +131,16 @@ final class Catalog {
         .toList();
   }
 
+  /** By position, since the names of the first three columns depend on the catalog's version. */
+  private static Row withPlainNames(Row inlined) {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    for (Object value : inlined.values().values()) {
+      int index = values.size();
+      values.put(index < BOOKKEEPING.size() ? BOOKKEEPING.get(index) : "#" + index, value);
+    }
+    return new Row(values);
+  }
+
   /** DuckDB's own text for a value is exact; its driver's Java objects are not. */
   private static String selectInlined(CatalogKind kind, Database database, String table) {
     if (kind != CatalogKind.DUCKDB || table.contains("_delete_")) {
@@ -136,6 +151,6 @@ final class Catalog {
             .skip(3)
             .map(row -> Database.identifier(row.text("column_name")) + "::VARCHAR")
             .collect(joining(", "));
-    return "SELECT row_id, begin_snapshot, end_snapshot, %s FROM %s".formatted(values, table);
+    return "SELECT #1, #2, #3, %s FROM %s".formatted(values, table);
   }
 }

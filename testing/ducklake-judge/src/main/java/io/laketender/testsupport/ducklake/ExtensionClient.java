@@ -1,6 +1,5 @@
 package io.laketender.testsupport.ducklake;
 
-import java.util.stream.Stream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
@@ -14,6 +13,7 @@ import java.io.Writer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +28,8 @@ public final class ExtensionClient implements AutoCloseable {
   private final Process process;
 
   public ExtensionClient() {
-    try (InputStream script = requireNonNull(ExtensionClient.class.getResourceAsStream("client.js"))) {
+    try (InputStream script =
+        requireNonNull(ExtensionClient.class.getResourceAsStream("client.js"))) {
       process =
           new ProcessBuilder("node", "-e", new String(script.readAllBytes(), UTF_8))
               .redirectError(ProcessBuilder.Redirect.INHERIT)

@@ -50,11 +50,11 @@ public final class TestLake implements AutoCloseable {
   public static TestLake onPostgres(Path root) {
     String database = PostgresServer.createDatabase();
     return new TestLake(
-            CatalogKind.POSTGRES,
-            root,
-            "ducklake:postgres:" + PostgresServer.connectionString(database),
-            PostgresServer.jdbcUrl(database),
-            () -> PostgresServer.dropDatabase(database));
+        CatalogKind.POSTGRES,
+        root,
+        "ducklake:postgres:" + PostgresServer.connectionString(database),
+        PostgresServer.jdbcUrl(database),
+        () -> PostgresServer.dropDatabase(database));
   }
 
   public CatalogKind kind() {
