@@ -51,6 +51,11 @@ record S3Headers(
     return new S3Headers(plain, plain, creating.build(), plain);
   }
 
+  /** MinIO drops the connection after refusing such a write, which would fail the next request. */
+  AwsRequestOverrideConfiguration creatingIfAbsent() {
+    return creating.toBuilder().putHeader("Connection", "close").build();
+  }
+
   static String md5(byte[] content, int length) {
     try {
       MessageDigest digest = MessageDigest.getInstance("MD5");

@@ -123,7 +123,8 @@ final class S3Requests {
                           .key(object.path())
                           .ifNoneMatch(onlyIfAbsent ? "*" : null)
                           .contentMD5(md5(content, length))
-                          .overrideConfiguration(headers.creating()),
+                          .overrideConfiguration(
+                              onlyIfAbsent ? headers.creatingIfAbsent() : headers.creating()),
                   body(content, length)));
       return true;
     } catch (StorageException e) {

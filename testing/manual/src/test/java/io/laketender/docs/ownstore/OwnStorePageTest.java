@@ -8,7 +8,6 @@ import com.google.inject.multibindings.MapBinder;
 import io.laketender.Laketender;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
-import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.storage.StoreFactory;
 import io.laketender.docs.Manual;
 import io.laketender.testsupport.lance.Batches;
@@ -35,10 +34,8 @@ class OwnStorePageTest {
     LanceJudge before = uploadNeglectedTable();
 
     try (Laketender tender = Laketender.builder().store("acme", new AcmeStore(client)).build()) {
-      Options options = Options.none().withText(CommonOptions.OLDER_THAN, "0");
-      OptimizationReport report = tender.open("acme://bucket/events.lance").optimize(options);
-      assertThat(report.compaction().failures()).isEmpty();
-      assertThat(report.cleanup().failures()).isEmpty();
+      Options options = Options.none().withText(CommonOptions.OLDER_THAN, "30d");
+      tender.open("acme://bucket/events.lance").optimize(options).requireSuccess();
     }
 
     assertOptimized(before);
@@ -56,8 +53,8 @@ class OwnStorePageTest {
                     .addBinding("acme")
                     .toInstance(settings -> new AcmeStore(client)));
     try (Laketender tender = injector.getInstance(Laketender.class)) {
-      Options options = Options.none().withText(CommonOptions.OLDER_THAN, "0");
-      tender.open("acme://bucket/events.lance").optimize(options);
+      Options options = Options.none().withText(CommonOptions.OLDER_THAN, "30d");
+      tender.open("acme://bucket/events.lance").optimize(options).requireSuccess();
     }
 
     assertOptimized(before);
@@ -72,7 +69,13 @@ class OwnStorePageTest {
 
     assertThat(JAVA_BLOCK.matcher(Files.readString(Manual.page("own-store.md"))).results())
         .hasSize(4)
-        .allSatisfy(block -> assertThat(sources).contains(withoutSpace(block.group(1))));
+        .allSatisfy(
+            block ->
+                assertThat(sources)
+                    .contains(
+                        Stream.of(block.group(1).split("(?m)(?<=^import .{1,99};)"))
+                            .map(OwnStorePageTest::withoutSpace)
+                            .toList()));
   }
 
   private LanceJudge uploadNeglectedTable() throws IOException {
@@ -90,6 +93,12 @@ class OwnStorePageTest {
   }
 
   private void assertOptimized(LanceJudge before) throws IOException {
+    try (Laketender tender = Laketender.builder().store("acme", new AcmeStore(client)).build()) {
+      tender
+          .open(TABLE)
+          .cleanup(Options.none().withText(CommonOptions.OLDER_THAN, "0"))
+          .requireSuccess();
+    }
     Path table = directory.resolve("after");
     for (AcmeClient.Entry entry : client.list(TABLE).toList()) {
       Path file = table.resolve(entry.key().substring(TABLE.length()));
