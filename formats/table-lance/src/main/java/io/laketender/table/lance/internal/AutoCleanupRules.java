@@ -16,7 +16,7 @@ final class AutoCleanupRules {
   private static final String OLDER_THAN = TableConfig.OLDER_THAN.name();
   private static final String RETAIN_VERSIONS = TableConfig.RETAIN_VERSIONS.name();
   private static final String POLICY = PREFIX + "policy";
-  private static final String POLICY_INTERVAL = PREFIX + "policy_interval";
+  private static final String POLICY_INTERVAL = TableConfig.POLICY_INTERVAL.name();
   private static final String KEEP_ONE = PREFIX + "keep_one.";
 
   private AutoCleanupRules() {}

@@ -25,10 +25,12 @@ record Inventory(List<OwnedFile> owned, List<Location> foreign, Set<Location> pr
     List<Location> foreign = new ArrayList<>();
     Set<Location> present = new HashSet<>();
     List<List<ObjectInfo>> listings =
-        Listings.overlapped(
-            environment.io(),
-            OwnedFile.FOLDERS,
-            name -> Listings.all(environment.store(), table.folder(name)));
+        environment
+            .io()
+            .map(
+                OwnedFile.FOLDERS,
+                OwnedFile.FOLDERS.size(),
+                name -> Listings.all(environment.store(), table.folder(name)));
     for (List<ObjectInfo> listing : listings) {
       for (ObjectInfo file : listing) {
         present.add(file.location());

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.LaketenderException;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
@@ -19,7 +20,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -33,7 +33,7 @@ final class ReachableFiles {
   private static final int ATTEMPTS = 5;
 
   private final ObjectStore store;
-  private final Executor io;
+  private final Workers io;
   private final TableFolder table;
   private final Clones clones;
   private final Map<ObjectInfo, DamagedFileException> damaged = new HashMap<>();

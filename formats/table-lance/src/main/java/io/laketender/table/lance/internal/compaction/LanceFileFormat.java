@@ -15,7 +15,6 @@ import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.table.lance.internal.layout.FeatureFlag;
-import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.StoredFragments;
 import io.laketender.table.lance.internal.layout.TableFolder;
@@ -114,7 +113,7 @@ public final class LanceFileFormat implements FileFormat {
     List<StoredFragment> loadSources() {
       List<DataFragment> sources = input.getSources().getFragmentsList();
       return sources.stream().anyMatch(DataFragment::hasDeletionFile)
-          ? Listings.overlapped(context.io(), sources, fragments::load)
+          ? context.io().map(sources, sources.size(), fragments::load)
           : sources.stream().map(fragments::load).toList();
     }
 

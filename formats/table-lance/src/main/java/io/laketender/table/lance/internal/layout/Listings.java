@@ -6,10 +6,6 @@ import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -34,22 +30,5 @@ public final class Listings {
       }
       throw e;
     }
-  }
-
-  /** Makes the reads side by side, and throws the first failure once all have ended. */
-  public static <T, R> List<R> overlapped(Executor io, List<T> inputs, Function<T, R> read) {
-    if (inputs.size() < 2) {
-      return inputs.stream().map(read).toList();
-    }
-    List<CompletableFuture<R>> reads =
-        inputs.stream()
-            .map(input -> CompletableFuture.supplyAsync(() -> read.apply(input), io))
-            .toList();
-    try {
-      CompletableFuture.allOf(reads.toArray(CompletableFuture<?>[]::new)).join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
-    return reads.stream().map(CompletableFuture::join).toList();
   }
 }

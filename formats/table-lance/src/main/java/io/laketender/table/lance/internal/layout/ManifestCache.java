@@ -1,5 +1,6 @@
 package io.laketender.table.lance.internal.layout;
 
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.table.lance.proto.DataFragment;
@@ -8,7 +9,6 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -18,11 +18,11 @@ public final class ManifestCache {
   private static final int MIN_MANIFESTS_PER_RANGE = 8;
 
   private final ObjectStore store;
-  private final Executor io;
+  private final Workers io;
   private final List<ManifestRange> ranges = new ArrayList<>();
   private final Set<ObjectInfo> loaded = new HashSet<>();
 
-  public ManifestCache(ObjectStore store, Executor io) {
+  public ManifestCache(ObjectStore store, Workers io) {
     this.store = store;
     this.io = io;
   }
@@ -34,8 +34,9 @@ public final class ManifestCache {
    */
   public boolean load(Collection<ObjectInfo> files) {
     List<ObjectInfo> fresh = files.stream().filter(file -> !loaded.contains(file)).toList();
+    List<List<ObjectInfo>> parts = split(fresh);
     for (ManifestRange range :
-        Listings.overlapped(io, split(fresh), part -> ManifestRange.scan(store, part))) {
+        io.map(parts, parts.size(), part -> ManifestRange.scan(store, part))) {
       ranges.add(range);
       range.manifests().forEach(manifest -> loaded.add(manifest.file()));
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.laketender.core.DamagedFileException;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
@@ -15,7 +16,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Executor;
 import java.util.function.Function;
 
 /**
@@ -35,12 +35,12 @@ public record Refs(List<Ref> tags, List<Ref> branches) {
    */
   public record Ref(String name, String branch, long version, Location file) {}
 
-  public static Refs read(ObjectStore store, Executor io, Location root) {
+  public static Refs read(ObjectStore store, Workers io, Location root) {
     return new Refs(
         readAll(store, io, root.resolve(TAGS), "branch", "version"), readBranches(store, io, root));
   }
 
-  public static List<Ref> readBranches(ObjectStore store, Executor io, Location root) {
+  public static List<Ref> readBranches(ObjectStore store, Workers io, Location root) {
     return readAll(store, io, root.resolve(BRANCHES), "parentBranch", "parentVersion");
   }
 
@@ -64,7 +64,7 @@ public record Refs(List<Ref> tags, List<Ref> branches) {
   }
 
   private static List<Ref> readAll(
-      ObjectStore store, Executor io, Location folder, String branchKey, String versionKey) {
+      ObjectStore store, Workers io, Location folder, String branchKey, String versionKey) {
     List<Location> files =
         Listings.all(store, folder).stream()
             .map(ObjectInfo::location)
@@ -75,7 +75,7 @@ public record Refs(List<Ref> tags, List<Ref> branches) {
         file ->
             Listings.unlessMissing(() -> store.readAll(file))
                 .map(json -> parse(folder, file, json, branchKey, versionKey));
-    return Listings.overlapped(io, files, read).stream().flatMap(Optional::stream).toList();
+    return io.map(files, files.size(), read).stream().flatMap(Optional::stream).toList();
   }
 
   private static Ref parse(
