@@ -73,6 +73,21 @@ class ArchitectureTest {
   }
 
   @Test
+  void lanceIndexesUseOnlyThePartOfTheTableModuleThatIsMeantForThem() {
+    String indexes = "io.laketender.index.lance..";
+    mayUseOfTheProject(
+        indexes,
+        indexes,
+        "io.laketender.table.lance",
+        "io.laketender.table.lance.index",
+        "io.laketender.table.lance.proto",
+        "io.laketender.format.lance..",
+        "io.laketender.storage.local..",
+        CORE);
+    slices().matching("io.laketender.index.lance.(**)").should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
   void theCommandLineUsesOnlyWhatAnEmbedderCould() {
     noClasses()
         .that()

@@ -61,7 +61,9 @@ class IndexCommandTest {
     Path table = LanceFixtures.copy("index_fm", folder);
 
     assertThat(laketender("optimize", table).succeeds().out())
-        .contains("Compacted", "warning: the index text_idx is left as it was: lance-core cannot");
+        .contains(
+            "warning: the index text_idx is left as it was: lance-core cannot",
+            "--index-builder node");
     assertThat(
             laketender("index", table, "--json")
                 .succeeds()

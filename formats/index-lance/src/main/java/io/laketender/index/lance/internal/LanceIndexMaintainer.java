@@ -7,22 +7,18 @@ import io.laketender.index.lance.internal.fold.Folding;
 import io.laketender.index.lance.internal.fold.IndexSettings;
 import io.laketender.index.lance.internal.remap.CatchUp;
 import io.laketender.index.lance.internal.remap.RewriteRemap;
-import io.laketender.index.lance.internal.remap.Segments;
 import io.laketender.table.lance.index.IndexMaintainer;
 import io.laketender.table.lance.index.IndexedTable;
 import io.laketender.table.lance.index.RemapSettings;
-import io.laketender.table.lance.index.TableIndexes;
-import io.laketender.table.lance.proto.IndexSegment;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** Maintains the indexes of Lance tables. */
 public final class LanceIndexMaintainer implements IndexMaintainer {
   @Override
-  public Optional<String> obstacle(
-      IndexSegment segment, TableIndexes indexes, Environment environment) {
-    return new Segments(environment, indexes).obstacleTo(segment);
+  public Obstacles obstacles(Environment environment, Options options) {
+    IndexSettings.requireConsistent(options);
+    return new CompactionObstacles(environment, options);
   }
 
   @Override

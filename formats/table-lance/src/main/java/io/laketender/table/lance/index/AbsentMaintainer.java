@@ -13,9 +13,8 @@ final class AbsentMaintainer implements IndexMaintainer, IndexMaintainer.Remap {
   private static final String REASON = "laketender-index-lance is not on the class path";
 
   @Override
-  public Optional<String> obstacle(
-      IndexSegment segment, TableIndexes indexes, Environment environment) {
-    return Optional.of(REASON);
+  public Obstacles obstacles(Environment environment, Options options) {
+    return (fragment, segment, indexes) -> Optional.of(REASON);
   }
 
   @Override

@@ -3,6 +3,7 @@ package io.laketender.table.lance.index;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.table.Environment;
+import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.table.lance.proto.Transaction;
 import java.util.List;
@@ -18,14 +19,20 @@ public interface IndexMaintainer {
         .orElseGet(AbsentMaintainer::new);
   }
 
-  /** Why the rows that this segment covers must stay where they are, if so. */
-  Optional<String> obstacle(IndexSegment segment, TableIndexes indexes, Environment environment);
+  /** Starts looking for the fragments that a compaction with these options has to leave alone. */
+  Obstacles obstacles(Environment environment, Options options);
 
   /** Starts the index work of one commit of rewrites. */
   Remap startRemap(Environment environment, boolean defer, RemapSettings settings);
 
   /** Catches up with deferred remaps and indexes new rows, or in a dry run says that it would. */
   List<IndexReport.Index> update(IndexedTable table, Options options);
+
+  /** May remember its findings from one version to the next, since files never change. */
+  interface Obstacles {
+    /** Why the rows of a fragment that this segment covers must stay where they are, if so. */
+    Optional<String> to(DataFragment fragment, IndexSegment segment, TableIndexes indexes);
+  }
 
   /** Follows the attempts at one commit, and keeps what it has written for as long as that fits. */
   interface Remap {

@@ -1,5 +1,6 @@
 package io.laketender.table.lance.index;
 
+import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.table.CommitOutcome;
@@ -43,6 +44,18 @@ public final class IndexedTable {
   /** The indexes of the newest version. */
   public TableIndexes read() {
     return new TableIndexes(environment.store(), TableHead.read(environment.store(), folder));
+  }
+
+  /** Throws unless the newest version has an index of each name. */
+  public void requireIndexes(List<String> names) {
+    Set<String> present = read().byName().keySet();
+    for (String name : names) {
+      if (!present.contains(name)) {
+        throw new InvalidOptionException(
+            "%s has no index '%s'; it has %s"
+                .formatted(folder, name, present.isEmpty() ? "none" : String.join(", ", present)));
+      }
+    }
   }
 
   public Set<Long> committedVersions() {

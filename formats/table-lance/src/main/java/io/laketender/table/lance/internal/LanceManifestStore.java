@@ -52,6 +52,8 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   private final Clones clones;
   private final String tableName;
   private final TableFolder opened;
+  // Whether the user named this table, rather than a folder that holds it.
+  private final boolean isTarget;
   private final FileFormat fileFormat = new LanceFileFormat();
   // The batches of one plan are committed one by one, and each looks at the versions since the
   // plan.
@@ -64,12 +66,14 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
       IndexMaintainer maintainer,
       Clones clones,
       String tableName,
-      TableFolder opened) {
+      TableFolder opened,
+      boolean isTarget) {
     this.environment = environment;
     this.maintainer = maintainer;
     this.clones = clones;
     this.tableName = tableName;
     this.opened = opened;
+    this.isTarget = isTarget;
   }
 
   @Override
@@ -131,6 +135,9 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   public Outcome updateIndexes(Options options) {
     TableHead head = head(options);
     IndexedTable table = new IndexedTable(environment, head.listing().table());
+    if (isTarget) {
+      options.get(LanceOptions.INDEX_NAMES).ifPresent(table::requireIndexes);
+    }
     List<IndexReport.Index> indexes =
         head.file().indexSegments().isEmpty()
             ? List.of()
@@ -140,6 +147,11 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
     long version = table.committedVersions().stream().reduce(head.version(), Math::max);
     return new Outcome(
         new IndexReport.Table(tableName, version, indexes), table.committedVersions());
+  }
+
+  @Override
+  public Options forRepeatedUpdate(Options options) {
+    return options.without(LanceOptions.RETRAIN).without(LanceOptions.INDEX_PARTITIONS);
   }
 
   @Override

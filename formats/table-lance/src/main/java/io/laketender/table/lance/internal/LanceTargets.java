@@ -45,7 +45,7 @@ public final class LanceTargets {
               + " it with Lance");
     }
     if (holdsManifest(target)) {
-      return List.of(dataset(target, nameOf(target)));
+      return List.of(dataset(target, nameOf(target), true));
     }
     List<ManifestStore> tables = tablesIn(target);
     if (tables.isEmpty()) {
@@ -74,7 +74,7 @@ public final class LanceTargets {
         tables.add(new UnlistedTables(list, e));
       }
     }
-    names.forEach((folder, name) -> tables.add(dataset(folder, name)));
+    names.forEach((folder, name) -> tables.add(dataset(folder, name, false)));
     return tables;
   }
 
@@ -98,9 +98,9 @@ public final class LanceTargets {
         : name;
   }
 
-  private ManifestStore dataset(Location location, String table) {
+  private ManifestStore dataset(Location location, String table, boolean isTarget) {
     return new LanceManifestStore(
-        environment, maintainer, clones, table, folderAt(store.canonical(location)));
+        environment, maintainer, clones, table, folderAt(store.canonical(location)), isTarget);
   }
 
   /** A branch's folder looks like a table, but the tags that hold its versions lie further up. */

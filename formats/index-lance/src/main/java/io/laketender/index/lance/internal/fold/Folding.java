@@ -1,6 +1,7 @@
 package io.laketender.index.lance.internal.fold;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.UnsettledCommitException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
@@ -114,7 +115,7 @@ public final class Folding {
       }
       upload.keep();
       if (outcome instanceof CommitOutcome.Unknown unknown) {
-        throw unknown.cause();
+        throw new UnsettledCommitException(table.name(), unknown.cause());
       }
     }
     return build.outcome();

@@ -1,6 +1,7 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.UnsettledCommitException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
@@ -90,10 +91,7 @@ public final class CatchUp {
       }
       published = outcome instanceof CommitOutcome.Conflicted ? List.of() : added;
       if (outcome instanceof CommitOutcome.Unknown unknown) {
-        throw new LaketenderException(
-            "%s: cannot tell whether its indexes caught up (%s); run again once that is mended"
-                .formatted(table.name(), unknown.cause().getMessage()),
-            unknown.cause());
+        throw new UnsettledCommitException(table.name(), unknown.cause());
       }
       return outcome;
     } finally {

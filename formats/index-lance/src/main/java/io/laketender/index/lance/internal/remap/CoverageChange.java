@@ -3,6 +3,7 @@ package io.laketender.index.lance.internal.remap;
 import io.laketender.table.lance.index.IndexKind;
 import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
+import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.table.lance.proto.Transaction;
 import java.util.Collections;
@@ -36,7 +37,8 @@ record CoverageChange(
         RoaringBitmap outputs = SegmentEntries.idsOf(group.getNewFragmentsList());
         change.rewritten.or(sources);
         change.successors.or(outputs);
-        if (hasNewerOverlay(group, segment, fields)) {
+        if (group.getOldFragmentsList().stream()
+            .anyMatch(each -> hasNewerOverlay(each, segment, fields))) {
           change.outdated.or(outputs);
         }
       }
@@ -60,10 +62,8 @@ record CoverageChange(
         .formatted(IndexKind.of(segment).label(), segment.getName(), consequence);
   }
 
-  private static boolean hasNewerOverlay(
-      Transaction.Rewrite.Group group, IndexSegment segment, Set<Integer> fields) {
-    return group.getOldFragmentsList().stream()
-        .flatMap(fragment -> fragment.getOverlaysList().stream())
+  static boolean hasNewerOverlay(DataFragment fragment, IndexSegment segment, Set<Integer> fields) {
+    return fragment.getOverlaysList().stream()
         .filter(overlay -> overlay.getCommittedVersion() > segment.getDatasetVersion())
         .anyMatch(overlay -> !Collections.disjoint(fields, overlay.getDataFile().getFieldsList()));
   }

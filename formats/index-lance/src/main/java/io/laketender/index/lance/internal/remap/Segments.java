@@ -8,6 +8,7 @@ import io.laketender.index.lance.internal.segment.SegmentFormats;
 import io.laketender.table.lance.index.IndexKind;
 import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;
+import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.IndexSegment;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,13 @@ public final class Segments {
   /** Whether a segment can follow its rows. One that cannot stops covering them when they move. */
   static boolean canFollow(IndexSegment segment) {
     return SegmentFormats.isRemappable(segment);
+  }
+
+  /** Whether a rewrite of this fragment would take its rows out of the segment. */
+  public boolean wouldLose(IndexSegment segment, DataFragment fragment) {
+    return !canFollow(segment)
+        || (fragment.getOverlaysCount() > 0
+            && CoverageChange.hasNewerOverlay(fragment, segment, indexes.fieldsOf(segment)));
   }
 
   /** Why the rows that this segment covers must stay where they are, if so. */

@@ -37,7 +37,7 @@ class FixturesTest {
     Exam exam = new Exam(judge, table);
     long indexed = Runs.LOCAL.health(table).get(0).indexedRows();
 
-    CompactionReport.Table report = Runs.LOCAL.compact(table);
+    CompactionReport.Table report = Runs.LOCAL.compactAs(judge, table);
 
     assertThat(report.skips())
         .extracting(Skip::reason)

@@ -84,7 +84,7 @@ class MatrixTest {
     Path table = Runs.copy(original.table(), folder.resolve("t.lance"));
     TableIndexes before = Runs.indexes(table);
 
-    CompactionReport.Table report = Runs.LOCAL.compact(table, Corpus.TARGET);
+    CompactionReport.Table report = Runs.LOCAL.compactAs(writer, table, Corpus.TARGET);
 
     assertThat(report.skips()).extracting(Skip::reason).containsExactly("already full");
     assertThat(report.rewrites())
@@ -110,7 +110,7 @@ class MatrixTest {
     Path table = Runs.copy(original.table(), folder.resolve("t.lance"));
 
     CompactionReport.Table report =
-        Runs.LOCAL.compact(table, Corpus.TARGET, "defer_index_remap=true");
+        Runs.LOCAL.compactAs(writer, table, Corpus.TARGET, "defer_index_remap=true");
 
     assertThat(report.warnings())
         .filteredOn(warning -> warning.contains("remapped at once"))
@@ -126,7 +126,7 @@ class MatrixTest {
     } else {
       LanceDbJudge.of(table).run("await table.delete('id % 101 = 1')");
     }
-    Runs.LOCAL.compact(table, "defer_index_remap=true");
+    Runs.LOCAL.compactAs(writer, table, "defer_index_remap=true");
     assertThat(Runs.indexes(table).deferred()).hasSize(2);
     exam.passes(table, UNREMAPPED);
 
@@ -175,7 +175,7 @@ class MatrixTest {
   void lanceCanCompactAndFoldOnTopOfDeadEntries() {
     Original original = original(Exam.Judge.LANCEDB, "2.2", false);
     Path table = Runs.copy(original.table(), folder.resolve("t.lance"));
-    Runs.LOCAL.compact(table, Corpus.TARGET);
+    Runs.LOCAL.compactAs(Exam.Judge.LANCEDB, table, Corpus.TARGET);
 
     LanceDbJudge.of(table).run("await table.optimize()");
 

@@ -16,6 +16,7 @@ import io.laketender.core.report.IndexReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
+import io.laketender.index.lance.internal.NodeBuilder;
 import io.laketender.storage.local.LocalStore;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.index.IndexedTable;
@@ -91,6 +92,13 @@ record Runs(ObjectStore store) {
 
   CompactionReport.Table compact(Path table, String... settings) {
     return only(call(table, opened -> opened.compact(options(settings))));
+  }
+
+  /** Compacts with the builder of the Lance that wrote the table, which can refill its indexes. */
+  CompactionReport.Table compactAs(Exam.Judge writer, Path table, String... settings) {
+    Options builder =
+        writer == Exam.Judge.LANCEDB ? NodeBuilder.options(table.getParent()) : Options.none();
+    return only(call(table, opened -> opened.compact(options(settings).over(builder))));
   }
 
   /** Plans and executes, and commits nothing. */

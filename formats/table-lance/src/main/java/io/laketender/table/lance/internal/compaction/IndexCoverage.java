@@ -2,14 +2,13 @@ package io.laketender.table.lance.internal.compaction;
 
 import static java.util.stream.Collectors.joining;
 
-import io.laketender.core.table.Environment;
+import io.laketender.core.storage.ObjectStore;
 import io.laketender.table.lance.index.IndexMaintainer;
 import io.laketender.table.lance.index.TableIndexes;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.IndexSegment;
-import io.laketender.table.lance.proto.Uuid;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,20 +19,11 @@ import java.util.TreeSet;
 /** What the indexes that cover a fragment mean for rewriting it. */
 final class IndexCoverage {
   private final TableIndexes indexes;
-  private final IndexMaintainer maintainer;
-  private final Environment environment;
-  private final Map<Uuid, Optional<String>> obstacles;
+  private final IndexMaintainer.Obstacles obstacles;
 
-  /** Looks at a version. The {@code obstacles} found before are kept, since files never change. */
-  IndexCoverage(
-      Environment environment,
-      IndexMaintainer maintainer,
-      TableHead head,
-      Map<Uuid, Optional<String>> obstacles) {
+  IndexCoverage(ObjectStore store, TableHead head, IndexMaintainer.Obstacles obstacles) {
+    this.indexes = new TableIndexes(store, head);
     this.obstacles = obstacles;
-    this.indexes = new TableIndexes(environment.store(), head);
-    this.maintainer = maintainer;
-    this.environment = environment;
   }
 
   TableIndexes indexes() {
@@ -50,8 +40,7 @@ final class IndexCoverage {
     Map<String, Set<String>> namesByReason = new TreeMap<>();
     for (IndexSegment segment : indexes.covering(fragment.getId())) {
       obstacles
-          .computeIfAbsent(
-              segment.getUuid(), unused -> maintainer.obstacle(segment, indexes, environment))
+          .to(fragment, segment, indexes)
           .ifPresent(
               reason ->
                   namesByReason

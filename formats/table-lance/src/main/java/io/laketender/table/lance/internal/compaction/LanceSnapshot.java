@@ -55,7 +55,8 @@ public final class LanceSnapshot implements Snapshot {
     this.warnings = new ArrayList<>(config.compactionWarnings());
     this.tableVersion = KnownFeatures.fileVersion(head.manifest());
     this.targetVersion = settings.fileVersion().orElse(tableVersion);
-    this.coverage = new IndexCoverage(environment, maintainer, head, new HashMap<>());
+    this.coverage =
+        new IndexCoverage(environment.store(), head, maintainer.obstacles(environment, options));
     if (settings.defersIndexRemap() && FeatureFlag.STABLE_ROW_IDS.isSetIn(head.manifest())) {
       throw new LaketenderException(
           "%s has stable row ids, so there is no remap to defer; turn %s off"

@@ -20,7 +20,6 @@ import io.laketender.table.lance.internal.layout.VersionWriter;
 import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.FileEntry;
 import io.laketender.table.lance.proto.IndexSegment;
-import io.laketender.table.lance.proto.Uuid;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -34,7 +33,6 @@ import java.util.stream.Stream;
 /** One call to commit rewrites, which tries again for as long as other writers get in first. */
 public final class RewriteCommit {
   private final Environment environment;
-  private final IndexMaintainer maintainer;
   private final TableFolder table;
   private final List<FinishedRewrite> rewrites;
   private final Map<String, String> properties;
@@ -42,7 +40,7 @@ public final class RewriteCommit {
   private final VersionWriter writer;
   private final FragmentIds ids;
   private final IndexMaintainer.Remap remap;
-  private final Map<Uuid, Optional<String>> indexObstacles = new HashMap<>();
+  private final IndexMaintainer.Obstacles indexObstacles;
   private List<IndexSegment> publishedIndexes = List.of();
 
   /**
@@ -60,7 +58,7 @@ public final class RewriteCommit {
       Runnable checkpoint,
       ManifestCache laterVersions) {
     this.environment = environment;
-    this.maintainer = maintainer;
+    this.indexObstacles = maintainer.obstacles(environment, options);
     this.table = table;
     this.rewrites = results.stream().map(FinishedRewrite::of).toList();
     this.properties = options.get(LanceOptions.TRANSACTION_PROPERTIES).orElse(Map.of());
@@ -100,7 +98,7 @@ public final class RewriteCommit {
       return Optional.empty();
     }
     Map<String, Long> committed = committedFiles(head);
-    IndexCoverage coverage = new IndexCoverage(environment, maintainer, head, indexObstacles);
+    IndexCoverage coverage = new IndexCoverage(environment.store(), head, indexObstacles);
     RewriteConflicts conflicts = new RewriteConflicts(head.file(), coverage);
     NextVersion next = new NextVersion(head);
     long version = head.version() + 1;

@@ -39,6 +39,10 @@ final class RewriteConflicts {
       if (change.isPresent()) {
         return Optional.of("fragment " + source.getId() + " " + change.get() + " meanwhile");
       }
+      Optional<String> obstacle = indexes.obstacleTo(source);
+      if (obstacle.isPresent()) {
+        return Optional.of("fragment " + source.getId() + " is now " + obstacle.get());
+      }
     }
     if (rewrite.sources().stream()
             .map(each -> indexes.segmentsOver(each.getId()))
@@ -70,6 +74,6 @@ final class RewriteConflicts {
     if (!current.equals(source)) {
       return Optional.of("got other data files");
     }
-    return indexes.obstacleTo(current).map(obstacle -> "was indexed");
+    return Optional.empty();
   }
 }
