@@ -25,6 +25,10 @@ class CatalogFileTest {
   private static final String WRITE =
       "UPDATE ducklake_snapshot_changes SET author = 'other' WHERE snapshot_id = 0";
 
+  private static final String STORAGE_VERSION =
+      "SELECT tags['storage_version'] FROM duckdb_databases() WHERE database_name ="
+          + " current_database()";
+
   @TempDir Path directory;
 
   @Test
@@ -70,6 +74,54 @@ class CatalogFileTest {
 
       statement.execute("DETACH mine");
       assertThat(Tender.rows(tender.lake().mergeAdjacentFiles(Options.none()))).hasSize(1);
+    }
+  }
+
+  @Test
+  void keepsAStorageVersionThatOlderClientsRead() {
+    try (TestLake lake = LakeCase.named("merge_small_appends").load(CatalogKind.DUCKDB, directory);
+        Tender tender = Tender.on(lake)) {
+      var before = lake.query(STORAGE_VERSION);
+
+      assertThat(Tender.rows(tender.lake().mergeAdjacentFiles(Options.none()))).hasSize(1);
+
+      assertThat(lake.query(STORAGE_VERSION)).isEqualTo(before);
+      assertThat(before.get(0).get(0)).startsWith("v1.");
+    }
+  }
+
+  @Test
+  void mayHaveTheStorageVersionOfDuckDb2() throws IOException {
+    try (TestLake old = LakeCase.named("merge_small_appends").load(CatalogKind.DUCKDB, directory);
+        TestLake lake = TestLake.onDuckDb(Files.createDirectory(directory.resolve("new")))) {
+      old.execute(
+          "ATTACH '%s' AS made (STORAGE_VERSION 'latest'); COPY FROM DATABASE catalog TO made; DETACH made"
+              .formatted(lake.root().resolve("catalog.ducklake")));
+      assertThat(lake.query(STORAGE_VERSION).get(0).get(0)).startsWith("v2.");
+
+      try (Tender tender = Tender.on(lake)) {
+        assertThat(Tender.rows(tender.lake().mergeAdjacentFiles(Options.none()))).hasSize(1);
+      }
+    }
+  }
+
+  @Test
+  void mayStoreADataPathThatStartsFromHome() {
+    try (TestLake lake = LakeCase.named("merge_small_appends").load(CatalogKind.DUCKDB, directory);
+        Tender tender = Tender.on(lake)) {
+      Path home = Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
+      lake.execute(
+          "UPDATE ducklake_metadata SET value = '~/%s/' WHERE key = 'data_path'"
+              .formatted(home.relativize(lake.dataPath())));
+
+      assertThat(
+              Tender.rows(
+                  tender
+                      .lake()
+                      .mergeAdjacentFiles(Tender.options("table=\"T\"", "schema=\"main\""))))
+          .hasSize(1);
+
+      assertThat(lake.files()).hasSize(6);
     }
   }
 

@@ -139,6 +139,21 @@ class CommitTest {
     }
   }
 
+  @Test
+  void aSnapshotSaysWhoMadeItAndWhy() {
+    try (TestLake lake = LakeCase.named("merge_small_appends").load(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(lake)) {
+      succeeded(tender.lake().mergeAdjacentFiles(Options.none()).failures());
+
+      assertThat(
+              lake.query(
+                      "SELECT author, commit_message FROM ducklake_snapshot_changes ORDER BY"
+                          + " snapshot_id DESC")
+                  .get(0))
+          .containsExactly("Laketender", "main.t: merged small files");
+    }
+  }
+
   @ParameterizedTest
   @EnumSource
   void aSnapshotCarriesItsMessageAndItsTime(CatalogKind kind) {

@@ -29,6 +29,12 @@ final class RandomStatements {
     Collections.shuffle(alterations, random);
   }
 
+  /** The extension's CHECKPOINT fails on a table that is sorted by a macro. */
+  RandomStatements withoutMacros() {
+    alterations.removeIf(statement -> statement.contains("MACRO"));
+    return this;
+  }
+
   String first() {
     return noted(
         "CREATE TABLE t (id INTEGER, n INTEGER, kind VARCHAR, x DOUBLE, spare DATE,"

@@ -4,7 +4,6 @@ import static io.laketender.table.ducklake.Tender.options;
 import static io.laketender.table.ducklake.Tender.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.laketender.core.option.Options;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.testsupport.ducklake.ExtensionClient;
 import io.laketender.testsupport.ducklake.TestLake;
@@ -40,7 +39,7 @@ class TwinLakesTest {
   @ValueSource(strings = {"ENCRYPTED false", "ENCRYPTED true"})
   void optimizeLeavesNoMoreThanCheckpointDoes(String encryption) throws IOException {
     RandomStatements statements =
-        new RandomStatements(new Random(Long.getLong("ducklake.seed", 0)));
+        new RandomStatements(new Random(Long.getLong("ducklake.seed", 0))).withoutMacros();
     try (TestLake ours = TestLake.onPostgres(directory.resolve("ours"));
         TestLake twin = TestLake.onPostgres(directory.resolve("twin"));
         ExtensionClient ourWriter = new ExtensionClient().attach(ours, encryption);
@@ -54,7 +53,8 @@ class TwinLakesTest {
         writes = "SELECT 1";
 
         twinWriter.execute("CHECKPOINT");
-        OptimizationReport report = tender.maintenance().optimize(Options.none());
+        // With its past moved, the catalog looks like another one to a cleanup.
+        OptimizationReport report = tender.maintenance().optimize(options("claim_data_path"));
         succeeded(report.compaction().failures());
         succeeded(report.cleanup().failures());
 

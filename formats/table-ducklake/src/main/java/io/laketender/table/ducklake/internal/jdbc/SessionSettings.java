@@ -10,6 +10,7 @@ import java.util.Map;
 /** Sets, for one transaction, each setting of the database that shapes a value or a wait. */
 final class SessionSettings {
   private static final Duration LONGEST_READING = Duration.ofMinutes(30);
+  private static final Duration LONGEST_IDLE_READING = Duration.ofMinutes(5);
   private static final Duration LONGEST_WRITING = Duration.ofMinutes(5);
 
   private static final Map<String, String> POSTGRES_VALUES =
@@ -45,7 +46,7 @@ final class SessionSettings {
   private static void applyToPostgres(Sql sql, Access access, Deadlines deadlines) {
     boolean reading = access == Access.READ;
     Duration whole = reading ? LONGEST_READING : LONGEST_WRITING;
-    Duration idle = reading ? LONGEST_WRITING : deadlines.idle();
+    Duration idle = reading ? LONGEST_IDLE_READING : deadlines.idle();
     Map<String, Object> values = new HashMap<>(POSTGRES_VALUES);
     // Others queue behind a lock that is waited for.
     values.put("lock_timeout", access == Access.ASIDE ? "50ms" : "1s");
@@ -54,6 +55,7 @@ final class SessionSettings {
     values.put("tcp_user_timeout", idle.toMillis());
     values.put("statement_timeout", whole.toMillis());
     values.put("transaction_timeout", whole.toMillis());
+    // Older servers lack some of these. A commit must be durable, since files are deleted after it.
     sql.execute(
         """
         SET TRANSACTION ISOLATION LEVEL %s;
