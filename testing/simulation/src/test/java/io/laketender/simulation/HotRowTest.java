@@ -1,13 +1,15 @@
 package io.laketender.simulation;
-import java.util.List;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Options;
+import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.OptimizationReport;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import io.laketender.core.option.Options;
-import io.laketender.core.option.CommonOptions;
-import io.laketender.core.report.CompactionReport;
-import java.util.ArrayList;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A writer updates one row more often than a run can rewrite the fragment that holds it. */
 class HotRowTest {
