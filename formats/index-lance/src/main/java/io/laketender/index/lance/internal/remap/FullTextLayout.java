@@ -1,6 +1,7 @@
 package io.laketender.index.lance.internal.remap;
 
 import io.laketender.format.lance.internal.column.RowCursor;
+import io.laketender.index.lance.internal.segment.AddressSetFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

@@ -6,6 +6,7 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.table.Environment;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.file.OpenFile;
+import io.laketender.index.lance.internal.segment.AddressSetFormat;
 import io.laketender.table.lance.index.TableVersion;
 import io.laketender.table.lance.proto.DataFragment;
 import io.laketender.table.lance.proto.FragmentReuse;

@@ -1,7 +1,7 @@
 package io.laketender.index.lance.internal.segment;
 
-import static io.laketender.index.lance.internal.remap.AddressSetFormat.SIZED;
-import static io.laketender.index.lance.internal.remap.AddressSetFormat.TREE_MAP;
+import static io.laketender.index.lance.internal.segment.AddressSetFormat.SIZED;
+import static io.laketender.index.lance.internal.segment.AddressSetFormat.TREE_MAP;
 
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;

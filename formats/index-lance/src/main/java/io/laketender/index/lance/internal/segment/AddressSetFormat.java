@@ -1,14 +1,12 @@
-package io.laketender.index.lance.internal.remap;
+package io.laketender.index.lance.internal.segment;
 
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The two ways in which Lance stores a set of addresses: a Roaring bitmap for each fragment. */
@@ -24,21 +22,6 @@ public enum AddressSetFormat {
     this.countBytes = countBytes;
   }
 
-  /** A stored set with its new addresses. */
-  Slice remap(Slice stored, AddressMap map) {
-    SortedMap<Long, RoaringBitmap> moved = new TreeMap<>();
-    decode(stored)
-        .forEach(
-            (fragment, offsets) -> {
-              if (map.stays(fragment)) {
-                moved.computeIfAbsent(fragment, unused -> new RoaringBitmap()).or(offsets);
-              } else {
-                move(fragment, offsets, map, moved);
-              }
-            });
-    return encode(moved);
-  }
-
   public SortedMap<Long, RoaringBitmap> decode(Slice in) {
     SortedMap<Long, RoaringBitmap> set = new TreeMap<>();
     for (long left = in.read(countBytes); left != 0; left--) {
@@ -51,7 +34,7 @@ public enum AddressSetFormat {
     return set;
   }
 
-  Slice encode(SortedMap<Long, RoaringBitmap> set) {
+  public Slice encode(SortedMap<Long, RoaringBitmap> set) {
     Sink out = new Sink();
     out.writeInteger(countBytes, set.values().stream().filter(each -> !each.isEmpty()).count());
     set.forEach(
@@ -72,7 +55,7 @@ public enum AddressSetFormat {
   }
 
   /** Consumes one 32-bit Roaring bitmap. */
-  static RoaringBitmap bitmap(Slice in) {
+  public static RoaringBitmap bitmap(Slice in) {
     RoaringBitmap bitmap = new RoaringBitmap();
     try {
       bitmap.deserialize(in.asBuffer());
@@ -82,22 +65,5 @@ public enum AddressSetFormat {
     MalformedException.require(bitmap.validate(), "a Roaring bitmap in it contradicts its headers");
     in.consume(bitmap.serializedSizeInBytes());
     return bitmap;
-  }
-
-  private static void move(
-      long fragment, RoaringBitmap offsets, AddressMap map, Map<Long, RoaringBitmap> moved) {
-    long targetId = -1;
-    RoaringBitmap target = new RoaringBitmap();
-    for (IntIterator rest = offsets.getIntIterator(); rest.hasNext(); ) {
-      long address = map.apply(AddressMap.address(fragment, Integer.toUnsignedLong(rest.next())));
-      if (address == AddressMap.GONE) {
-        continue;
-      }
-      if (AddressMap.fragmentOf(address) != targetId) {
-        targetId = AddressMap.fragmentOf(address);
-        target = moved.computeIfAbsent(targetId, unused -> new RoaringBitmap());
-      }
-      target.add((int) address);
-    }
   }
 }
