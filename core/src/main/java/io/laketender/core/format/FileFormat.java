@@ -12,6 +12,14 @@ public interface FileFormat {
   /** Writes the task's live rows, in order, into new and complete files. */
   RewriteResult rewrite(RewriteTask task, RewriteContext context);
 
+  /**
+   * Whether a task reads from the open table what no plan may hold, such as encryption keys. It
+   * then runs in the process that has the table open, and never on a cluster. Does no I/O.
+   */
+  default boolean needsOpenTable(RewriteTask task) {
+    return false;
+  }
+
   /** The folder below which {@link #rewrite} puts all files of this task. Does no I/O. */
   Location outputFolder(RewriteTask task);
 

@@ -23,7 +23,17 @@ public record Fragment(
     String groupKey,
     boolean mustRewrite,
     Optional<String> heldBecause,
-    boolean heldByChoice) {
+    boolean heldByChoice,
+    Kind kind) {
+  /** Where a fragment's content lies. Its id is unique among those of its kind. */
+  public enum Kind {
+    FILES,
+    /** Rows that the table keeps with its metadata, and that a rewrite flushes to files. */
+    INLINED_ROWS,
+    /** Deletes from one data file, which a rewrite flushes to one delete file. */
+    INLINED_DELETES
+  }
+
   /** A fragment that only an obstacle holds, if anything does. */
   public Fragment(
       long id,
@@ -34,24 +44,50 @@ public record Fragment(
       String groupKey,
       boolean mustRewrite,
       Optional<String> heldBecause) {
-    this(id, rows, deletedRows, bytes, files, groupKey, mustRewrite, heldBecause, false);
+    this(
+        id, rows, deletedRows, bytes, files, groupKey, mustRewrite, heldBecause, false, Kind.FILES);
   }
 
   /** This fragment, left out because options or config say so. */
   public Fragment excluded(String reason) {
     return new Fragment(
-        id, rows, deletedRows, bytes, files, groupKey, mustRewrite, Optional.of(reason), true);
+        id,
+        rows,
+        deletedRows,
+        bytes,
+        files,
+        groupKey,
+        mustRewrite,
+        Optional.of(reason),
+        true,
+        kind);
   }
 
   /** This fragment, held by this obstacle or by none. */
   public Fragment withObstacle(Optional<String> obstacle) {
-    return new Fragment(id, rows, deletedRows, bytes, files, groupKey, mustRewrite, obstacle);
+    return new Fragment(
+        id, rows, deletedRows, bytes, files, groupKey, mustRewrite, obstacle, false, kind);
   }
 
   /** This fragment, to be merged only with others of this key. */
   public Fragment withGroupKey(String key) {
     return new Fragment(
-        id, rows, deletedRows, bytes, files, key, mustRewrite, heldBecause, heldByChoice);
+        id, rows, deletedRows, bytes, files, key, mustRewrite, heldBecause, heldByChoice, kind);
+  }
+
+  /** This fragment, as one of another kind. */
+  public Fragment withKind(Kind other) {
+    return new Fragment(
+        id,
+        rows,
+        deletedRows,
+        bytes,
+        files,
+        groupKey,
+        mustRewrite,
+        heldBecause,
+        heldByChoice,
+        other);
   }
 
   public long liveRows() {

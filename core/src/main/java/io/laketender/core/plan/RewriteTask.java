@@ -15,4 +15,12 @@ public record RewriteTask(String table, long readVersion, List<Fragment> sources
   public long liveRows() {
     return sources.stream().mapToLong(Fragment::liveRows).sum();
   }
+
+  /**
+   * Whether it moves what is inlined to files. Only running such a task tells how many rows it
+   * writes, so {@link #liveRows} is an estimate.
+   */
+  public boolean flushes() {
+    return sources.stream().anyMatch(source -> source.kind() != Fragment.Kind.FILES);
+  }
 }

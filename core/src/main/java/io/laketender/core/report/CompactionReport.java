@@ -78,5 +78,10 @@ public record CompactionReport(
     public Rewrite {
       sources = List.copyOf(sources);
     }
+
+    /** Whether it moved what was inlined to files. */
+    public boolean flushes() {
+      return sources.stream().anyMatch(source -> source.kind() != Fragment.Kind.FILES);
+    }
   }
 }

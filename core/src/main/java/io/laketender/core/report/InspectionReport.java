@@ -47,6 +47,7 @@ public record InspectionReport(
    * One table at its latest version.
    *
    * @param versions the number of versions in its whole history
+   * @param inlinedRows live rows that are in no fragment, but kept with the metadata
    * @param details facts of the format's own, for display; their names and values may change
    */
   public record Table(
@@ -55,6 +56,7 @@ public record InspectionReport(
       long version,
       int versions,
       List<Fragment> fragments,
+      long inlinedRows,
       List<IndexHealth> indexes,
       Map<String, String> details) {
     private static final long FIRST_BUCKET_BYTES = 4 << 10;
@@ -63,6 +65,11 @@ public record InspectionReport(
       fragments = List.copyOf(fragments);
       indexes = List.copyOf(indexes);
       details = Collections.unmodifiableMap(new LinkedHashMap<>(details));
+    }
+
+    /** The rows that a query sees. */
+    public long liveRows() {
+      return inlinedRows + fragments.stream().mapToLong(Fragment::liveRows).sum();
     }
 
     /** The fragments by size, in steps of four, from the smallest bucket in use to the largest. */

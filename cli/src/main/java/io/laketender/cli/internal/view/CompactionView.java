@@ -4,6 +4,9 @@ import static io.laketender.cli.internal.console.Humanize.bytes;
 import static io.laketender.cli.internal.console.Humanize.count;
 import static io.laketender.cli.internal.console.Humanize.number;
 import static io.laketender.cli.internal.console.Humanize.ranges;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.summingLong;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,6 +22,8 @@ import io.laketender.core.report.RemainingWork;
 import io.laketender.core.report.Skip;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** What a compaction did or would do, and what it left alone. */
 public record CompactionView(CompactionReport report) implements View {
@@ -30,6 +35,11 @@ public record CompactionView(CompactionReport report) implements View {
     for (Table table : report.tables()) {
       if (table.rewrites().isEmpty()) {
         page.heading("Nothing to compact in " + table.name());
+      } else if (flushes(table)) {
+        page.heading(
+            report.dryRun()
+                ? "Would flush " + flushed(table)
+                : "Flushed " + flushed(table) + ", now at version " + table.version());
       } else if (report.dryRun()) {
         page.heading("Would compact " + table.name());
         printTotals(page, table);
@@ -41,6 +51,29 @@ public record CompactionView(CompactionReport report) implements View {
       printNotes(page, table);
     }
     autoCleanups().print(page, complete);
+  }
+
+  static boolean flushes(Table table) {
+    return table.rewrites().stream().anyMatch(Rewrite::flushes);
+  }
+
+  /** Such as "3 inlined rows and 2 deletes of main.events to 2 files". */
+  static String flushed(Table table) {
+    Map<Fragment.Kind, Long> counts =
+        table.rewrites().stream()
+            .flatMap(rewrite -> rewrite.sources().stream())
+            .collect(groupingBy(Fragment::kind, TreeMap::new, summingLong(Fragment::rows)));
+    String what =
+        counts.entrySet().stream()
+            .map(
+                kind ->
+                    count(
+                        kind.getValue(),
+                        kind.getKey() == Fragment.Kind.INLINED_ROWS ? "inlined row" : "delete"))
+            .collect(joining(" and "));
+    return "%s of %s to %s"
+        .formatted(
+            what, table.name(), count(RewriteTotals.of(table.rewrites()).filesAdded(), "file"));
   }
 
   private void printTotals(Page page, Table table) {

@@ -30,10 +30,10 @@ record Findings(InspectionReport report) {
   /** A table's figures by their labels, in the order in which they are shown. */
   static Map<String, String> facts(InspectionReport.Table table) {
     FragmentTotals totals = FragmentTotals.of(table.fragments());
-    long storedRows = totals.liveRows() + totals.deletedRows();
+    long storedRows = table.liveRows() + totals.deletedRows();
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("Version", table.version() + " (" + count(table.versions(), "version") + " kept)");
-    facts.put("Live rows", number(totals.liveRows()));
+    facts.put("Live rows", number(table.liveRows()));
     facts.put(
         "Deleted rows",
         number(totals.deletedRows()) + " (" + percent(totals.deletedRows(), storedRows) + ")");
@@ -120,6 +120,9 @@ record Findings(InspectionReport report) {
 
   private static String rewriting(CompactionReport.Table table) {
     RewriteTotals totals = RewriteTotals.of(table.rewrites());
+    if (CompactionView.flushes(table)) {
+      return "optimize would flush %s.".formatted(CompactionView.flushed(table));
+    }
     long deleted = totals.removed().deletedRows();
     return "optimize would rewrite %s of %s as %s%s."
         .formatted(

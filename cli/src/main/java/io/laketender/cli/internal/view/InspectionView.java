@@ -96,7 +96,7 @@ public record InspectionView(InspectionReport report, boolean check) implements 
         .put("format", table.format())
         .put("version", table.version())
         .put("versions", table.versions())
-        .put("rows", totals.liveRows())
+        .put("rows", table.liveRows())
         .put("deleted_rows", totals.deletedRows())
         .put("fragments", totals.fragments())
         .put("files", totals.files())

@@ -102,7 +102,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
 
   private Rewrites start(List<RewriteTask> tasks) {
     Optional<Cluster> cluster = resources.settings().cluster();
-    if (cluster.isEmpty()) {
+    if (cluster.isEmpty() || tasks.stream().anyMatch(history.fileFormat()::needsOpenTable)) {
       return startHere(tasks);
     }
     history.endPlanning();

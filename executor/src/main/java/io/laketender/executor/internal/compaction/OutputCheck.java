@@ -14,7 +14,7 @@ record OutputCheck(FileFormat format, boolean comparesRows) {
   RewriteResult passed(RewriteResult result, TaskContext context) {
     RewriteTask task = result.task();
     long written = result.fragments().stream().mapToLong(RewriteResult.NewFragment::rows).sum();
-    if (written != task.liveRows()) {
+    if (!task.flushes() && written != task.liveRows()) {
       throw refusal(task, "has %d rows instead of %d".formatted(written, task.liveRows()));
     }
     format.check(result, context);

@@ -45,6 +45,9 @@ public final class Messages {
             .setGroupKey(source.groupKey())
             .setMustRewrite(source.mustRewrite());
     source.heldBecause().ifPresent(stored::setHeldBecause);
+    if (source.kind() != Fragment.Kind.FILES) {
+      stored.setKind(source.kind().name());
+    }
     return stored.build();
   }
 
@@ -81,14 +84,15 @@ public final class Messages {
 
   private static Fragment decode(StoredSource source) {
     return new Fragment(
-        source.getId(),
-        source.getRows(),
-        source.getDeletedRows(),
-        source.getBytes(),
-        source.getFiles(),
-        source.getGroupKey(),
-        source.getMustRewrite(),
-        source.hasHeldBecause() ? Optional.of(source.getHeldBecause()) : Optional.empty());
+            source.getId(),
+            source.getRows(),
+            source.getDeletedRows(),
+            source.getBytes(),
+            source.getFiles(),
+            source.getGroupKey(),
+            source.getMustRewrite(),
+            source.hasHeldBecause() ? Optional.of(source.getHeldBecause()) : Optional.empty())
+        .withKind(source.hasKind() ? Fragment.Kind.valueOf(source.getKind()) : Fragment.Kind.FILES);
   }
 
   private static RewriteResult.NewFragment decode(StoredOutput output) {

@@ -2,6 +2,7 @@ package io.laketender.executor.internal.run;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
+import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.InspectionReport;
@@ -63,12 +64,22 @@ final class InspectionRun {
               snapshot.version(),
               versions,
               snapshot.fragments(),
+              inlinedRows(prepared, plan.forecast().name()),
               snapshot.indexes(),
               snapshot.details()));
     }
     if (history.isPresent()) {
       survey(store.name(), history.get(), compacted.plannedTasks());
     }
+  }
+
+  private static long inlinedRows(Compacted flushes, String table) {
+    return flushes.plans().stream()
+        .filter(plan -> plan.forecast().name().equals(table))
+        .flatMap(plan -> plan.snapshot().fragments().stream())
+        .filter(fragment -> fragment.kind() == Fragment.Kind.INLINED_ROWS)
+        .mapToLong(Fragment::liveRows)
+        .sum();
   }
 
   private void survey(String name, History history, List<RewriteTask> planned) {

@@ -9,6 +9,7 @@ import io.laketender.table.ducklake.internal.LakeStore;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.jdbc.CatalogAddress;
 import io.laketender.table.ducklake.internal.jdbc.Connector;
+import io.laketender.table.ducklake.internal.job.JobCatalog;
 import io.laketender.table.ducklake.internal.job.LakeFileFormat;
 import java.util.List;
 import java.util.function.Function;
@@ -64,6 +65,6 @@ public final class DuckLakeTableFormat implements TableFormat {
 
   @Override
   public FileFormat fileFormat() {
-    return new LakeFileFormat();
+    return new LakeFileFormat(JobCatalog.NONE);
   }
 }

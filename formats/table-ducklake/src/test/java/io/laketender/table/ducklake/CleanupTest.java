@@ -276,10 +276,13 @@ class CleanupTest {
         assertThat(disk.injected()).isZero();
         assertThat(directory.resolve("catalog.ducklake")).hasBinaryContent(catalog);
         disk.heal();
+        List<String> existing = lake.files();
         CleanupReport real = run.apply(options(EVERYTHING));
 
         succeeded(real.failures());
+        // A merge writes deleted rows to files of their own, which this expiry frees at once.
         assertThat(real.histories().get(0).deleted())
+            .filteredOn(gone -> existing.stream().anyMatch(gone.file().location().path()::endsWith))
             .isNotEmpty()
             .isEqualTo(forecast.histories().get(0).deleted());
         assertThat(real.histories().get(0).expired())

@@ -13,6 +13,8 @@ import io.laketender.storage.local.LocalStore;
 import io.laketender.testkit.FaultyStore;
 import io.laketender.testkit.Operation;
 import io.laketender.testsupport.ducklake.CatalogKind;
+import io.laketender.testsupport.ducklake.History;
+import io.laketender.testsupport.ducklake.LakeReader;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -111,16 +113,15 @@ class ConflictTest {
 
   @ParameterizedTest
   @EnumSource
-  void aFlushLeavesLaterRowsInlinedAndYieldsToADelete(CatalogKind kind) {
+  void aFlushLeavesLaterRowsInlinedAndKeepsARacingDelete(CatalogKind kind) {
     start(kind);
     client.insertInlined(table, 2).commit();
     List<RewriteResult> flushed = tender.prepare("compact_only=flush");
     client.deleteInlinedRow(table, 30).commit();
-    assertConflict(flushed, "inlined rows were deleted");
-
-    flushed = tender.prepare("compact_only=flush");
     client.insertInlined(table, 3).commit();
+    History before = LakeReader.history(client.lake());
     assertThat(commit(flushed).rewrites()).hasSize(1);
+    assertThat(LakeReader.history(client.lake()).limitedTo(before)).isEqualTo(before);
     assertThat(client.numbers("SELECT row_id FROM ducklake_inlined_data_" + table + "_0"))
         .containsExactlyInAnyOrder(32L, 33L, 34L);
     assertThat(client.ids(table)).isEqualTo(idsWithout(35, 30));

@@ -54,6 +54,27 @@ class InspectionTest {
   }
 
   @Test
+  void countsInlinedRowsAsLiveAndForecastsTheirFlush() {
+    try (Client client = Client.onNewLake(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(client.lake())) {
+      long table = client.createTable("events");
+      client.insertFile(table, 10).commit();
+      client.insertInlined(table, 3).commit();
+      client.deleteInlinedRow(table, 11).commit();
+
+      InspectionReport inspection = tender.maintenance().inspect(options("table=events"));
+
+      assertThat(inspection.tables().get(0).liveRows()).isEqualTo(12);
+      assertThat(inspection.forecast().compaction().tables())
+          .flatExtracting(forecast -> forecast.rewrites())
+          .flatExtracting(rewrite -> rewrite.sources())
+          .allMatch(source -> source.id() >= 0)
+          .extracting(source -> source.kind().name())
+          .containsExactly("INLINED_ROWS", "FILES", "FILES");
+    }
+  }
+
+  @Test
   void eachShareIsWhatLettingItGoFrees() throws IOException {
     try (TestLake lake = LakeCase.named("rewrite_partitioned").load(CatalogKind.SQLITE, directory);
         Tender tender = Tender.on(lake)) {
@@ -77,9 +98,9 @@ class InspectionTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"merge_small_appends, 2", "rewrite_threshold_half, 9"})
-  void saysWhenTheExtraSpaceComesBack(String fixture, int days) {
-    Options options = options("older_than=7d", "delete_threshold=0.2");
+  @CsvSource({"merge_small_appends, merge, 2", "rewrite_threshold_half, rewrite, 9"})
+  void saysWhenTheExtraSpaceComesBack(String fixture, String kind, int days) {
+    Options options = options("older_than=7d", "delete_threshold=0.2", "compact_only=" + kind);
     try (TestLake lake = LakeCase.named(fixture).load(CatalogKind.SQLITE, directory);
         Tender tender = Tender.later(lake, Duration.ZERO)) {
       assertThat(tender.maintenance().inspect(options).histories().get(0).replacedFilesExpire())

@@ -19,7 +19,6 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -144,35 +143,6 @@ class RefusalTest {
         System.out.println(file.getChannel().lock().isValid() ? "locked" : "not locked");
         System.in.readAllBytes();
       }
-    }
-  }
-
-  @Test
-  void rewritingAnEncryptedLakeButNotCleaningIt() {
-    try (TestLake lake = load("encrypted");
-        Tender tender = Tender.later(lake, Duration.ofDays(1))) {
-      List<String> files = lake.files();
-
-      assertThat(onlyMessage(tender.lake().mergeAdjacentFiles(Options.none()).failures()))
-          .contains("encrypted", "with DuckDB");
-      assertThat(onlyMessage(tender.lake().flushInlinedData(Options.none()).failures()))
-          .contains("encrypted");
-      assertThat(
-              onlyMessage(
-                  tender.maintenance().optimize(options("older_than=0")).compaction().failures()))
-          .contains("encrypted");
-      assertThat(onlyMessage(tender.lake().checkpoint(options("older_than=0")).failures()))
-          .contains("encrypted");
-      assertThat(tender.maintenance().plan(Options.none()).tasks()).isEmpty();
-      succeeded(tender.maintenance().inspect().failures());
-      succeeded(tender.maintenance().verify(options("full")).failures());
-      assertThat(lake.files()).isEqualTo(files);
-
-      lake.execute(
-          "UPDATE ducklake_data_file SET end_snapshot = (SELECT max(snapshot_id) FROM"
-              + " ducklake_snapshot)");
-      succeeded(tender.maintenance().cleanup(options("older_than=0", "cleanup_all")).failures());
-      assertThat(lake.files()).isEmpty();
     }
   }
 

@@ -1,5 +1,6 @@
 package io.laketender.table.ducklake;
 
+import static io.laketender.table.ducklake.Tender.options;
 import static io.laketender.table.ducklake.Tender.succeeded;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,12 +8,15 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Payload;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.report.CompactionReport;
 import io.laketender.testsupport.ducklake.CatalogKind;
 import io.laketender.testsupport.ducklake.LakeCase;
+import io.laketender.testsupport.ducklake.LakeReader;
 import io.laketender.testsupport.ducklake.TestLake;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +24,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +37,7 @@ class StoredPlanTest {
 
   @ParameterizedTest
   @CsvSource({
-    "added_files_hive_rewrite, delete_threshold=0.5",
+    "added_files_hive_rewrite, delete_threshold=0.5 compact_only=rewrite",
     "flush_file_deletes, compact_only=flush",
     "flush_partitioned, compact_only=flush",
     "flush_sorted, compact_only=flush"
@@ -39,7 +45,7 @@ class StoredPlanTest {
   void theFormatOfTasksAndResultsIsUnchanged(String name, String option) throws IOException {
     try (TestLake lake = LakeCase.named(name).load(CatalogKind.SQLITE, directory);
         Tender tender = Tender.on(lake)) {
-      List<RewriteResult> results = tender.prepare(option);
+      List<RewriteResult> results = tender.prepare(option.split(" ", -1));
       Set<String> fields = new TreeSet<>();
       for (RewriteResult result : results) {
         collect(new ObjectMapper().readTree(result.task().payload().bytes()), "task", fields);
@@ -51,6 +57,44 @@ class StoredPlanTest {
             .containsExactlyElementsOf(new String(stored.readAllBytes(), UTF_8).lines().toList());
       }
       succeeded(tender.maintenance().commit(results, Options.none()).failures());
+    }
+  }
+
+  @Test
+  void aFlushOfTheFirstReleaseIsExecutedAndCommitted() throws IOException {
+    LakeCase flush = LakeCase.named("flush_deletes_updates");
+    try (TestLake lake = flush.load(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(lake)) {
+      RewriteTask task = tender.maintenance().plan(options("compact_only=flush")).tasks().get(0);
+      Payload withRows =
+          edited(
+              task.payload(),
+              json -> json.withObject("/work").putArray("rows").addObject().put("row_id", 0));
+      RewriteResult result =
+          tender
+              .maintenance()
+              .execute(
+                  new RewriteTask(task.table(), task.readVersion(), task.sources(), withRows),
+                  Options.none());
+      Payload first =
+          edited(
+              result.payload(),
+              json ->
+                  Stream.of("live_rows", "row_group_count", "snapshots")
+                      .forEach(
+                          added ->
+                              json.findParents(added)
+                                  .forEach(parent -> ((ObjectNode) parent).remove(added))));
+
+      CompactionReport report =
+          tender
+              .maintenance()
+              .commit(
+                  List.of(new RewriteResult(result.task(), result.fragments(), first)),
+                  Options.none());
+
+      assertThat(report.fragmentsAdded()).isOne();
+      FixtureCasesTest.assertHistoryKept(flush, LakeReader.history(lake));
     }
   }
 
@@ -68,6 +112,12 @@ class StoredPlanTest {
       assertThatThrownBy(() -> tender.maintenance().execute(later, Options.none()))
           .hasMessageContaining("from a newer Laketender");
     }
+  }
+
+  private static Payload edited(Payload payload, Consumer<JsonNode> edit) throws IOException {
+    JsonNode json = new ObjectMapper().readTree(payload.bytes());
+    edit.accept(json);
+    return new Payload(new ObjectMapper().writeValueAsBytes(json));
   }
 
   private static void collect(JsonNode node, String path, Set<String> fields) {

@@ -17,29 +17,28 @@ import io.laketender.format.parquet.internal.flush.Flusher;
 import io.laketender.format.parquet.internal.model.ClaimedStatistics;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.DataFile;
+import io.laketender.format.parquet.internal.model.DatedDeletes;
 import io.laketender.format.parquet.internal.model.DeleteFile;
 import io.laketender.format.parquet.internal.model.Deletion;
 import io.laketender.format.parquet.internal.model.Flush;
-import io.laketender.format.parquet.internal.model.FlushPreview;
 import io.laketender.format.parquet.internal.model.FlushedFile;
-import io.laketender.format.parquet.internal.model.InlinedRow;
+import io.laketender.format.parquet.internal.model.HistoryFile;
 import io.laketender.format.parquet.internal.model.Layout;
+import io.laketender.format.parquet.internal.model.MergeHistory;
 import io.laketender.format.parquet.internal.model.Rewrite;
-import io.laketender.format.parquet.internal.model.ScalarType;
 import io.laketender.format.parquet.internal.model.SortOrder;
 import io.laketender.format.parquet.internal.model.ValueChangeException;
-import io.laketender.format.parquet.internal.model.WriteOptions;
 import io.laketender.format.parquet.internal.model.WrittenDeletes;
 import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.format.parquet.internal.page.Footer;
 import io.laketender.format.parquet.internal.page.InputFile;
 import io.laketender.format.parquet.internal.source.DeleteFiles;
 import io.laketender.format.parquet.internal.source.FileAccess;
+import io.laketender.format.parquet.internal.source.HistoryGroup;
 import io.laketender.format.parquet.internal.source.RewriteJob;
 import io.laketender.format.parquet.internal.source.Source;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
@@ -63,21 +62,25 @@ public final class ParquetFiles {
    * @throws ValueChangeException if a default or a promoted value does not survive Parquet
    */
   public List<WrittenFile> rewrite(Rewrite rewrite) {
-    RewriteJob job = RewriteJob.open(access, rewrite);
-    if (job.liveRows() == 0) {
-      return List.of();
+    return write(RewriteJob.open(access, rewrite));
+  }
+
+  /** Writes the rows that a merge leaves out, and that old snapshots still read. */
+  public List<HistoryFile> keepHistory(Rewrite merge, MergeHistory history) {
+    Layout sorted = merge.layout();
+    // In the inputs' order, by which the positions of the deletes are counted.
+    Layout layout =
+        new Layout(sorted.columns(), SortOrder.none(), sorted.options(), sorted.directory());
+    List<HistoryFile> files = new ArrayList<>();
+    for (HistoryGroup group : HistoryGroup.of(access, merge, history)) {
+      WrittenFile file =
+          write(new RewriteJob(Rewrite.Kind.MERGE, layout, group.sources(), null)).get(0);
+      files.add(
+          new HistoryFile(
+              file,
+              DeleteFiles.write(access, layout.directory(), file.location(), group.deletes())));
     }
-    List<WrittenFile> written =
-        ChunkRewrite.plan(access, job)
-            .map(ChunkRewrite::run)
-            .orElseGet(() -> SqlRewrite.run(access, job));
-    long rows = written.stream().mapToLong(WrittenFile::rowCount).sum();
-    if (rows != job.liveRows()) {
-      throw new LaketenderException(
-          "%s: %d rows were written for %d read; check the table's sort order"
-              .formatted(rewrite.layout().directory(), rows, job.liveRows()));
-    }
-    return written;
+    return files;
   }
 
   /** Reads a new file's footer back, and throws unless every column has the rows it should. */
@@ -87,7 +90,17 @@ public final class ParquetFiles {
 
   /** A digest of the inputs' live rows with the ids that the rewrite must keep, in any order. */
   public String fingerprintInputs(Rewrite rewrite) {
-    return Digests.of(access, rewrite, rewrite.inputs());
+    return Digests.of(access, rewrite, Source.open(access, rewrite.inputs()));
+  }
+
+  /** The same digest of the rows that {@link #keepHistory} writes. */
+  public String fingerprintHistory(Rewrite merge, MergeHistory history) {
+    return Digests.of(
+        access,
+        merge,
+        HistoryGroup.of(access, merge, history).stream()
+            .flatMap(group -> group.sources().stream())
+            .toList());
   }
 
   /** Equals {@link #fingerprintInputs} if the rewrite is right. */
@@ -96,19 +109,21 @@ public final class ParquetFiles {
     return Digests.of(
         access,
         rewrite,
-        outputs.stream()
-            .map(
-                file ->
-                    new DataFile(
-                        file.location(),
-                        file.sizeBytes(),
-                        file.rowCount(),
-                        file.rowIdStart(),
-                        -1,
-                        null,
-                        null,
-                        List.of()))
-            .toList());
+        Source.open(
+            access,
+            outputs.stream()
+                .map(
+                    file ->
+                        new DataFile(
+                            file.location(),
+                            file.sizeBytes(),
+                            file.rowCount(),
+                            file.rowIdStart(),
+                            -1,
+                            null,
+                            null,
+                            List.of()))
+                .toList()));
   }
 
   /**
@@ -126,49 +141,19 @@ public final class ParquetFiles {
     }
   }
 
-  /** Rehearses a flush in a scratch folder, without any store. */
-  public static List<FlushPreview> preview(Flush flush) {
-    Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
-    try (Workspace workspace =
-        new Workspace(flush.layout().directory(), temporaryFolder, 0, /* encrypted= */ true)) {
-      return new Flusher(workspace, flush).preview();
-    }
-  }
-
-  /** Why {@link #flush} would throw a {@link ValueChangeException}, found without any store. */
-  public static Optional<String> flushObstacle(List<Column> columns, List<InlinedRow> rows) {
-    if (columns.stream()
-        .flatMap(Column::leaves)
-        .map(ScalarType::of)
-        .noneMatch(type -> type.isLossy() || type == ScalarType.VARIANT)) {
-      return Optional.empty();
-    }
-    Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
-    Layout layout =
-        new Layout(
-            columns, SortOrder.none(), WriteOptions.defaults(), Location.of(temporaryFolder));
-    try (Workspace workspace =
-        new Workspace("the inlined rows", temporaryFolder, 0, /* encrypted= */ true)) {
-      Flusher unused = new Flusher(workspace, new Flush(layout, List.of(), false, rows));
-      return Optional.empty();
-    } catch (ValueChangeException e) {
-      return Optional.ofNullable(e.getMessage());
-    }
-  }
-
   public List<Deletion> readDeletes(DeleteFile file) {
-    return DeleteFiles.read(access, file);
+    List<Deletion> deletions = new ArrayList<>();
+    DeleteFiles.read(
+        access, file, (position, snapshot) -> deletions.add(new Deletion(position, snapshot)));
+    return deletions;
   }
 
   /**
-   * Writes a delete file and reads it back.
-   *
-   * @param deletions at least one, in any order and each with a snapshot; of several for one
-   *     position the earliest counts
+   * Writes one delete file for at least one deletion, and reads it back. Of several deletions of
+   * one position the earliest counts.
    */
-  public WrittenDeletes writeDeletes(
-      Location directory, String dataFilePath, List<Deletion> deletions) {
-    return DeleteFiles.write(access, directory, dataFilePath, deletions);
+  public WrittenDeletes writeDeletes(Location directory, Location dataFile, DatedDeletes deletes) {
+    return DeleteFiles.write(access, directory, dataFile, DeleteFiles.read(access, deletes));
   }
 
   /**
@@ -208,6 +193,23 @@ public final class ParquetFiles {
             check.run(workspace, SourceScan.of(access, workspace, columns, sources), location);
           }
         });
+  }
+
+  private List<WrittenFile> write(RewriteJob job) {
+    if (job.liveRows() == 0) {
+      return List.of();
+    }
+    List<WrittenFile> written =
+        ChunkRewrite.plan(access, job)
+            .map(ChunkRewrite::run)
+            .orElseGet(() -> SqlRewrite.run(access, job));
+    long rows = written.stream().mapToLong(WrittenFile::rowCount).sum();
+    if (rows != job.liveRows()) {
+      throw new LaketenderException(
+          "%s: %d rows were written for %d read; check the table's sort order"
+              .formatted(job.layout().directory(), rows, job.liveRows()));
+    }
+    return written;
   }
 
   private void decode(InputFile file, Consumer<Workspace> afterwards) {

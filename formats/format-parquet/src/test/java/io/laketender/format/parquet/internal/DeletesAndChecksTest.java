@@ -1,11 +1,13 @@
 package io.laketender.format.parquet.internal;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.model.DataFile;
+import io.laketender.format.parquet.internal.model.DatedDeletes;
 import io.laketender.format.parquet.internal.model.DeleteFile;
 import io.laketender.format.parquet.internal.model.Deletion;
 import io.laketender.format.parquet.internal.model.WrittenDeletes;
@@ -42,11 +44,12 @@ class DeletesAndChecksTest {
     WrittenDeletes written =
         bench.files.writeDeletes(
             Location.of(folder),
-            "data.parquet",
-            List.of(new Deletion(9, 4L), new Deletion(2, 8L), new Deletion(2, 6L)));
+            Location.parse("/data.parquet"),
+            new DatedDeletes(
+                List.of(), List.of(new Deletion(9, 4L), new Deletion(2, 8L), new Deletion(2, 6L))));
 
     assertThat(bench.query("FROM '" + written.location() + "'"))
-        .containsExactly("data.parquet|2|6", "data.parquet|9|4");
+        .containsExactly("/data.parquet|2|6", "/data.parquet|9|4");
     assertThat(
             bench.query(
                 "SELECT name, field_id FROM parquet_schema('%s') OFFSET 1"
@@ -73,16 +76,8 @@ class DeletesAndChecksTest {
 
   @Test
   void readsADeletionVectorAndChecksItsCrc() throws IOException {
-    RoaringBitmap bitmap = RoaringBitmap.bitmapOf(1, 70_000);
-    ByteBuffer blob = ByteBuffer.allocate(24 + bitmap.serializedSizeInBytes());
-    blob.putInt(blob.capacity() - 8).putInt(0xD1D33964).order(LITTLE_ENDIAN).putLong(1).putInt(0);
-    bitmap.serialize(blob);
-    CRC32 crc = new CRC32();
-    crc.update(blob.array(), 4, blob.capacity() - 8);
-    Path path =
-        Files.write(
-            folder.resolve("vector.puffin"),
-            blob.order(ByteOrder.BIG_ENDIAN).putInt((int) crc.getValue()).array());
+    ByteBuffer blob = vector(1, 70_000);
+    Path path = Files.write(folder.resolve("vector.puffin"), blob.array());
     DeleteFile vector =
         new DeleteFile(Location.of(path), blob.capacity(), DeleteFile.Format.PUFFIN);
 
@@ -92,6 +87,41 @@ class DeletesAndChecksTest {
     Files.write(path, blob.put(blob.capacity() - 5, (byte) 3).array());
     assertThatThrownBy(() -> bench.files.readDeletes(vector))
         .hasMessageContaining("fails its checksum");
+  }
+
+  @Test
+  void datesAPositionByTheFirstVectorOfAPuffinFileThatHasIt() throws IOException {
+    byte[] magic = "PFA1".getBytes(UTF_8);
+    byte[] later = vector(1, 2, 7).array();
+    byte[] earlier = vector(2).array();
+    String blob =
+        "{'type': 'deletion-vector-v1', 'offset': %d, 'length': %d, 'properties':"
+            + " {'ducklake-snapshot-id': '%d'}}";
+    byte[] footer =
+        ("{'blobs': ["
+                + blob.formatted(4, later.length, 12)
+                + ", "
+                + blob.formatted(4 + later.length, earlier.length, 9)
+                + "]}")
+            .replace('\'', '"')
+            .getBytes(UTF_8);
+    ByteBuffer file =
+        ByteBuffer.allocate(20 + later.length + earlier.length + footer.length)
+            .order(LITTLE_ENDIAN);
+    file.put(magic)
+        .put(later)
+        .put(earlier)
+        .put(magic)
+        .put(footer)
+        .putInt(footer.length)
+        .putInt(0)
+        .put(magic);
+    Path path = Files.write(folder.resolve("vectors.puffin"), file.array());
+
+    assertThat(
+            bench.files.readDeletes(
+                new DeleteFile(Location.of(path), file.capacity(), DeleteFile.Format.PUFFIN)))
+        .containsExactly(new Deletion(2, 9L), new Deletion(1, 12L), new Deletion(7, 12L));
   }
 
   @Test
@@ -120,5 +150,15 @@ class DeletesAndChecksTest {
     bench.files.verify(file.location(), file.sizeBytes(), null, 500, false);
     assertThatThrownBy(() -> bench.files.verify(file.location(), file.sizeBytes(), null, 500, true))
         .hasMessageContaining(path + " is damaged: its values cannot be decoded");
+  }
+
+  private static ByteBuffer vector(int... positions) {
+    RoaringBitmap bitmap = RoaringBitmap.bitmapOf(positions);
+    ByteBuffer blob = ByteBuffer.allocate(24 + bitmap.serializedSizeInBytes());
+    blob.putInt(blob.capacity() - 8).putInt(0xD1D33964).order(LITTLE_ENDIAN).putLong(1).putInt(0);
+    bitmap.serialize(blob);
+    CRC32 crc = new CRC32();
+    crc.update(blob.array(), 4, blob.capacity() - 8);
+    return blob.order(ByteOrder.BIG_ENDIAN).putInt((int) crc.getValue());
   }
 }

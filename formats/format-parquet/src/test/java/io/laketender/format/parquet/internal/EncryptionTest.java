@@ -8,6 +8,7 @@ import io.laketender.format.parquet.internal.crypto.FileKey;
 import io.laketender.format.parquet.internal.crypto.FileKeys;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.DataFile;
+import io.laketender.format.parquet.internal.model.DatedDeletes;
 import io.laketender.format.parquet.internal.model.Deletion;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.Rewrite;
@@ -114,9 +115,13 @@ class EncryptionTest {
   @Test
   void encryptsADeleteFile() {
     WrittenDeletes written =
-        files.writeDeletes(Location.of(folder), "data.parquet", List.of(new Deletion(9, 4L)));
+        files.writeDeletes(
+            Location.of(folder),
+            Location.parse("/data.parquet"),
+            new DatedDeletes(List.of(), List.of(new Deletion(9, 4L))));
 
-    assertThat(bench.query("FROM " + scan(written.location()))).containsExactly("data.parquet|9|4");
+    assertThat(bench.query("FROM " + scan(written.location())))
+        .containsExactly("/data.parquet|9|4");
   }
 
   @ParameterizedTest

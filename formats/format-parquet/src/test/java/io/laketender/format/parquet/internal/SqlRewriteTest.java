@@ -9,6 +9,7 @@ import io.laketender.format.parquet.internal.model.ColumnStatistics;
 import io.laketender.format.parquet.internal.model.DataFile;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.NameMapping;
+import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.format.parquet.internal.model.SortKey;
 import io.laketender.format.parquet.internal.model.SortOrder;
 import io.laketender.format.parquet.internal.model.ValueChangeException;
@@ -16,6 +17,7 @@ import io.laketender.format.parquet.internal.model.WriteOptions;
 import io.laketender.format.parquet.internal.model.WrittenFile;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -56,6 +58,30 @@ class SqlRewriteTest {
 
     assertThat(merged.rowIdStart()).isNull();
     assertThat(bench.rows(merged)).containsExactly("3|null|2|2", "4|b|3|2", "2|B|1|1", "1|a|0|1");
+  }
+
+  @Test
+  void sortsRowsThatAreTooWideForDuckDbsOwnSort() {
+    List<Column> columns = List.of(ID, Column.of(1, "text", "varchar"));
+    DataFile[] inputs =
+        IntStream.range(0, 4)
+            .mapToObj(
+                file ->
+                    bench.append(
+                        "SELECT range * 4 + %d AS id, repeat('ab', 4000) || id AS text FROM range(5000)"
+                            .formatted(file),
+                        "FIELD_IDS 'auto', ROW_GROUP_SIZE 2048"))
+            .toArray(DataFile[]::new);
+    Layout layout = bench.layout(columns, WriteOptions.defaults(), new SortKey("id", true, false));
+
+    WrittenFile merged =
+        bench.files.rewrite(new Rewrite(Rewrite.Kind.MERGE, layout, List.of(inputs))).get(0);
+
+    assertThat(
+            bench.value(
+                "SELECT count(*) FROM %s WHERE id = 19999 - file_row_number AND text[8001:] = id::VARCHAR AND _ducklake_internal_row_id = id %% 4 * 5000 + id // 4"
+                    .formatted(Bench.scan(merged))))
+        .isEqualTo("20000");
   }
 
   @Test

@@ -22,6 +22,7 @@ import io.laketender.table.ducklake.internal.catalog.TableChoice;
 import io.laketender.table.ducklake.internal.cleanup.CleanupRules;
 import io.laketender.table.ducklake.internal.cleanup.LakeHistory;
 import io.laketender.table.ducklake.internal.commit.Commit;
+import io.laketender.table.ducklake.internal.job.JobCatalog;
 import io.laketender.table.ducklake.internal.job.LakeFileFormat;
 import io.laketender.table.ducklake.internal.snapshot.FileSnapshot;
 import io.laketender.table.ducklake.internal.snapshot.FlushSnapshot;
@@ -80,12 +81,9 @@ public final class LakeStore implements ManifestStore, Configurable, Verifiable 
   @Override
   public Snapshot snapshot(String table, Options options) {
     lake.requireDataPath(options);
-    return lake.read(
-        options,
-        session ->
-            flushes(options)
-                ? new FlushSnapshot(session, table, options)
-                : new FileSnapshot(session, table, options));
+    return flushes(options)
+        ? FlushSnapshot.read(lake, table, options)
+        : lake.read(options, session -> new FileSnapshot(session, table, options));
   }
 
   @Override
@@ -100,7 +98,7 @@ public final class LakeStore implements ManifestStore, Configurable, Verifiable 
 
   @Override
   public FileFormat fileFormat() {
-    return new LakeFileFormat();
+    return new LakeFileFormat(JobCatalog.of(lake));
   }
 
   @Override

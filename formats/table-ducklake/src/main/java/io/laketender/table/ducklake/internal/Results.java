@@ -18,13 +18,11 @@ import io.laketender.table.ducklake.DuckLake.FlushedRows;
 import io.laketender.table.ducklake.DuckLakeResult;
 import io.laketender.table.ducklake.internal.catalog.TableName;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
-import io.laketender.table.ducklake.internal.snapshot.FlushSnapshot;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The common reports, as the rows that DuckLake's own calls return. */
 final class Results {
@@ -57,7 +55,10 @@ final class Results {
       Map<Boolean, Long> counts =
           table.rewrites().stream()
               .flatMap(batch -> batch.sources().stream())
-              .collect(groupingBy(FlushSnapshot::holdsRows, summingLong(Fragment::rows)));
+              .collect(
+                  groupingBy(
+                      source -> source.kind() == Fragment.Kind.INLINED_ROWS,
+                      summingLong(Fragment::rows)));
       Optional.ofNullable(counts.get(true))
           .ifPresent(flushed -> rows.add(new FlushedRows(name.schema(), name.table(), flushed)));
       Optional.ofNullable(counts.get(false))
@@ -122,7 +123,8 @@ final class Results {
   static Checkpoint checkpoint(OptimizationReport report, Map<Long, ExpiredSnapshot> described) {
     CompactionReport compaction = report.compaction();
     Map<Boolean, List<CompactionReport.Table>> byFlush =
-        compaction.tables().stream().collect(partitioningBy(Results::isFlush));
+        compaction.tables().stream()
+            .collect(partitioningBy(table -> isFlush(table, compaction.tables())));
     List<CompactionReport.Table> ofFiles = byFlush.getOrDefault(false, List.of());
     boolean dryRun = compaction.dryRun();
     CleanupReport cleanup = report.cleanup();
@@ -149,15 +151,17 @@ final class Results {
         deleted(only(cleanup, false)));
   }
 
-  private static boolean isFlush(CompactionReport.Table table) {
-    return Stream.concat(
-            table.rewrites().stream().flatMap(batch -> batch.sources().stream()).map(Fragment::id),
-            table.skips().stream().flatMap(skip -> skip.fragmentIds().stream()))
-        .anyMatch(id -> id < 0);
+  /** An {@code optimize} reports each table twice: its flush first, and then its files. */
+  private static boolean isFlush(CompactionReport.Table table, List<CompactionReport.Table> all) {
+    List<CompactionReport.Table> namesakes =
+        all.stream().filter(other -> other.name().equals(table.name())).toList();
+    return table.rewrites().isEmpty()
+        ? namesakes.size() > 1 && namesakes.indexOf(table) == 0
+        : table.rewrites().get(0).flushes();
   }
 
   private static boolean dropsRows(CompactionReport.Rewrite batch) {
-    return batch.sources().stream().anyMatch(source -> source.deletedRows() > 0);
+    return batch.sources().stream().anyMatch(Fragment::mustRewrite);
   }
 
   private static List<CompactedFiles> batches(

@@ -43,12 +43,13 @@ final class BoundText {
       case TIMESTAMP_MS -> timestamp(number(bound), MILLIS, "");
       case TIMESTAMP_NS -> timestamp(number(bound), NANOS_PER_SECOND, "");
       case TIMESTAMPTZ -> timestamp(number(bound), MICROS, "+00");
+      case TIMESTAMPTZ_NS -> timestamp(number(bound), NANOS_PER_SECOND, "+00");
       case VARCHAR, JSON -> text(bound);
       case BLOB -> HexFormat.of().withUpperCase().formatHex(bound);
       case UUID ->
           new UUID(ByteBuffer.wrap(bound).getLong(), ByteBuffer.wrap(bound).getLong(Long.BYTES))
               .toString();
-      case INT128, UINT128, INTERVAL, TIMETZ, TIME_NS, VARIANT, GEOMETRY -> null;
+      case INT128, UINT128, INTERVAL, TIMETZ, TIME_NS, NULL, VARIANT, GEOMETRY -> null;
     };
   }
 

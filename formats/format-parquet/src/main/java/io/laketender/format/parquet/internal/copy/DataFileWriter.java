@@ -9,6 +9,7 @@ import io.laketender.format.parquet.internal.page.Footer;
 import io.laketender.format.parquet.internal.page.ParquetWriter;
 import io.laketender.format.parquet.internal.page.Summary;
 import io.laketender.format.parquet.internal.source.FileAccess;
+import io.laketender.format.parquet.internal.source.NewFiles;
 import io.laketender.format.parquet.internal.source.RewriteJob;
 import java.util.ArrayList;
 import java.util.List;
@@ -69,14 +70,7 @@ final class DataFileWriter implements AutoCloseable {
                 index ->
                     statistics(leaves.get(index), summaries.get(index), footer.columnSize(index)))
             .toList();
-    finished.add(
-        new WrittenFile(
-            footer.location(),
-            footer.rows(),
-            footer.fileSize(),
-            footer.size(),
-            job.rowIdStart(),
-            statistics));
+    finished.add(NewFiles.describe(footer.location(), footer, job.rowIdStart(), statistics));
   }
 
   private static ColumnStatistics statistics(Column leaf, Summary summary, long size) {

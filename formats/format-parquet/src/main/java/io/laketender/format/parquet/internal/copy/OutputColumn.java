@@ -5,7 +5,6 @@ import io.laketender.format.parquet.internal.page.Chunk;
 import io.laketender.format.parquet.internal.page.Leaf;
 import io.laketender.format.parquet.internal.page.Page;
 import io.laketender.format.parquet.internal.source.SourceGroup;
-import io.laketender.format.parquet.internal.source.StoredField;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -33,14 +32,7 @@ record OutputColumn(Leaf leaf, int index, @Nullable EmbeddedColumn embedded) {
 
   /** Which of a range's chunks has the values; empty if the catalog has them instead. */
   OptionalInt chunkIn(RowRange range) {
-    if (embedded == null) {
-      return OptionalInt.of(index);
-    }
-    StoredField root = range.source().shape().root();
-    OptionalInt field = root.indexOf(embedded.column().id());
-    return field.isEmpty()
-        ? field
-        : OptionalInt.of(range.group().chunks().size() - root.children().size() + field.getAsInt());
+    return embedded == null ? OptionalInt.of(index) : range.source().shape().leafOf(embedded);
   }
 
   Optional<Chunk> chunk(RowRange range) {

@@ -3,7 +3,6 @@ package io.laketender.format.parquet.internal.duckdb;
 import static java.util.stream.Collectors.joining;
 
 import io.laketender.format.parquet.internal.model.Column;
-import io.laketender.format.parquet.internal.model.DataFile;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.format.parquet.internal.model.ValueChangeException;
@@ -28,7 +27,7 @@ public final class Digests {
   private Digests() {}
 
   /** The live rows of files with their row ids and, for a merge, their snapshot ids. */
-  public static String of(FileAccess access, Rewrite rewrite, List<DataFile> files) {
+  public static String of(FileAccess access, Rewrite rewrite, List<Source> files) {
     List<Column> own = rewrite.layout().columns();
     List<Column> columns =
         EmbeddedColumn.after(
@@ -38,8 +37,7 @@ public final class Digests {
                 : List.of(EmbeddedColumn.ROW_ID));
     long rows = 0;
     BigInteger sum = BigInteger.ZERO;
-    for (List<DataFile> batch : batches(files)) {
-      List<Source> sources = Source.open(access, batch);
+    for (List<Source> sources : batches(files)) {
       try (Workspace workspace =
           SourceScan.workspace(access, rewrite.layout().directory(), sources)) {
         String relation = SourceScan.of(access, workspace, own, sources);
@@ -102,12 +100,12 @@ public final class Digests {
   }
 
   /** Bounds the scratch space that staging takes. */
-  private static List<List<DataFile>> batches(List<DataFile> files) {
-    List<List<DataFile>> batches = new ArrayList<>();
+  private static List<List<Source>> batches(List<Source> files) {
+    List<List<Source>> batches = new ArrayList<>();
     int start = 0;
     long bytes = 0;
     for (int end = 1; end <= files.size(); end++) {
-      bytes += files.get(end - 1).sizeBytes();
+      bytes += files.get(end - 1).file().sizeBytes();
       if (bytes >= BATCH_BYTES || end - start == BATCH_FILES || end == files.size()) {
         batches.add(files.subList(start, end));
         start = end;

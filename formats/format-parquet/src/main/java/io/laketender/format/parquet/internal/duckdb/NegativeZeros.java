@@ -47,11 +47,7 @@ final class NegativeZeros {
     return switch (column.type()) {
       case "struct" ->
           children.stream()
-              .map(
-                  child ->
-                      test(
-                          child,
-                          "struct_extract(%s, %s)".formatted(value, Sql.literal(child.name()))))
+              .map(child -> test(child, Sql.field(value, child.name())))
               .collect(joining(" OR "));
       case "list" -> any(children.get(0), value);
       case "map" ->

@@ -2,7 +2,6 @@ package io.laketender.format.parquet.internal.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
-import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
 import io.laketender.format.parquet.internal.model.ScalarType;
@@ -19,11 +18,13 @@ import java.util.stream.Stream;
 final class ReportedStatistics {
   private final Workspace workspace;
   private final Path file;
+  private final Footer footer;
   private final Map<?, ?> reported;
 
-  ReportedStatistics(Workspace workspace, Path file, Map<?, ?> reported) {
+  ReportedStatistics(Workspace workspace, Path file, Footer footer, Map<?, ?> reported) {
     this.workspace = workspace;
     this.file = file;
+    this.footer = footer;
     this.reported = reported;
   }
 
@@ -90,7 +91,7 @@ final class ReportedStatistics {
                     row -> new Counts(row.getLong(1), row.getLong(2)))
                 .get(0);
     if (type == ScalarType.VARIANT) {
-      Footer footer = Footer.read(workspace.folder().open(file, Location.of(file)));
+
       return new VariantSummary(StoredField.of(footer.metadata().getSchema()), reported)
           .of(leaf, path, counts.values, counts.nulls);
     }

@@ -30,6 +30,10 @@ public final class Sql {
     return identifier("laketender#" + column.id());
   }
 
+  public static String field(String struct, String name) {
+    return "struct_extract(" + struct + ", " + literal(name) + ")";
+  }
+
   public static String cast(String expression, Column column) {
     return "CAST(" + expression + " AS " + type(column) + ")";
   }

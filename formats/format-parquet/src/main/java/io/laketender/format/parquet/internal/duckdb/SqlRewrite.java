@@ -21,7 +21,13 @@ public final class SqlRewrite {
           SourceScan.bytesPerRow(job.sources()) + (long) Long.BYTES * job.embedded().size();
       var request =
           new StagedOutput.Request(
-              layout, job.embedded(), rows, SourceScan.INPUT_ORDER, bytesPerRow, job.fileBytes());
+              layout,
+              job.embedded(),
+              rows,
+              SourceScan.INPUT_ORDER,
+              job.liveRows(),
+              bytesPerRow,
+              job.fileBytes());
       List<StagedOutput> outputs = StagedOutput.write(workspace, request);
       List<Column> lossy =
           layout.columns().stream()

@@ -10,17 +10,19 @@ import io.laketender.format.parquet.internal.model.FileNames;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.WriteOptions;
 import io.laketender.format.parquet.internal.model.WrittenFile;
+import io.laketender.format.parquet.internal.page.Footer;
 import io.laketender.format.parquet.internal.source.FileAccess;
+import io.laketender.format.parquet.internal.source.NewFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A data file that DuckDB has written into its workspace. */
-public record StagedOutput(
-    Path path, long rows, long size, long footerSize, List<ColumnStatistics> statistics) {
+public record StagedOutput(Path path, Footer footer, List<ColumnStatistics> statistics) {
   /** Files are closed between row groups, so these are kept to a share of the target size. */
   private static final int ROW_GROUPS_PER_FILE = 8;
 
@@ -31,6 +33,7 @@ public record StagedOutput(
    * What to write.
    *
    * @param relation has the table's and the embedded columns under their working names
+   * @param tieBreak the order of rows that the sort keys leave equal
    * @param bytesPerRow an estimate, uncompressed
    * @param fileBytes the size at which to start another file
    */
@@ -39,6 +42,7 @@ public record StagedOutput(
       List<EmbeddedColumn> embedded,
       String relation,
       String tieBreak,
+      long rows,
       long bytesPerRow,
       long fileBytes) {
     List<Column> columns() {
@@ -51,7 +55,8 @@ public record StagedOutput(
     String options =
         options(request, workspace.memory())
             + workspace.encryption().map(", ENCRYPTION_CONFIG "::concat).orElse("");
-    List<StagedOutput> files = copy(workspace, request, options);
+    String ordered = SortedQuery.of(workspace, request);
+    List<StagedOutput> files = copy(workspace, request, ordered, options);
     List<Column> signed = NegativeZeros.in(workspace, request.relation, request.layout.columns());
     if (signed.isEmpty()
         || Digests.firstChanged(
@@ -63,43 +68,42 @@ public record StagedOutput(
             .isEmpty()) {
       return files;
     }
-    return copy(workspace, request, options + ", DICTIONARY_SIZE_LIMIT 0");
+    return copy(workspace, request, ordered, options + ", DICTIONARY_SIZE_LIMIT 0");
   }
 
-  private static List<StagedOutput> copy(Workspace workspace, Request request, String options) {
+  private static List<StagedOutput> copy(
+      Workspace workspace, Request request, String ordered, String options) {
     String select =
         request.columns().stream()
             .map(column -> Sql.working(column) + " AS " + Sql.identifier(column.name()))
             .collect(joining(", "));
     String copy =
-        "COPY (%s) TO %s (%s)"
-            .formatted(
-                SortedQuery.of(select, request.relation, request.layout, request.tieBreak),
-                Sql.literal(workspace.folder().newFile()),
-                options);
-    record Reported(Path path, long rows, long size, long footerSize, Map<?, ?> statistics) {}
+        "COPY (SELECT %s %s) TO %s (%s)"
+            .formatted(select, ordered, Sql.literal(workspace.folder().newFile()), options);
     return workspace
         .query(
             copy,
             row ->
-                new Reported(
+                Map.entry(
                     Path.of(row.getString("filename")),
-                    row.getLong("count"),
-                    row.getLong("file_size_bytes"),
-                    row.getLong("footer_size_bytes"),
                     (Map<?, ?>) row.getObject("column_statistics")))
         .stream()
-        .filter(file -> file.rows > 0)
-        .map(
-            file ->
-                new StagedOutput(
-                    file.path,
-                    file.rows,
-                    file.size,
-                    file.footerSize,
-                    new ReportedStatistics(workspace, file.path, file.statistics)
-                        .of(request.layout.columns())))
+        .flatMap(file -> describe(workspace, request.layout, file.getKey(), file.getValue()))
         .toList();
+  }
+
+  /** DuckDB may end with a file that has no rows. */
+  private static Stream<StagedOutput> describe(
+      Workspace workspace, Layout layout, Path path, Map<?, ?> reported) {
+    Footer footer = Footer.read(workspace.folder().open(path, Location.of(path)));
+    if (footer.rows() == 0) {
+      return Stream.empty();
+    }
+    return Stream.of(
+        new StagedOutput(
+            path,
+            footer,
+            new ReportedStatistics(workspace, path, footer, reported).of(layout.columns())));
   }
 
   /** The files' rows under their working names; a value that no longer fits its type is null. */
@@ -116,11 +120,15 @@ public record StagedOutput(
         .formatted(select, workspace.read(files.stream().map(StagedOutput::path).toList()));
   }
 
+  public long rows() {
+    return footer.rows();
+  }
+
   public WrittenFile publish(
       Workspace workspace, FileAccess access, Location directory, @Nullable Long rowIdStart) {
     Location location = FileNames.dataFile(access.context(), directory);
     workspace.folder().publish(path, access, location);
-    return new WrittenFile(location, rows, size, footerSize, rowIdStart, statistics);
+    return NewFiles.describe(location, footer, rowIdStart, statistics);
   }
 
   private static String options(Request request, long memory) {

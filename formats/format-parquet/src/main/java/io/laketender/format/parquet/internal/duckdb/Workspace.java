@@ -30,6 +30,11 @@ public final class Workspace implements AutoCloseable {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** Takes one row of a result. */
+  public interface RowConsumer {
+    void accept(ResultSet row) throws SQLException;
+  }
+
   /** Adds rows to a table. */
   public interface Loader {
     void load(DuckDBAppender appender) throws SQLException;
@@ -44,11 +49,14 @@ public final class Workspace implements AutoCloseable {
   private static final String KEY_NAME = "scratch";
 
   private final Object subject;
-  private final ScratchFolder folder;
+  private final ScratchFiles folder;
   private final long memory;
   private final DuckDBConnection connection;
 
   private int names;
+
+  /** Shows that the task is alive, and throws if it is to stop. */
+  private Runnable heartbeat = () -> {};
 
   /**
    * Starts DuckDB with one thread, since tasks already run side by side.
@@ -58,7 +66,7 @@ public final class Workspace implements AutoCloseable {
   public Workspace(Object subject, Path temporaryFolder, long memoryLimit, boolean encrypted) {
     this.subject = subject;
     memory = Math.max(memoryLimit, LEAST_MEMORY);
-    folder = new ScratchFolder(temporaryFolder, encrypted);
+    folder = new ScratchFiles(temporaryFolder, encrypted);
     Properties settings = new Properties();
     settings.putAll(
         Map.of(
@@ -101,18 +109,21 @@ public final class Workspace implements AutoCloseable {
    */
   public static Workspace of(FileAccess access, Object subject, long indivisibleBytes) {
     RewriteContext context = access.context();
-    return new Workspace(
-        subject,
-        context.temporaryFolder(),
-        Math.max(context.memoryLimit(), LEAST_MEMORY + COPIES_IN_FLIGHT * indivisibleBytes),
-        access.keys().encrypts());
+    Workspace workspace =
+        new Workspace(
+            subject,
+            context.temporaryFolder(),
+            Math.max(context.memoryLimit(), LEAST_MEMORY + COPIES_IN_FLIGHT * indivisibleBytes),
+            access.keys().encrypts());
+    workspace.heartbeat = () -> context.advance(0);
+    return workspace;
   }
 
   public long memory() {
     return memory;
   }
 
-  ScratchFolder folder() {
+  ScratchFiles folder() {
     return folder;
   }
 
@@ -140,6 +151,7 @@ public final class Workspace implements AutoCloseable {
   }
 
   public void execute(String sql) {
+    heartbeat.run();
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
     } catch (SQLException e) {
@@ -148,15 +160,21 @@ public final class Workspace implements AutoCloseable {
   }
 
   public <T> List<T> query(String sql, RowReader<T> reader) {
+    List<T> rows = new ArrayList<>();
+    forEach(sql, row -> rows.add(reader.read(row)));
+    return rows;
+  }
+
+  /** Streams a result. Meanwhile no other statement may run, but a table may be loaded. */
+  public void forEach(String sql, RowConsumer consumer) {
+    heartbeat.run();
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
       statement.execute();
-      List<T> rows = new ArrayList<>();
       try (ResultSet result = statement.getResultSet()) {
         while (result.next()) {
-          rows.add(reader.read(result));
+          consumer.accept(result);
         }
       }
-      return rows;
     } catch (SQLException e) {
       throw failure(e);
     }
@@ -166,7 +184,8 @@ public final class Workspace implements AutoCloseable {
   public String load(String columns, Loader loader) {
     String table = newName();
     execute("CREATE TABLE " + table + " (" + columns + ")");
-    try (DuckDBAppender appender = connection.createAppender(table)) {
+    try (DuckDBConnection own = connection.duplicate();
+        DuckDBAppender appender = own.createAppender(table)) {
       loader.load(appender);
       appender.flush();
     } catch (SQLException e) {
@@ -186,7 +205,7 @@ public final class Workspace implements AutoCloseable {
     }
   }
 
-  private LaketenderException failure(SQLException cause) {
+  public LaketenderException failure(SQLException cause) {
     String problem =
         String.valueOf(cause.getMessage())
             .lines()

@@ -3,13 +3,12 @@ package io.laketender.format.parquet.internal.flush;
 import static java.util.stream.Collectors.joining;
 
 import io.laketender.core.LaketenderException;
-import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.duckdb.Digests;
 import io.laketender.format.parquet.internal.duckdb.Sql;
 import io.laketender.format.parquet.internal.duckdb.StagedOutput;
+import io.laketender.format.parquet.internal.duckdb.VariantBytes;
 import io.laketender.format.parquet.internal.duckdb.Workspace;
-import io.laketender.format.parquet.internal.model.Deletion;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.model.Flush;
 import io.laketender.format.parquet.internal.model.FlushPreview;
@@ -20,31 +19,41 @@ import io.laketender.format.parquet.internal.model.ValueChangeException;
 import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.format.parquet.internal.source.DeleteFiles;
 import io.laketender.format.parquet.internal.source.FileAccess;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes inlined rows, ended ones included, to one data file for each partition. */
+/** Writes inlined rows, ended ones included, to data files of their partitions. */
 public final class Flusher {
   private static final List<EmbeddedColumn> EMBEDDED = List.of(EmbeddedColumn.values());
-  private static final String ROW_ID = Sql.working(EmbeddedColumn.ROW_ID.column());
-  private static final String BEGIN = Sql.working(EmbeddedColumn.SNAPSHOT_ID.column());
-  private static final String ORDER = String.join(", ", ROW_ID, BEGIN, InlinedTable.ORDINAL);
+  private static final String ORDER =
+      String.join(
+          ", ",
+          Sql.working(EmbeddedColumn.ROW_ID.column()),
+          Sql.working(EmbeddedColumn.SNAPSHOT_ID.column()),
+          InlinedTable.ORDINAL);
 
-  private record Partition(
-      List<@Nullable String> values, StagedOutput output, List<Version> versions) {}
+  private static final class Partition {
+    final int number;
+    long rows;
 
-  private record Version(long rowId, long begin, @Nullable Long end) {}
+    Partition(int number) {
+      this.number = number;
+    }
+  }
+
+  private record Staged(
+      List<@Nullable String> partitionValues, StagedOutput output, FlushedRows rows) {}
 
   private final Workspace workspace;
   private final Layout layout;
   private final boolean partitionFolders;
   private final List<PartitionTransform> transforms;
-  private final List<Partition> partitions = new ArrayList<>();
+  private final List<Staged> files = new ArrayList<>();
 
   /** Writes all files into the workspace and reads them back, before any is published. */
   public Flusher(Workspace workspace, Flush flush) {
@@ -55,145 +64,123 @@ public final class Flusher {
         flush.partitionKeys().stream()
             .map(key -> new PartitionTransform(key, flush.layout().columns()))
             .toList();
-    InlinedTable table = new InlinedTable(workspace, layout.columns(), flush.rows());
-    split(table)
-        .forEach(
-            (values, relation) -> {
-              StagedOutput output = write(relation, table.bytesPerRow());
-              partitions.add(new Partition(values, output, versions(output, table)));
-            });
-    if (!partitions.isEmpty()) {
-      String written =
-          StagedOutput.scan(
-              workspace,
-              partitions.stream().map(Partition::output).toList(),
-              EmbeddedColumn.after(layout.columns(), EMBEDDED));
-      Digests.requireSame(workspace, layout.columns(), EMBEDDED, table.name(), written);
+    try {
+      stage(new InlinedTable(workspace, layout.columns(), flush.rows()));
+    } catch (LaketenderException e) {
+      throw explained(e);
     }
   }
 
   public List<FlushedFile> publish(FileAccess access) {
-    return partitions.stream().map(partition -> publish(access, partition)).toList();
+    return files.stream().map(file -> publish(access, file)).toList();
   }
 
   public List<FlushPreview> preview() {
-    return partitions.stream()
+    return files.stream()
         .map(
-            partition ->
+            file ->
                 new FlushPreview(
-                    partition.values,
-                    partition.output.rows(),
-                    partition.versions.stream().filter(version -> version.end != null).count(),
-                    partition.output.size(),
-                    partition.versions.stream().mapToLong(Version::begin).min().orElseThrow()))
+                    file.partitionValues,
+                    file.output.rows(),
+                    file.rows.ended().positions().getLongCardinality(),
+                    file.output.footer().fileSize(),
+                    file.rows.firstSnapshot()))
         .toList();
   }
 
-  /** Each partition's values, and a relation of its rows. */
-  private Map<List<@Nullable String>, String> split(InlinedTable table) {
-    String select =
-        Stream.concat(
-                Stream.of(InlinedTable.ORDINAL), transforms.stream().map(PartitionTransform::sql))
-            .collect(joining(", "));
-    Map<List<@Nullable String>, Integer> numbers = new LinkedHashMap<>();
-    List<Integer> numberByOrdinal =
-        workspace.query(
-            "SELECT %s FROM %s ORDER BY 1".formatted(select, table.name()),
-            row -> {
-              List<@Nullable String> values = new ArrayList<>();
-              for (PartitionTransform transform : transforms) {
-                values.add(transform.read(row, values.size() + 2));
-              }
-              return numbers.computeIfAbsent(values, unseen -> numbers.size());
-            });
+  private void stage(InlinedTable table) {
+    if (table.rows() == 0) {
+      return;
+    }
+    if (transforms.isEmpty()) {
+      write(table, List.of(), table.name(), table.rows());
+    } else {
+      writePartitions(table);
+    }
+    String written =
+        StagedOutput.scan(
+            workspace,
+            files.stream().map(Staged::output).toList(),
+            EmbeddedColumn.after(layout.columns(), EMBEDDED));
+    Digests.requireSame(workspace, layout.columns(), EMBEDDED, table.name(), written);
+  }
+
+  private void writePartitions(InlinedTable table) {
+    String keys = transforms.stream().map(PartitionTransform::sql).collect(joining(", "));
+    Map<List<@Nullable String>, Partition> partitions = new LinkedHashMap<>();
     String assignments =
         workspace.load(
             InlinedTable.ORDINAL + " BIGINT, number INTEGER",
-            appender -> {
-              long ordinal = 0;
-              for (int number : numberByOrdinal) {
-                appender.beginRow().append(ordinal++).append(number).endRow();
-              }
-            });
-    Map<List<@Nullable String>, String> relations = new LinkedHashMap<>();
-    numbers.forEach(
-        (values, number) ->
-            relations.put(
+            appender ->
+                workspace.forEach(
+                    "SELECT %s, %s FROM %s".formatted(InlinedTable.ORDINAL, keys, table.name()),
+                    row -> {
+                      Partition partition =
+                          partitions.computeIfAbsent(
+                              partitionValues(row), unseen -> new Partition(partitions.size()));
+                      partition.rows++;
+                      appender.beginRow().append(row.getLong(1)).append(partition.number).endRow();
+                    }));
+    partitions.forEach(
+        (values, partition) ->
+            write(
+                table,
                 values,
                 "(FROM %s SEMI JOIN (FROM %s WHERE number = %d) USING (%s))"
-                    .formatted(table.name(), assignments, number, InlinedTable.ORDINAL)));
-    return relations;
+                    .formatted(table.name(), assignments, partition.number, InlinedTable.ORDINAL),
+                partition.rows));
   }
 
-  private StagedOutput write(String relation, long bytesPerRow) {
-    try {
-      return StagedOutput.write(
-              workspace,
-              new StagedOutput.Request(
-                  layout, EMBEDDED, relation, ORDER, bytesPerRow, Long.MAX_VALUE))
-          .get(0);
-    } catch (LaketenderException e) {
-      if (String.valueOf(e.getMessage()).contains("negative intervals")) {
-        throw new ValueChangeException(
-            "Parquet cannot hold a negative interval; update or delete those rows, or leave them"
-                + " inlined");
-      }
-      throw e;
+  private List<@Nullable String> partitionValues(ResultSet row) throws SQLException {
+    List<@Nullable String> values = new ArrayList<>();
+    for (PartitionTransform transform : transforms) {
+      values.add(transform.read(row, values.size() + 2));
+    }
+    return values;
+  }
+
+  private void write(
+      InlinedTable table, List<@Nullable String> values, String relation, long rows) {
+    long bytesPerRow = table.bytesPerRow() + (long) Long.BYTES * EMBEDDED.size();
+    long fileBytes = layout.options().targetFileBytes();
+    var request =
+        new StagedOutput.Request(layout, EMBEDDED, relation, ORDER, rows, bytesPerRow, fileBytes);
+    for (StagedOutput output : StagedOutput.write(workspace, request)) {
+      files.add(
+          new Staged(
+              values, output, new FlushedRows(workspace, output, table, layout.directory())));
     }
   }
 
-  /** The file's rows in its own order, which is what the positions of a delete file refer to. */
-  private List<Version> versions(StagedOutput output, InlinedTable table) {
-    String stored =
-        Stream.of(EmbeddedColumn.values())
-            .map(EmbeddedColumn::column)
-            .map(column -> Sql.identifier(column.name()) + " AS " + Sql.working(column))
-            .collect(joining(", "));
-    String ids = ROW_ID + ", " + BEGIN;
-    String numbered =
-        "SELECT %s, row_number() OVER () AS position FROM %s"
-            .formatted(stored, workspace.read(List.of(output.path())));
-    List<Version> versions =
-        workspace.query(
-            "SELECT %s, %s FROM (%s) JOIN %s USING (%1$s) ORDER BY position"
-                .formatted(ids, InlinedTable.END, numbered, table.name()),
-            row ->
-                new Version(
-                    row.getLong(1),
-                    row.getLong(2),
-                    row.getObject(3) instanceof Long end ? end : null));
-    if (versions.size() != output.rows()) {
-      throw new UnsupportedTableException(
-          layout.directory()
-              + ": an inlined row has two versions from one snapshot; use the DuckLake extension to"
-              + " flush it");
+  private static LaketenderException explained(LaketenderException failure) {
+    String message = String.valueOf(failure.getMessage());
+    String remedy = "; update or delete those rows, or leave them inlined";
+    if (message.contains("negative intervals")) {
+      return new ValueChangeException("Parquet cannot hold a negative interval" + remedy);
     }
-    return versions;
+    if (message.contains("is not a root column")) {
+      return new ValueChangeException(
+          "DuckDB cannot write a variant within another column to Parquet; leave those rows"
+              + " inlined");
+    }
+    return message.contains(VariantBytes.UNFIT)
+        ? new ValueChangeException("a variant has a value that Parquet cannot hold" + remedy)
+        : failure;
   }
 
-  private FlushedFile publish(FileAccess access, Partition partition) {
-    List<Version> versions = partition.versions;
-    Location directory = partitionFolders ? directory(partition.values) : layout.directory();
-    WrittenFile file =
-        partition.output.publish(
-            workspace,
-            access,
-            directory,
-            versions.stream().mapToLong(Version::rowId).min().orElseThrow());
-    List<Deletion> ended =
-        IntStream.range(0, versions.size())
-            .mapToObj(position -> new Deletion(position, versions.get(position).end))
-            .filter(deletion -> deletion.snapshot() != null)
-            .toList();
-    var snapshots = versions.stream().mapToLong(Version::begin).summaryStatistics();
+  private FlushedFile publish(FileAccess access, Staged staged) {
+    FlushedRows rows = staged.rows;
+    Location directory = partitionFolders ? directory(staged.partitionValues) : layout.directory();
+    WrittenFile file = staged.output.publish(workspace, access, directory, rows.lowestRowId());
     return new FlushedFile(
         file,
-        partition.values,
-        snapshots.getMin(),
-        snapshots.getMax(),
-        ended.isEmpty()
+        staged.partitionValues,
+        rows.firstSnapshot(),
+        rows.lastSnapshot(),
+        rows.ended().isEmpty()
             ? null
-            : DeleteFiles.write(access, directory, file.location().toString(), ended));
+            : DeleteFiles.write(access, directory, file.location(), rows.ended()),
+        rows.live());
   }
 
   private Location directory(List<@Nullable String> values) {

@@ -13,7 +13,6 @@ import java.sql.SQLException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,8 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** Computes one partition value: as far as possible in SQL, and a bucket's hash in Java. */
 final class PartitionTransform {
   private static final Pattern BUCKET = Pattern.compile("bucket\\(([1-9]\\d{0,8})\\)");
-  private static final Set<String> CALENDAR_PARTS = Set.of("year", "month", "day", "hour");
+  private static final String EPOCH = "epoch_";
+  private static final Pattern CALENDAR = Pattern.compile("(epoch_)?(year|month|day|hour)");
 
+  private final PartitionKey key;
   private final Column column;
   private final String value;
   private final String transform;
@@ -45,12 +46,13 @@ final class PartitionTransform {
                     new UnsupportedTableException(
                         "the partition key's column %d is not in the table; set the partitioning again"
                             .formatted(key.columnId())));
+    this.key = key;
     column = found.getKey();
     value = found.getValue();
     Matcher bucket = BUCKET.matcher(key.transform());
     buckets = bucket.matches() ? Integer.parseInt(bucket.group(1)) : 0;
-    transform = buckets > 0 ? "bucket" : key.transform();
-    if (buckets == 0 && !transform.equals("identity") && !CALENDAR_PARTS.contains(transform)) {
+    transform = key.transform();
+    if (buckets == 0 && !transform.equals("identity") && !CALENDAR.matcher(transform).matches()) {
       throw new UnsupportedTableException(
           "the partition transform %s is unknown; upgrade Laketender".formatted(transform));
     }
@@ -58,15 +60,29 @@ final class PartitionTransform {
 
   /** The key of this level's folders, given those of the levels above. */
   String folderKey(Collection<String> taken) {
-    String key = transform.equals("identity") ? column.name() : transform;
-    return taken.contains(key) ? key + "_" + column.name() : key;
+    return key.folderKey(column.name(), taken);
   }
 
   String sql() {
     if (buckets > 0) {
       return hashInput();
     }
-    return (transform.equals("identity") ? value : transform + "(" + value + ")") + "::VARCHAR";
+    if (transform.equals("identity")) {
+      return value + "::VARCHAR";
+    }
+    // The workspace's time zone is UTC.
+    String moment = column.type().equals("timestamptz_ns") ? value + "::TIMESTAMP_NS" : value;
+    if (!transform.startsWith(EPOCH)) {
+      return transform + "(" + moment + ")::VARCHAR";
+    }
+    // A cast to microseconds would round a moment up into the next hour.
+    String micros =
+        column.type().endsWith("_ns")
+            ? "make_timestamp((%1$s - (%1$s %% 1000 + 1000) %% 1000) // 1000)"
+                .formatted("epoch_ns(" + moment + ")")
+            : moment + "::TIMESTAMP";
+    return "date_diff('%s', TIMESTAMP '1970-01-01', %s)::VARCHAR"
+        .formatted(transform.substring(EPOCH.length()), micros);
   }
 
   /** The partition value, given what {@link #sql} selected. */
@@ -107,9 +123,10 @@ final class PartitionTransform {
       case TIMESTAMP, TIMESTAMP_US, TIMESTAMPTZ -> ticks("epoch_us(" + value + ")");
       case TIMESTAMP_S -> ticks("epoch_ms(" + value + ") // 1000");
       case TIMESTAMP_MS -> ticks("epoch_ms(" + value + ")");
-      case TIMESTAMP_NS -> ticks("epoch_ns(" + value + ")");
+      case TIMESTAMP_NS, TIMESTAMPTZ_NS -> ticks("epoch_ns(" + value + ")");
       case BLOB -> value;
-      case VARCHAR, JSON, UUID, INTERVAL, INT128, UINT8, UINT16, UINT32, UINT64, UINT128 -> text;
+      case NULL, VARCHAR, JSON, UUID, INTERVAL, INT128, UINT8, UINT16, UINT32, UINT64, UINT128 ->
+          text;
       case TIMETZ, TIME_NS, VARIANT, GEOMETRY ->
           throw new UnsupportedTableException(
               "buckets of the %s column %s are not supported; use the DuckLake extension to flush it"
@@ -128,8 +145,6 @@ final class PartitionTransform {
         column.type().equals("struct") ? column.children().stream() : Stream.empty();
     return Stream.concat(
         Stream.of(Map.entry(column, sql)),
-        fields.flatMap(
-            field ->
-                reach(field, "struct_extract(%s, %s)".formatted(sql, Sql.literal(field.name())))));
+        fields.flatMap(field -> reach(field, Sql.field(sql, field.name()))));
   }
 }

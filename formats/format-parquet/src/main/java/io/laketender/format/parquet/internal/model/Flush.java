@@ -3,15 +3,12 @@ package io.laketender.format.parquet.internal.model;
 import java.util.List;
 
 /**
- * Inlined rows to be written to files, one for each partition.
+ * Inlined rows to be written to files, at least one for each partition.
  *
  * @param partitionFolders whether each goes into its own folder below the layout's directory
  */
 public record Flush(
-    Layout layout,
-    List<PartitionKey> partitionKeys,
-    boolean partitionFolders,
-    Iterable<InlinedRow> rows) {
+    Layout layout, List<PartitionKey> partitionKeys, boolean partitionFolders, InlinedRows rows) {
   public Flush {
     partitionKeys = List.copyOf(partitionKeys);
   }

@@ -6,6 +6,10 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.Location;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code key=value} folders in which partitioned files lie. */
@@ -18,24 +22,43 @@ public final class HivePath {
     return encode(key) + "=" + (value == null ? NULL_VALUE : encode(value));
   }
 
-  /** The value as DuckDB reads it: from the first such folder, with several spellings of null. */
+  /** The value as DuckDB reads it, which has several spellings of null. */
   public static @Nullable String value(Location file, String key, Column column) {
-    for (String folder : file.parent().path().split("/", -1)) {
-      int equals = folder.indexOf('=');
-      if (equals > 0
-          && (folder.substring(0, equals).equals(key)
-              || folder.substring(0, equals).equals(encode(key)))) {
-        String value = folder.substring(equals + 1);
-        boolean isNull =
-            value.equals(NULL_VALUE)
-                || value.equalsIgnoreCase("NULL")
-                || (value.isEmpty() && !column.type().equals("varchar"));
-        return isNull ? null : decode(value);
+    String value =
+        spelling(file, key)
+            .orElseThrow(
+                () ->
+                    new LaketenderException(
+                        "%s should lie in a folder %s=..., as when it was registered; move it back"
+                            .formatted(file, key)));
+    boolean isNull =
+        value.equalsIgnoreCase("NULL") || (value.isEmpty() && !column.type().equals("varchar"));
+    return isNull ? null : parse(value);
+  }
+
+  /** The values of these keys in a file's folders; empty if one is missing or might mean null. */
+  public static Optional<List<@Nullable String>> values(Location file, List<String> keys) {
+    List<@Nullable String> values = new ArrayList<>();
+    for (String key : keys) {
+      String value = spelling(file, key).orElse("");
+      if (value.isEmpty() || value.equalsIgnoreCase("NULL")) {
+        return Optional.empty();
       }
+      values.add(parse(value));
     }
-    throw new LaketenderException(
-        "%s should lie in a folder %s=..., as when it was registered; move it back"
-            .formatted(file, key));
+    return Optional.of(values);
+  }
+
+  /** From the first folder with this key. */
+  private static Optional<String> spelling(Location file, String key) {
+    return Stream.of(file.parent().path().split("/", -1))
+        .filter(folder -> folder.startsWith(key + "=") || folder.startsWith(encode(key) + "="))
+        .map(folder -> folder.substring(folder.indexOf('=') + 1))
+        .findFirst();
+  }
+
+  private static @Nullable String parse(String spelling) {
+    return spelling.equals(NULL_VALUE) ? null : decode(spelling);
   }
 
   private static String encode(String text) {

@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One version of a row that the catalog holds.
  *
- * @param values one for each top-level column: null, a {@code String} that DuckDB can cast, or a
- *     {@code byte[]} with a blob, a geometry's WKB or UTF-8 text
+ * @param values one for each top-level column: null, or text that DuckDB can cast. A variant is a
+ *     blob of its Parquet metadata and value, and a geometry may be one of its WKB
  */
 public record InlinedRow(
-    long rowId, long beginSnapshot, @Nullable Long endSnapshot, List<@Nullable Object> values) {}
+    long rowId, long beginSnapshot, @Nullable Long endSnapshot, List<@Nullable String> values) {}

@@ -7,7 +7,8 @@ public record Rewrite(Kind kind, Layout layout, List<DataFile> inputs) {
   /** What the new files are for. */
   public enum Kind {
     /**
-     * One file that stands in for the inputs in every snapshot, so rows keep their snapshot ids.
+     * One file of the live rows, which keep their snapshot ids. With the files of a {@link
+     * MergeHistory} it stands in for the inputs in every snapshot.
      */
     MERGE,
     /** The rows that are not deleted, in as many files as the target size asks for, or in none. */
@@ -16,11 +17,5 @@ public record Rewrite(Kind kind, Layout layout, List<DataFile> inputs) {
 
   public Rewrite {
     inputs = List.copyOf(inputs);
-    for (DataFile input : inputs) {
-      if (kind == Kind.MERGE && (input.deleteFile() != null || !input.inlinedDeletes().isEmpty())) {
-        throw new IllegalArgumentException(
-            input.location() + " has deleted rows, which a merge would drop from history");
-      }
-    }
   }
 }

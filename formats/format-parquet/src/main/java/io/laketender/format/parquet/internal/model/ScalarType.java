@@ -13,6 +13,7 @@ import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.MilliSeconds;
 import org.apache.parquet.format.NanoSeconds;
+import org.apache.parquet.format.NullType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeType;
 import org.apache.parquet.format.TimeUnit;
@@ -47,11 +48,13 @@ public enum ScalarType {
   TIMESTAMP_MS("TIMESTAMP_MS", Type.INT64, ConvertedType.TIMESTAMP_MILLIS),
   TIMESTAMP_NS("TIMESTAMP_NS", Type.INT64, null),
   TIMESTAMPTZ("TIMESTAMPTZ", Type.INT64, ConvertedType.TIMESTAMP_MICROS),
+  TIMESTAMPTZ_NS("TIMESTAMPTZ_NS", Type.INT64, null),
   INTERVAL("INTERVAL", Type.FIXED_LEN_BYTE_ARRAY, ConvertedType.INTERVAL),
   VARCHAR("VARCHAR", Type.BYTE_ARRAY, ConvertedType.UTF8),
   JSON("JSON", Type.BYTE_ARRAY, ConvertedType.JSON),
   BLOB("BLOB", Type.BYTE_ARRAY, null),
   UUID("UUID", Type.FIXED_LEN_BYTE_ARRAY, null),
+  NULL("\"NULL\"", Type.INT32, null),
   VARIANT("VARIANT", null, null),
   GEOMETRY("GEOMETRY", null, null);
 
@@ -118,7 +121,9 @@ public enum ScalarType {
           case TIMESTAMP, TIMESTAMP_US, TIMESTAMP_S, TIMESTAMPTZ ->
               timestamp(form, type == TIMESTAMPTZ, micros);
           case TIMESTAMP_MS -> timestamp(form, false, TimeUnit.MILLIS(new MilliSeconds()));
-          case TIMESTAMP_NS -> timestamp(form, false, TimeUnit.NANOS(new NanoSeconds()));
+          case NULL -> form.setLogicalType(LogicalType.UNKNOWN(new NullType()));
+          case TIMESTAMP_NS, TIMESTAMPTZ_NS ->
+              timestamp(form, type == TIMESTAMPTZ_NS, TimeUnit.NANOS(new NanoSeconds()));
           case INTERVAL -> form.setType_length(12);
           case UUID -> form.setType_length(16).setLogicalType(LogicalType.UUID(new UUIDType()));
           case JSON -> form.setLogicalType(LogicalType.JSON(new JsonType()));

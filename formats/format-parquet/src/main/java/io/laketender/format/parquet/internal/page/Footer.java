@@ -34,6 +34,10 @@ public record Footer(Location location, long fileSize, int size, FileMetaData me
     return metadata.getNum_rows();
   }
 
+  public long rowGroups() {
+    return metadata.getRow_groupsSize();
+  }
+
   /** The stored bytes of a leaf column. */
   public long columnSize(int leaf) {
     return metadata.getRow_groups().stream()

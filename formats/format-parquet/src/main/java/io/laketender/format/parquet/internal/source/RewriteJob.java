@@ -45,7 +45,10 @@ public record RewriteJob(
   /** A file that embeds row ids may hold any, whatever its start in the catalog suggests. */
   private static boolean areConsecutive(List<Source> sources) {
     if (sources.isEmpty()
-        || sources.stream().anyMatch(source -> source.shape().embeds(EmbeddedColumn.ROW_ID))) {
+        || sources.stream()
+            .anyMatch(
+                source ->
+                    source.shape().embeds(EmbeddedColumn.ROW_ID) || !source.deleted().isEmpty())) {
       return false;
     }
     return IntStream.range(1, sources.size())

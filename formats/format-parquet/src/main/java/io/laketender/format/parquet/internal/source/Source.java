@@ -4,20 +4,30 @@ import io.laketender.core.DamagedFileException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.format.parquet.internal.model.DataFile;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
+import io.laketender.format.parquet.internal.page.Chunk;
+import io.laketender.format.parquet.internal.page.ChunkInput;
+import io.laketender.format.parquet.internal.page.ChunkReader;
+import io.laketender.format.parquet.internal.page.Compression;
 import io.laketender.format.parquet.internal.page.Footer;
 import io.laketender.format.parquet.internal.page.InputFile;
 import io.laketender.format.parquet.internal.page.Leaf;
+import io.laketender.format.parquet.internal.page.Scratch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.PrimitiveIterator;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.roaringbitmap.RoaringBitmap;
+import org.roaringbitmap.longlong.Roaring64Bitmap;
 
 /**
  * An input with its footer and deletes read.
@@ -37,6 +47,14 @@ public record Source(
       return root.indexOf(column.column().id()).isPresent();
     }
 
+    /** Which leaf an embedded column is. They come last, and are one leaf each. */
+    public OptionalInt leafOf(EmbeddedColumn column) {
+      OptionalInt field = root.indexOf(column.column().id());
+      return field.isEmpty()
+          ? field
+          : OptionalInt.of(leaves.size() - root.children().size() + field.getAsInt());
+    }
+
     public List<EmbeddedColumn> embedded() {
       return Stream.of(EmbeddedColumn.values()).filter(this::embeds).toList();
     }
@@ -53,6 +71,40 @@ public record Source(
 
   public long liveRows() {
     return file.rowCount() - deleted.getLongCardinality();
+  }
+
+  /** The same file with only these positions live. */
+  public Source keeping(RoaringBitmap positions) {
+    return new Source(
+        file, input, shape, writer, groups, RoaringBitmap.flip(positions, 0, file.rowCount()));
+  }
+
+  /** The ids of the live rows; empty if they are compressed in a way that only DuckDB reads. */
+  public Optional<Roaring64Bitmap> liveRowIds() {
+    Roaring64Bitmap ids = new Roaring64Bitmap();
+    OptionalInt column = shape.leafOf(EmbeddedColumn.ROW_ID);
+    if (column.isEmpty()) {
+      RoaringBitmap.flip(deleted, 0, file.rowCount()).stream()
+          .forEach(position -> ids.addLong(rowIdStart() + position));
+      return Optional.of(ids);
+    }
+    Scratch scratch = new Scratch();
+    for (SourceGroup group : groups) {
+      Chunk chunk = group.chunks().get(column.getAsInt());
+      if (!Compression.supports(chunk.codec())) {
+        return Optional.empty();
+      }
+      PrimitiveIterator.OfInt positions = IntStream.range(0, group.rows()).iterator();
+      new ChunkReader(file.location(), shape.leaves.get(column.getAsInt()), chunk, scratch)
+          .read(
+              ChunkInput.fetching(input, chunk, scratch),
+              group.rows(),
+              page ->
+                  page.longs()
+                      .filter(id -> !deleted.contains(group.firstRow() + positions.nextInt()))
+                      .forEach(ids::addLong));
+    }
+    return Optional.of(ids);
   }
 
   /** The id of the first row of a file that embeds none. */
@@ -96,9 +148,8 @@ public record Source(
   private static RoaringBitmap deleted(FileAccess access, DataFile file) {
     RoaringBitmap deleted = new RoaringBitmap();
     if (file.deleteFile() != null) {
-      for (long position : DeleteFiles.positions(access, file.deleteFile())) {
-        deleted.add(within(file, position));
-      }
+      DeleteFiles.read(
+          access, file.deleteFile(), (position, snapshot) -> deleted.add(within(file, position)));
     }
     file.inlinedDeletes().forEach(position -> deleted.add(within(file, position)));
     return deleted;

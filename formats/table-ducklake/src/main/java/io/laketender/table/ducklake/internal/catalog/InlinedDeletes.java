@@ -1,5 +1,6 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -28,6 +29,19 @@ public final class InlinedDeletes {
                     new Deletion(row.number("row_id"), row.number("begin_snapshot"))))
         .stream()
         .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
+  }
+
+  public static void add(Sql sql, long tableId, long dataFileId, List<Deletion> deletions) {
+    String table = sql.table(name(tableId));
+    if (!sql.exists(name(tableId))) {
+      sql.execute(
+          "CREATE TABLE " + table + " (file_id BIGINT, row_id BIGINT, begin_snapshot BIGINT)");
+    }
+    sql.insertAll(
+        table + " (file_id, row_id, begin_snapshot)",
+        deletions.stream()
+            .map(each -> List.of(dataFileId, each.position(), requireNonNull(each.snapshot())))
+            .toList());
   }
 
   public static void remove(Sql sql, long tableId, List<Long> dataFileIds) {

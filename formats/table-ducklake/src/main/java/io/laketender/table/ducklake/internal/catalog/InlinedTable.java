@@ -1,34 +1,21 @@
 package io.laketender.table.ducklake.internal.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toMap;
 
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.InlinedRow;
 import io.laketender.table.ducklake.internal.jdbc.Dialect;
-import io.laketender.table.ducklake.internal.jdbc.Row;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** A catalog table that holds rows of one schema version of a lake table. */
 public record InlinedTable(long tableId, String name, long schemaVersion) {
   private static final int BOOKKEEPING_COLUMNS = 3;
-
-  /** PostgreSQL's own spelling of an interval depends on a setting, and DuckDB reads only some. */
-  private static final String POSTGRES_INTERVAL =
-      """
-      CAST(extract(year FROM %1$s) * 12 + extract(month FROM %1$s) AS BIGINT) || ' months ' ||
-      CAST(extract(day FROM %1$s) AS BIGINT) || ' days ' ||
-      (CAST(extract(hour FROM %1$s) * 60 + extract(minute FROM %1$s) AS BIGINT) * 60000000
-        + CAST(extract(microseconds FROM %1$s) AS BIGINT)) || ' microseconds'\
-      """;
 
   /** Refuses any other name, since a flush or an expiry would empty or drop that table. */
   public InlinedTable {
@@ -79,19 +66,45 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
                         sql, columns.get(index).name(), stored.get(BOOKKEEPING_COLUMNS + index)));
   }
 
-  /** Every version of every row, with each value as text that DuckDB casts back exactly. */
-  public List<InlinedRow> rows(Sql sql, List<Column> columns) {
-    String values =
-        IntStream.range(0, columns.size())
-            .mapToObj(index -> selection(sql.dialect(), columns.get(index)) + " AS value_" + index)
-            .collect(joining(", "));
+  /**
+   * Hands over every version of every row as a snapshot knew it, in any order.
+   *
+   * @param limit the most versions to read
+   */
+  public void forEachRow(
+      Sql sql, List<Column> columns, long snapshot, long limit, Consumer<InlinedRow> consumer) {
+    InlinedValues values = new InlinedValues(sql.dialect(), columns);
     String query =
         """
-        SELECT %3$srow_id AS row_id, %3$sbegin_snapshot AS begin_snapshot, %3$send_snapshot AS end_snapshot, %1$s
-        FROM %2$s AS inlined ORDER BY 1, 2
+        SELECT %3$srow_id AS row_id, %3$sbegin_snapshot AS begin_snapshot,
+          CASE WHEN inlined.%3$send_snapshot <= ? THEN inlined.%3$send_snapshot END AS end_snapshot, %1$s
+        FROM %2$s AS inlined WHERE inlined.%3$sbegin_snapshot <= ? LIMIT ?
         """
-            .formatted(values, sql.table(name), prefix(sql));
-    return sql.query(query, row -> read(sql.dialect(), row, columns));
+            .formatted(values.selection("inlined"), sql.table(name), prefix(sql));
+    sql.forEach(
+        query,
+        row -> {
+          Lifetime lifetime = Lifetime.of(row);
+          return new InlinedRow(
+              row.number("row_id"), lifetime.begin(), lifetime.end(), values.read(row));
+        },
+        consumer,
+        snapshot,
+        snapshot,
+        limit);
+  }
+
+  /** By row id, the end of each row that was live at a snapshot and has ended since. */
+  public Map<Long, Long> endedAfter(Sql sql, long snapshot) {
+    return sql
+        .query(
+            "SELECT %2$srow_id AS id, %2$send_snapshot AS ended FROM %1$s AS inlined WHERE inlined.%2$sbegin_snapshot <= ? AND inlined.%2$send_snapshot > ?"
+                .formatted(sql.table(name), prefix(sql)),
+            row -> Map.entry(row.number("id"), row.number("ended")),
+            snapshot,
+            snapshot)
+        .stream()
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, Math::min));
   }
 
   public void deleteUpTo(Sql sql, long snapshot) {
@@ -136,42 +149,5 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
         || (sql.dialect() == Dialect.POSTGRES
             && column.getBytes(UTF_8).length > 63
             && column.startsWith(stored));
-  }
-
-  private static String selection(Dialect dialect, Column column) {
-    // Qualified, since DuckDB and SQLite would otherwise take a label of the query by that name.
-    String quoted = "inlined." + Sql.quote(column.name());
-    if (isBytes(dialect, column)) {
-      return quoted;
-    }
-    return dialect == Dialect.POSTGRES && column.type().equals("interval")
-        ? POSTGRES_INTERVAL.formatted(quoted)
-        : "CAST(" + quoted + " AS VARCHAR)";
-  }
-
-  /** DuckDB casts even a blob to text without loss. Elsewhere, text may be kept as bytes too. */
-  private static boolean isBytes(Dialect dialect, Column column) {
-    return dialect != Dialect.DUCKDB && Set.of("blob", "varchar", "json").contains(column.type());
-  }
-
-  private static InlinedRow read(Dialect dialect, Row row, List<Column> columns)
-      throws SQLException {
-    List<@Nullable Object> values = new ArrayList<>();
-    for (Column column : columns) {
-      String label = "value_" + values.size();
-      values.add(
-          isBytes(dialect, column) ? asText(column, row.bytes(label)) : row.optionalText(label));
-    }
-    Lifetime lifetime = Lifetime.of(row);
-    return new InlinedRow(row.number("row_id"), lifetime.begin(), lifetime.end(), values);
-  }
-
-  private static @Nullable String asText(Column column, byte @Nullable [] bytes) {
-    if (bytes == null) {
-      return null;
-    }
-    return column.type().equals("blob")
-        ? HexFormat.of().withPrefix("\\x").formatHex(bytes)
-        : new String(bytes, UTF_8);
   }
 }

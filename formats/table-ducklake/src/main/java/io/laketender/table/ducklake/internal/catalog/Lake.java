@@ -45,6 +45,10 @@ public final class Lake {
     return environment.store();
   }
 
+  public Path temporaryFolder() {
+    return environment.temporaryFolder();
+  }
+
   public Instant now() {
     return environment.clock().instant();
   }
@@ -107,6 +111,7 @@ public final class Lake {
       return;
     }
     Probe probe = read(options, Lake::probe);
+    DataPath.requireOneSpelling(given.orElse(probe.stored()));
     if ((given.isPresent() || DataPath.dependsOnCaller(probe.stored()))
         && !resolves(probe, given.isPresent())) {
       throw new LaketenderException(

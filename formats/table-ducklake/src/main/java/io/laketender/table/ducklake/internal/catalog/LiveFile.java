@@ -49,6 +49,16 @@ public record LiveFile(
         : deleteFiles.stream().filter(file -> file.lifetime().isOpen()).toList();
   }
 
+  /** Racing deletes of the DuckLake extension leave this, and then readers get rows twice. */
+  public boolean hasSeveralDeleteFiles() {
+    return openDeleteFiles().size() > 1;
+  }
+
+  /** Whether old snapshots read a delete file that has since been replaced. */
+  public boolean hasEndedDeleteFiles() {
+    return deleteFiles.size() > openDeleteFiles().size();
+  }
+
   public boolean hasDeletes() {
     return !deleteFiles.isEmpty() || !inlinedDeletes.isEmpty();
   }
@@ -68,9 +78,7 @@ public record LiveFile(
     if (!row.format().equalsIgnoreCase("parquet")) {
       return Optional.of("its format '" + row.format() + "' is not known");
     }
-    if (openDeleteFiles().size() > 1) {
-      return Optional.of("it has several current delete files, which DuckLake forbids");
-    }
+
     return openDeleteFiles().stream()
         .filter(file -> file.knownFormat().isEmpty())
         .map(file -> "its delete file's format '" + file.format() + "' is not known")

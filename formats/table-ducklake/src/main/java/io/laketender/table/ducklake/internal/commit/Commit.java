@@ -16,6 +16,7 @@ import io.laketender.table.ducklake.internal.catalog.StoredOptions;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import io.laketender.table.ducklake.internal.jdbc.UnknownOutcomeException;
 import io.laketender.table.ducklake.internal.job.Job;
+import io.laketender.table.ducklake.internal.job.JobKeys;
 import io.laketender.table.ducklake.internal.job.Payloads;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -58,12 +59,6 @@ public final class Commit {
 
   /** Throws unless this lake takes a new snapshot with these options. */
   public static void requireAllowed(Lake lake, Settings settings, Options options) {
-    if (settings.isEncrypted()) {
-      throw new UnsupportedTableException(
-          lake.name()
-              + " is encrypted, and its files cannot be rewritten; compact it with DuckDB (cleanup"
-              + " works here)");
-    }
     if (settings.get(StoredOptions.REQUIRE_COMMIT_MESSAGE).orElse(false)
         && options
             .get(DuckLakeOptions.COMMIT_MESSAGE)
@@ -119,6 +114,11 @@ public final class Commit {
         table.lifetime().isOpen() ? edit.conflict(snapshot) : Optional.of("the table was dropped");
     if (conflict.isPresent()) {
       return new CommitOutcome.Conflicted(conflict.get());
+    }
+    if (snapshot.settings().isEncrypted()) {
+      // The inputs are as they were, so their keys are there.
+      JobKeys keys = JobKeys.read(snapshot.sql(), result.job()).orElseThrow();
+      snapshot.files().useKeys(keys.ofInputsAnd(result.output()));
     }
     edit.apply(snapshot);
     return new CommitOutcome.Committed(snapshot.id(), false);

@@ -16,7 +16,7 @@ record DeleteFlushEdit(DeleteFlushJob job, Job.Output output) implements Edit {
   public void apply(NewSnapshot snapshot) {
     LiveFile file = snapshot.take(job.source());
     snapshot.files().removeDeletesOf(file);
-    snapshot.files().addDeleteFile(file.id(), output.deletes().get(0));
+    snapshot.files().addDeleteFile(file.id(), output.deletes().get(0), null);
     // DuckDB writes deleted_from_table here, which aborts inserts yet lets a racing delete through.
     snapshot.note(Change.REWRITE_DELETE, "flushed inlined deletes");
   }

@@ -1,14 +1,16 @@
 package io.laketender.table.ducklake.internal.commit;
 
 import io.laketender.core.storage.Location;
+import io.laketender.format.parquet.internal.crypto.FileKey;
+import io.laketender.format.parquet.internal.crypto.FileKeys;
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
 import io.laketender.format.parquet.internal.model.VariantStatistics;
 import io.laketender.format.parquet.internal.model.WrittenDeletes;
 import io.laketender.format.parquet.internal.model.WrittenFile;
-import io.laketender.table.ducklake.internal.catalog.DataFileRow;
 import io.laketender.table.ducklake.internal.catalog.FileRemoval;
 import io.laketender.table.ducklake.internal.catalog.InlinedDeletes;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
+import io.laketender.table.ducklake.internal.catalog.Lifetime;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.catalog.Partition;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
@@ -24,6 +26,8 @@ final class FileChanges {
   private final LakeTable table;
   private final Location folder;
   private long nextFileId;
+  private FileKeys keys = FileKeys.NONE;
+  private boolean dropsDeletedRows;
 
   private final List<List<?>> dataFiles = new ArrayList<>();
   private final List<List<?>> deleteFiles = new ArrayList<>();
@@ -50,13 +54,19 @@ final class FileChanges {
     return writtenColumns;
   }
 
-  boolean endsFiles() {
-    return !endedDataFiles.isEmpty();
+  /** Whether the table's files will hold fewer deleted rows. */
+  boolean dropsDeletedRows() {
+    return dropsDeletedRows;
+  }
+
+  /** Gives the keys of the files that are added next. */
+  void useKeys(FileKeys next) {
+    keys = next;
   }
 
   /** Returns the file's id. {@code lastSnapshot} is given if the file embeds snapshot ids. */
   long addDataFile(
-      WrittenFile file, Partition partition, long firstSnapshot, @Nullable Long lastSnapshot) {
+      WrittenFile file, Partition partition, Lifetime lifetime, @Nullable Long lastSnapshot) {
     long id = nextFileId++;
     dataFiles.add(
         row(
@@ -64,7 +74,9 @@ final class FileChanges {
             file.location().relativeTo(folder),
             true,
             "parquet",
-            firstSnapshot,
+            keyOf(file.location()),
+            lifetime.begin(),
+            lifetime.end(),
             lastSnapshot,
             file.rowCount(),
             file.sizeBytes(),
@@ -87,7 +99,7 @@ final class FileChanges {
     return id;
   }
 
-  void addDeleteFile(long dataFileId, WrittenDeletes file) {
+  void addDeleteFile(long dataFileId, WrittenDeletes file, @Nullable Long endSnapshot) {
     deleteFiles.add(
         row(
             nextFileId++,
@@ -95,7 +107,9 @@ final class FileChanges {
             file.location().relativeTo(folder),
             true,
             "parquet",
+            keyOf(file.location()),
             file.firstSnapshot(),
+            endSnapshot,
             file.lastSnapshot(),
             file.deleteCount(),
             file.sizeBytes(),
@@ -103,8 +117,12 @@ final class FileChanges {
   }
 
   /** Takes a data file out of every snapshot, and schedules it for deletion. */
-  void remove(DataFileRow file) {
+  void remove(LiveFile file) {
     removedDataFiles.add(file.id());
+    if (file.hasDeletes()) {
+      removeDeletesOf(file);
+      dropsDeletedRows = true;
+    }
   }
 
   /** Takes a data file's delete files and inlined deletes out of every snapshot. */
@@ -116,6 +134,7 @@ final class FileChanges {
   /** Leaves a data file and its deletes to the older snapshots. */
   void end(LiveFile file) {
     endedDataFiles.add(file.id());
+    dropsDeletedRows = true;
   }
 
   void write(Sql sql, long snapshot, Instant now) {
@@ -135,13 +154,14 @@ final class FileChanges {
         "column_size_bytes, value_count, null_count, min_value, max_value, contains_nan,"
             + " extra_stats)";
     sql.insertAll(
-        "{data_file} (table_id, data_file_id, path, path_is_relative, file_format, begin_snapshot,"
-            + " partial_max, record_count, file_size_bytes, footer_size, row_id_start,"
-            + " partition_id)",
+        "{data_file} (table_id, data_file_id, path, path_is_relative, file_format, encryption_key,"
+            + " begin_snapshot, end_snapshot, partial_max, record_count, file_size_bytes,"
+            + " footer_size, row_id_start, partition_id)",
         dataFiles);
     sql.insertAll(
         "{delete_file} (table_id, delete_file_id, data_file_id, path, path_is_relative, format,"
-            + " begin_snapshot, partial_max, delete_count, file_size_bytes, footer_size)",
+            + " encryption_key, begin_snapshot, end_snapshot, partial_max, delete_count,"
+            + " file_size_bytes, footer_size)",
         deleteFiles);
     sql.insertAll(
         "{file_partition_value} (table_id, data_file_id, partition_key_index, partition_value)",
@@ -152,6 +172,11 @@ final class FileChanges {
         "{file_variant_stats} (table_id, data_file_id, column_id, variant_path, shredded_type, "
             + counts,
         variantStatistics);
+  }
+
+  private @Nullable String keyOf(Location file) {
+    FileKey key = keys.keyOf(file);
+    return key == null ? null : key.toBase64();
   }
 
   /** Every row starts with the table's id. */

@@ -108,7 +108,7 @@ final class NewSnapshot {
     TableStatistics statistics = new TableStatistics(sql, table.id());
     statistics.updateSize();
     statistics.admit(files.writtenColumns());
-    if (files.endsFiles()) {
+    if (files.dropsDeletedRows()) {
       statistics.updateRowCount(id());
     }
   }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -38,6 +39,7 @@ public final class Sql {
   /** Quoted identifiers are matched so that braces within them are passed over. */
   private static final Pattern TABLE = Pattern.compile("\"[^\"]*\"|\\{(\\w+)}");
 
+  private static final int ROWS_PER_FETCH = 500;
   private static final int ROWS_PER_INSERT = 200;
   private static final int IDS_PER_STATEMENT = 5_000;
 
@@ -90,19 +92,15 @@ public final class Sql {
   }
 
   public <T> List<T> query(String sql, Row.Mapper<T> mapper, @Nullable Object... values) {
-    try (PreparedStatement statement = prepare(named(sql))) {
-      bind(statement, values);
-      try (ResultSet result = statement.executeQuery()) {
-        Row row = new Row(result);
-        List<T> rows = new ArrayList<>();
-        while (result.next()) {
-          rows.add(mapper.map(row));
-        }
-        return rows;
-      }
-    } catch (SQLException e) {
-      throw new Failed(e);
-    }
+    List<T> rows = new ArrayList<>();
+    fetch(sql, 0, mapper, rows::add, values);
+    return rows;
+  }
+
+  /** Hands over the rows of a result that may not fit in memory. */
+  public <T> void forEach(
+      String sql, Row.Mapper<T> mapper, Consumer<T> consumer, @Nullable Object... values) {
+    fetch(sql, ROWS_PER_FETCH, mapper, consumer, values);
   }
 
   /** The column named "value" of each row. */
@@ -174,6 +172,26 @@ public final class Sql {
     return row.stream()
         .map(value -> value instanceof Instant ? dialect.momentPlaceholder() : "?")
         .collect(joining(", ", "(", ")"));
+  }
+
+  private <T> void fetch(
+      String sql,
+      int fetchSize,
+      Row.Mapper<T> mapper,
+      Consumer<T> consumer,
+      @Nullable Object[] values) {
+    try (PreparedStatement statement = prepare(named(sql))) {
+      bind(statement, values);
+      statement.setFetchSize(fetchSize);
+      try (ResultSet result = statement.executeQuery()) {
+        Row row = new Row(result);
+        while (result.next()) {
+          consumer.accept(mapper.map(row));
+        }
+      }
+    } catch (SQLException e) {
+      throw new Failed(e);
+    }
   }
 
   private void run(String sql, @Nullable Object[] values) {

@@ -2,24 +2,26 @@ package io.laketender.table.ducklake.internal.job;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.laketender.core.LaketenderException;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.ParquetFiles;
+import io.laketender.format.parquet.internal.model.DatedDeletes;
 import io.laketender.format.parquet.internal.model.DeleteFile;
 import io.laketender.format.parquet.internal.model.Deletion;
 import io.laketender.format.parquet.internal.model.WrittenDeletes;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Unites a data file's inlined deletes with its delete file, each position keeping its snapshot.
+ * Unites a data file's inlined deletes with its delete files, each position keeping its snapshot.
  *
  * @param deleteFileSnapshot the snapshot of those positions of the delete file that name none
+ * @param surplus further delete files, which racing deletes have left
  */
 public record DeleteFlushJob(
     Table table,
@@ -27,22 +29,40 @@ public record DeleteFlushJob(
     Location dataFile,
     @Nullable DeleteFile deleteFile,
     long deleteFileSnapshot,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DatedDeletes.Dated> surplus,
     List<Deletion> inlined)
     implements Job {
+  public DeleteFlushJob {
+    surplus = requireNonNullElse(surplus, List.of());
+  }
+
+  public static DeleteFlushJob of(
+      Table table, LiveFile.Witness source, Location dataFile, DatedDeletes deletes) {
+    Optional<DatedDeletes.Dated> first = deletes.files().stream().findFirst();
+    return new DeleteFlushJob(
+        table,
+        source,
+        dataFile,
+        first.map(DatedDeletes.Dated::file).orElse(null),
+        first.map(DatedDeletes.Dated::snapshot).orElse(0L),
+        deletes.files().stream().skip(1).toList(),
+        deletes.inlined());
+  }
 
   @Override
-  public Output write(ParquetFiles files) {
-    List<Deletion> united = united(files);
-    WrittenDeletes written = files.writeDeletes(table.folder(), dataFile.toString(), united);
-    // The commit erases the inlined deletes, so this check is not optional.
-    DeleteFile copy =
-        new DeleteFile(written.location(), written.sizeBytes(), DeleteFile.Format.PARQUET);
-    if (!files.readDeletes(copy).equals(united)) {
-      throw new LaketenderException(
-          written.location()
-              + " does not read back as written, so it was not committed; check the storage");
+  public List<LiveFile.Witness> witnesses() {
+    return List.of(source);
+  }
+
+  @Override
+  public Output write(ParquetFiles files, JobCatalog catalog) {
+    List<DatedDeletes.Dated> all = new ArrayList<>(surplus);
+    if (deleteFile != null) {
+      all.add(new DatedDeletes.Dated(deleteFile, deleteFileSnapshot));
     }
-    return new Output(List.of(), List.of(), List.of(written));
+    WrittenDeletes written =
+        files.writeDeletes(table.folder(), dataFile, new DatedDeletes(all, inlined));
+    return new Output(List.of(), List.of(), List.of(written), List.of(), Map.of());
   }
 
   @Override
@@ -51,21 +71,5 @@ public record DeleteFlushJob(
     return List.of(
         new RewriteResult.NewFragment(
             inlined.size(), written.sizeBytes(), List.of(written.location())));
-  }
-
-  private List<Deletion> united(ParquetFiles files) {
-    Map<Long, Long> snapshotByPosition = new TreeMap<>();
-    Stream.concat(
-            inlined.stream(),
-            deleteFile == null ? Stream.empty() : files.readDeletes(deleteFile).stream())
-        .forEach(
-            deletion ->
-                snapshotByPosition.merge(
-                    deletion.position(),
-                    requireNonNullElse(deletion.snapshot(), deleteFileSnapshot),
-                    Math::min));
-    return snapshotByPosition.entrySet().stream()
-        .map(entry -> new Deletion(entry.getKey(), entry.getValue()))
-        .toList();
   }
 }

@@ -1,29 +1,71 @@
 package io.laketender.table.ducklake.internal.job;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.format.parquet.internal.ParquetFiles;
+import io.laketender.format.parquet.internal.model.HistoryFile;
+import io.laketender.format.parquet.internal.model.MergeHistory;
 import io.laketender.format.parquet.internal.model.Rewrite;
+import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.catalog.Partition;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Merges data files, or rewrites them without their deleted rows. */
+/**
+ * Merges data files, or rewrites them without their deleted rows.
+ *
+ * @param history null unless a merge's inputs have deleted rows
+ * @param schemaSnapshot the first of the schema that a merge writes. A merged file begins no
+ *     earlier, since no snapshot from before is left if it has older rows
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record FileJob(
-    Table table, Rewrite rewrite, Partition partition, List<LiveFile.Witness> sources)
+    Table table,
+    Rewrite rewrite,
+    Partition partition,
+    List<LiveFile.Witness> sources,
+    @Nullable MergeHistory history,
+    @Nullable Long schemaSnapshot)
     implements Job {
   @Override
-  public Output write(ParquetFiles files) {
-    return new Output(files.rewrite(rewrite), List.of(), List.of());
+  public List<LiveFile.Witness> witnesses() {
+    return sources;
   }
 
   @Override
+  public Output write(ParquetFiles files, JobCatalog catalog) {
+    return new Output(
+        files.rewrite(rewrite),
+        List.of(),
+        List.of(),
+        history == null ? List.of() : files.keepHistory(rewrite, history),
+        Map.of());
+  }
+
+  /** The files of a merge's history belong to its one fragment. */
+  @Override
   public List<RewriteResult.NewFragment> fragments(Output output) {
-    return output
-        .dataFiles()
+    long historyBytes = output.history().stream().mapToLong(file -> file.file().sizeBytes()).sum();
+    return output.rewritten().stream()
         .map(
             file ->
                 new RewriteResult.NewFragment(
-                    file.rowCount(), file.sizeBytes(), List.of(file.location())))
+                    file.rowCount(),
+                    file.sizeBytes() + historyBytes,
+                    history == null ? List.of(file.location()) : output.locations().toList()))
         .toList();
+  }
+
+  String fingerprintInputs(ParquetFiles files) {
+    return files.fingerprintInputs(rewrite)
+        + (history == null ? "" : "/" + files.fingerprintHistory(rewrite, history));
+  }
+
+  String fingerprint(Output output, ParquetFiles files) {
+    List<WrittenFile> ended = output.history().stream().map(HistoryFile::file).toList();
+    return files.fingerprintOutputs(rewrite, output.rewritten())
+        + (history == null ? "" : "/" + files.fingerprintOutputs(rewrite, ended));
   }
 }

@@ -15,8 +15,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 
 /**
- * Jobs and their outputs as JSON. The names of the records' components are the stored format, so a
- * change to any of them needs a new version here.
+ * Jobs and their outputs as JSON. The names of the records' components are the stored format, so
+ * renaming one needs a new version here. One that is added must be optional.
  */
 public final class Payloads {
   private static final int VERSION = 1;
@@ -25,7 +25,7 @@ public final class Payloads {
 
   private record Result(int version, Job.Output output) {}
 
-  /** An inlined value may be longer than Jackson allows by default. */
+  /** The row ids of a large flush may be longer than Jackson allows by default. */
   private static final StreamReadConstraints ANY_LENGTH =
       StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build();
 

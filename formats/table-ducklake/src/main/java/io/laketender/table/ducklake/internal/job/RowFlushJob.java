@@ -1,15 +1,22 @@
 package io.laketender.table.ducklake.internal.job;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.format.parquet.internal.ParquetFiles;
+import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.Flush;
 import io.laketender.format.parquet.internal.model.FlushPreview;
-import io.laketender.format.parquet.internal.model.InlinedRow;
+import io.laketender.format.parquet.internal.model.InlinedRows;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.PartitionKey;
 import io.laketender.format.parquet.internal.model.WrittenDeletes;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
+import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +24,9 @@ import org.jspecify.annotations.Nullable;
  * Moves the rows of one inlined table into files, ended rows included.
  *
  * @param readSnapshot rows that are added after this one stay inlined
+ * @param forecast the files that a dry run expects
  */
+@JsonIgnoreProperties("rows") // The first release put them into the task.
 public record RowFlushJob(
     Table table,
     InlinedTable source,
@@ -26,20 +35,42 @@ public record RowFlushJob(
     @Nullable Long partitionId,
     List<PartitionKey> partitionKeys,
     boolean partitionFolders,
-    List<InlinedRow> rows)
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FlushPreview> forecast)
     implements Job {
+  public RowFlushJob {
+    forecast = requireNonNullElse(forecast, List.of());
+  }
 
   @Override
-  public Output write(ParquetFiles files) {
-    return new Output(List.of(), files.flush(flush()), List.of());
+  public List<LiveFile.Witness> witnesses() {
+    return List.of();
   }
 
-  public List<FlushPreview> preview() {
-    return ParquetFiles.preview(flush());
+  @Override
+  public Output write(ParquetFiles files, JobCatalog catalog) {
+    Flush flush = flush(rows(catalog, layout.columns(), Long.MAX_VALUE));
+    return new Output(List.of(), files.flush(flush), List.of(), List.of(), Map.of());
   }
 
-  private Flush flush() {
+  public Flush flush(InlinedRows rows) {
     return new Flush(layout, partitionKeys, partitionFolders, rows);
+  }
+
+  /** Some columns of at most so many rows. There are none if another client has flushed them. */
+  public InlinedRows rows(JobCatalog catalog, List<Column> columns, long limit) {
+    return consumer ->
+        catalog.read(
+            table,
+            sql -> {
+              if (InlinedTable.of(sql, table.id()).contains(source)) {
+                source.forEachRow(sql, columns, readSnapshot, limit, consumer);
+              }
+            });
+  }
+
+  public RowFlushJob withForecast(List<FlushPreview> files) {
+    return new RowFlushJob(
+        table, source, readSnapshot, layout, partitionId, partitionKeys, partitionFolders, files);
   }
 
   @Override

@@ -5,47 +5,38 @@ import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
 import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.report.CompactionReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Snapshot;
 import io.laketender.format.parquet.internal.model.DataFile;
+import io.laketender.format.parquet.internal.model.DatedDeletes;
 import io.laketender.format.parquet.internal.model.Deletion;
+import io.laketender.format.parquet.internal.model.MergeHistory;
 import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.table.ducklake.DuckLakeOptions;
-import io.laketender.table.ducklake.DuckLakeOptions.Compaction;
 import io.laketender.table.ducklake.internal.catalog.DataFileRow;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.catalog.Partition;
 import io.laketender.table.ducklake.internal.catalog.Session;
-import io.laketender.table.ducklake.internal.catalog.StoredOptions;
 import io.laketender.table.ducklake.internal.catalog.TableFolders;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import io.laketender.table.ducklake.internal.job.FileJob;
 import io.laketender.table.ducklake.internal.job.Payloads;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/**
- * A table's data files as fragments. Files without deletes may be merged, and files with enough of
- * them rewritten; their group keys keep the two kinds apart.
- */
+/** A table's data files as fragments. */
 public final class FileSnapshot implements Snapshot {
-  private static final double DEFAULT_DELETE_THRESHOLD = 0.95;
-
   private final TableState state;
   private final Map<Long, List<@Nullable String>> partitionValues;
   private final PartitionFilter filter;
-  private final boolean merges;
-  private final boolean rewrites;
-  private final double deleteThreshold;
-  private final Optional<String> tableHold;
+  private final FileRules rules;
   private final long inlinedRows;
 
   public FileSnapshot(Session session, String table, Options options) {
@@ -53,10 +44,7 @@ public final class FileSnapshot implements Snapshot {
   }
 
   private FileSnapshot(Sql sql, TableState state) {
-    this(
-        state,
-        partitionValues(sql, state.table().id()),
-        InlinedTable.liveRows(sql, state.table().id()));
+    this(state, PartitionLabels.read(sql, state), InlinedTable.liveRows(sql, state.table().id()));
   }
 
   private FileSnapshot(
@@ -64,19 +52,10 @@ public final class FileSnapshot implements Snapshot {
     this.state = state;
     this.partitionValues = partitionValues;
     this.inlinedRows = inlinedRows;
-    Options options = state.options();
     filter =
         new PartitionFilter(
-            options.get(DuckLakeOptions.PARTITION).orElse(Map.of()), state.definition());
-    merges = options.get(DuckLakeOptions.COMPACT_ONLY).map(Compaction.MERGE::equals).orElse(true);
-    rewrites =
-        options.get(DuckLakeOptions.COMPACT_ONLY).map(Compaction.REWRITE::equals).orElse(true);
-    deleteThreshold =
-        options
-            .get(DuckLakeOptions.DELETE_THRESHOLD)
-            .or(() -> state.settings().get(StoredOptions.REWRITE_DELETE_THRESHOLD, state.table()))
-            .orElse(DEFAULT_DELETE_THRESHOLD);
-    tableHold = state.hold();
+            state.options().get(DuckLakeOptions.PARTITION).orElse(Map.of()), state.definition());
+    rules = new FileRules(state);
   }
 
   /** Refuses a partition key that none of these tables has, which can only be a mistake. */
@@ -151,17 +130,34 @@ public final class FileSnapshot implements Snapshot {
   public Payload describeRewrite(List<Fragment> sources) {
     List<LiveFile> files = sources.stream().map(state::file).toList();
     LiveFile first = files.get(0);
+    boolean merges = isMerge(files);
     Rewrite rewrite =
         new Rewrite(
-            first.hasDeletes() ? Rewrite.Kind.DROP_DELETED : Rewrite.Kind.MERGE,
-            state.layout(first.row().lifetime().begin(), directoryOf(first)),
+            merges ? Rewrite.Kind.MERGE : Rewrite.Kind.DROP_DELETED,
+            state.layout(rules.schemaOf(first), directoryOf(first)),
             files.stream().map(this::input).toList());
     return Payloads.write(
         new FileJob(
             state.identity(),
             rewrite,
             partitionOf(first),
-            files.stream().map(LiveFile::witness).toList()));
+            files.stream().map(LiveFile::witness).toList(),
+            merges && files.stream().anyMatch(LiveFile::hasDeletes)
+                ? new MergeHistory(
+                    files.stream().map(state::deletesOf).toList(), state.oldestSnapshot())
+                : null,
+            merges ? Long.valueOf(rules.earliestBegin(first)) : null));
+  }
+
+  /** A merge of files with deletes also writes the deleted rows, and their delete file. */
+  @Override
+  public Optional<CompactionReport.Rewrite> forecast(List<Fragment> sources) {
+    List<LiveFile> files = sources.stream().map(state::file).toList();
+    if (!isMerge(files) || files.stream().noneMatch(LiveFile::hasDeletes)) {
+      return Optional.empty();
+    }
+    long bytes = sources.stream().mapToLong(Fragment::bytes).sum();
+    return Optional.of(new CompactionReport.Rewrite(sources, 1, 3, bytes));
   }
 
   @Override
@@ -174,32 +170,12 @@ public final class FileSnapshot implements Snapshot {
     return new FileSnapshot(flushed.state(), flushed.partitionValues(), inlinedRows);
   }
 
-  private static Map<Long, List<@Nullable String>> partitionValues(Sql sql, long tableId) {
-    Map<Long, List<@Nullable String>> partitionValues = new HashMap<>();
-    sql.query(
-            "SELECT data_file_id, partition_value FROM {file_partition_value} WHERE table_id = ?"
-                + " ORDER BY partition_key_index",
-            row ->
-                Map.entry(
-                    row.number("data_file_id"),
-                    Optional.ofNullable(row.optionalText("partition_value"))),
-            tableId)
-        .forEach(
-            value ->
-                partitionValues
-                    .computeIfAbsent(value.getKey(), id -> new ArrayList<>())
-                    .add(value.getValue().orElse(null)));
-    return partitionValues;
+  private boolean isMerge(List<LiveFile> files) {
+    return !files.stream().allMatch(rules::needsRewrite);
   }
 
   private Fragment fragment(LiveFile file) {
     DataFileRow row = file.row();
-    Optional<String> hold = tableHold.or(file::defect).or(() -> unknownMapping(row));
-    String groupKey =
-        (file.hasDeletes() ? "rewrite/" : "merge/")
-            + state.definition().schemaStart(row.lifetime().begin())
-            + "/"
-            + partitionOf(file).key();
     Fragment fragment =
         new Fragment(
             row.id(),
@@ -207,29 +183,29 @@ public final class FileSnapshot implements Snapshot {
             file.deletedRows(),
             row.sizeBytes(),
             1 + file.openDeleteFiles().size(),
-            groupKey,
-            file.hasDeletes(),
-            hold);
-    return state.exclusion().or(() -> unwanted(file)).map(fragment::excluded).orElse(fragment);
+            rules.group(file) + "/" + partitionOf(file).key(),
+            rules.needsRewrite(file),
+            obstacle(file));
+    return state
+        .exclusion()
+        .or(() -> rules.exclusion(file))
+        .map(fragment::excluded)
+        .orElse(fragment);
+  }
+
+  private Optional<String> obstacle(LiveFile file) {
+    if (file.hasSeveralDeleteFiles()) {
+      return Optional.of("it has several current delete files; optimize unites them");
+    }
+    return partitionValues.containsKey(file.id())
+        ? file.defect().or(() -> unknownMapping(file.row()))
+        : Optional.of("neither the catalog nor its folders say which partition it belongs to");
   }
 
   private Optional<String> unknownMapping(DataFileRow row) {
     return row.mappingId() == null || state.definition().knowsMapping(row.mappingId())
         ? Optional.empty()
         : Optional.of("its column mapping is missing or of an unknown type");
-  }
-
-  private Optional<String> unwanted(LiveFile file) {
-    if (!file.hasDeletes()) {
-      return merges ? Optional.empty() : Optional.of("no row is deleted");
-    }
-    if (!rewrites) {
-      return Optional.of("it has deleted rows, which only a rewrite drops");
-    }
-    return file.deletedRows() > 0
-            && (double) file.deletedRows() / file.row().rowCount() >= deleteThreshold
-        ? Optional.empty()
-        : Optional.of("its deleted share is below the delete threshold of " + deleteThreshold);
   }
 
   private Partition partitionOf(LiveFile file) {
@@ -255,7 +231,10 @@ public final class FileSnapshot implements Snapshot {
         row.rowIdStart(),
         row.lifetime().begin(),
         row.mappingId() == null ? null : state.definition().mapping(row.mappingId()),
-        state.deleteFileOf(file),
+        state.deletesOf(file).files().stream()
+            .findFirst()
+            .map(DatedDeletes.Dated::file)
+            .orElse(null),
         file.inlinedDeletes().stream().map(Deletion::position).toList());
   }
 }

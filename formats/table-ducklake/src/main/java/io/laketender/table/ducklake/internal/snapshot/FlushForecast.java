@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A table's files as planned flushes would leave them. Those yet unwritten have negative ids. */
+/** A table's files as planned flushes would leave them. Those yet unwritten have the next ids. */
 final class FlushForecast {
   private static final StoredPath UNWRITTEN = new StoredPath("unwritten", true);
   private static final String FORMAT = "parquet";
@@ -25,17 +25,18 @@ final class FlushForecast {
   private final TableState state;
   private final Map<Long, LiveFile> files;
   private final Map<Long, List<@Nullable String>> partitionValues;
-  private long lastId;
+  private long nextId;
 
   FlushForecast(TableState state, Map<Long, List<@Nullable String>> partitionValues) {
     this.state = state;
+    nextId = state.latest().nextFileId();
     this.files = new LinkedHashMap<>(state.files());
     this.partitionValues = new HashMap<>(partitionValues);
   }
 
   void apply(Job job) {
     if (job instanceof RowFlushJob flush) {
-      flush.preview().forEach(file -> add(file, flush.partitionId()));
+      flush.forecast().forEach(file -> add(file, flush.partitionId()));
     } else if (job instanceof DeleteFlushJob flush) {
       // Another client may have replaced the file since the flush was planned.
       files.computeIfPresent(
@@ -58,7 +59,7 @@ final class FlushForecast {
   private void add(FlushPreview file, @Nullable Long partitionId) {
     DataFileRow row =
         new DataFileRow(
-            --lastId,
+            nextId++,
             state.table().id(),
             new Lifetime(file.firstSnapshot(), null),
             UNWRITTEN,
@@ -69,7 +70,7 @@ final class FlushForecast {
             /* rowIdStart= */ null,
             partitionId,
             /* mappingId= */ null,
-            state.snapshot());
+            file.firstSnapshot());
     files.put(row.id(), withDeletes(row, file.endedRows()));
     partitionValues.put(row.id(), file.partitionValues());
   }
@@ -77,7 +78,7 @@ final class FlushForecast {
   private LiveFile withDeletes(DataFileRow row, long deleted) {
     DeleteFileRow deletes =
         new DeleteFileRow(
-            --lastId, row.tableId(), row.id(), row.lifetime(), UNWRITTEN, FORMAT, deleted, 0, null);
+            nextId++, row.tableId(), row.id(), row.lifetime(), UNWRITTEN, FORMAT, deleted, 0, null);
     return new LiveFile(row, deleted == 0 ? List.of() : List.of(deletes), List.of());
   }
 }

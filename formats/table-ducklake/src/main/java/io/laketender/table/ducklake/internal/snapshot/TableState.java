@@ -8,6 +8,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.storage.Location;
+import io.laketender.format.parquet.internal.model.DatedDeletes;
 import io.laketender.format.parquet.internal.model.DeleteFile;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.SortKey;
@@ -27,12 +28,12 @@ import io.laketender.table.ducklake.internal.job.Job;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** All that planning needs to know of one table, read in one transaction. */
 record TableState(
     LakeTable table,
-    long snapshot,
+    SnapshotRow latest,
+    long oldestSnapshot,
     Options options,
     Settings settings,
     DataPath dataPath,
@@ -61,12 +62,14 @@ record TableState(
           "%s has the path '%s', which leads outside the data path; store it as an absolute path if that is meant"
               .formatted(name, table.folder().text()));
     }
-    long snapshot = SnapshotRow.latest(sql).id();
+    SnapshotRow latest = SnapshotRow.latest(sql);
+    long snapshot = latest.id();
     TableDefinition definition = new TableDefinition(sql, table.id());
     List<SortKey> keys = definition.sortKeys();
     return new TableState(
         table,
-        snapshot,
+        latest,
+        sql.number("SELECT min(snapshot_id) AS value FROM {snapshot}"),
         options,
         session.settings(),
         dataPath,
@@ -80,11 +83,20 @@ record TableState(
 
   TableState withFiles(Map<Long, LiveFile> others) {
     return new TableState(
-        table, snapshot, options, settings, dataPath, definition, sortOrder, others);
+        table, latest, oldestSnapshot, options, settings, dataPath, definition, sortOrder, others);
+  }
+
+  long snapshot() {
+    return latest.id();
   }
 
   Job.Table identity() {
-    return new Job.Table(table.id(), table.uuid(), folder());
+    return new Job.Table(
+        table.id(),
+        table.uuid(),
+        folder(),
+        settings.isEncrypted(),
+        options.get(DuckLakeOptions.METADATA_SCHEMA).orElse(null));
   }
 
   Location folder() {
@@ -97,14 +109,6 @@ record TableState(
 
   LiveFile file(Fragment fragment) {
     return requireNonNull(files.get(fragment.id()));
-  }
-
-  /** Why the whole table is to be left alone, if so. */
-  Optional<String> hold() {
-    if (settings.isEncrypted()) {
-      return Optional.of("the lake is encrypted");
-    }
-    return exclusion();
   }
 
   /** Why the user wants the table left alone, if so. */
@@ -130,14 +134,19 @@ record TableState(
     return new Layout(definition.columnsAt(schemaSnapshot), sortOrder, writeOptions(), directory);
   }
 
-  @Nullable DeleteFile deleteFileOf(LiveFile file) {
-    return file.openDeleteFiles().stream()
-        .findFirst()
-        .map(
-            open ->
-                new DeleteFile(
-                    locate(open.path()), open.sizeBytes(), open.knownFormat().orElseThrow()))
-        .orElse(null);
+  DatedDeletes deletesOf(LiveFile file) {
+    return new DatedDeletes(
+        file.openDeleteFiles().stream()
+            .map(
+                open ->
+                    new DatedDeletes.Dated(
+                        new DeleteFile(
+                            locate(open.path()),
+                            open.sizeBytes(),
+                            open.knownFormat().orElseThrow()),
+                        open.lifetime().begin()))
+            .toList(),
+        file.inlinedDeletes());
   }
 
   private WriteOptions writeOptions() {

@@ -3,6 +3,7 @@ package io.laketender.format.parquet.internal.duckdb;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectWriter;
+import io.laketender.core.storage.ScratchFolder;
 import io.laketender.format.parquet.internal.crypto.FileKey;
 import io.laketender.format.parquet.internal.page.Footer;
 import io.laketender.format.parquet.internal.page.InputFile;
@@ -13,40 +14,37 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.channels.FileChannel;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The files that one DuckDB reads and writes. For an encrypted lake they are all under one key that
  * is never stored, so no plain text reaches the disk.
  */
-final class ScratchFolder implements AutoCloseable {
+final class ScratchFiles implements AutoCloseable {
   private static final int TRANSFER_BYTES = 4 << 20;
 
+  private final ScratchFolder folder;
   private final Path path;
   private final @Nullable FileKey key;
   private final Map<Location, Path> staged = new ConcurrentSkipListMap<>();
   private final AtomicInteger files = new AtomicInteger();
 
-  ScratchFolder(Path temporaryFolder, boolean encrypted) {
+  ScratchFiles(Path temporaryFolder, boolean encrypted) {
     key = encrypted ? FileKey.generateLong() : null;
     try {
-      path =
-          Files.createTempDirectory(Files.createDirectories(temporaryFolder), "laketender-")
-              .toAbsolutePath();
+      folder = ScratchFolder.below(temporaryFolder);
     } catch (IOException e) {
       throw failure(temporaryFolder, e);
     }
+    path = folder.path();
   }
 
   Path path() {
@@ -108,10 +106,8 @@ final class ScratchFolder implements AutoCloseable {
 
   @Override
   public void close() {
-    try (Stream<Path> paths = Files.walk(path)) {
-      for (Path each : paths.sorted(Comparator.reverseOrder()).toList()) {
-        Files.delete(each);
-      }
+    try {
+      folder.close();
     } catch (IOException e) {
       throw failure(path, e);
     }
