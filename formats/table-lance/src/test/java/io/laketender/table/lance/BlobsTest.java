@@ -57,7 +57,7 @@ class BlobsTest {
     Runs.LOCAL.cleanup(table, "retain_versions=2", "delete_unverified=true");
     assertThat(Tables.history(lance).values()).containsExactly(rows, rows);
 
-    Runs.LOCAL.cleanup(table, "retain_versions=1");
+    Runs.LOCAL.cleanup(table, "older_than=0");
     String stem = Tables.namedDataFiles(lance).iterator().next().replace(".lance", "");
     assertThat(Tables.files(table.resolve("data")).keySet())
         .hasSize(rewrite.filesAdded())
@@ -106,7 +106,7 @@ class BlobsTest {
     String expected = LanceDbJudge.of(untouched).run(carryOn).text();
 
     assertThat(Runs.LOCAL.compact(table).rewrites()).hasSize(1);
-    Runs.LOCAL.cleanup(table, "retain_versions=1");
+    Runs.LOCAL.cleanup(table, "older_than=0");
 
     assertThat(LanceDbJudge.of(table).run(carryOn).text())
         .startsWith("1 fragment")

@@ -41,7 +41,7 @@ class DamagedMetadataTest {
   })
   void noMutationEndsInARawException(String fixture, String subfolder) throws IOException {
     Path table = LanceFixtures.copy(fixture, folder);
-    Runs.LOCAL.cleanup(table, "retain_versions=1");
+    Runs.LOCAL.cleanup(table, "older_than=0");
     Path file = table.resolve(subfolder).resolve(Tables.files(table.resolve(subfolder)).firstKey());
     byte[] sound = Files.readAllBytes(file);
     Random random = new Random(1);

@@ -90,7 +90,7 @@ class FixturesTest {
     assertThat(Tables.history(lance)).containsAllEntriesOf(history);
     Runs.LOCAL.verify(table, "full=true");
 
-    Runs.LOCAL.cleanup(table, "retain_versions=1");
+    Runs.LOCAL.cleanup(table, "older_than=0");
     assertThat(lance.versions()).hasSize(1);
     assertThat(lance.scanAndTake()).isEqualTo(rows);
     assertThat(Tables.files(table.resolve("data")).keySet())
@@ -176,7 +176,7 @@ class FixturesTest {
     LanceJudge lance = LanceJudge.of(table);
 
     OptimizationReport report = Runs.LOCAL.optimize(table);
-    Runs.LOCAL.cleanup(table, "retain_versions=1");
+    Runs.LOCAL.cleanup(table, "older_than=0");
 
     assertThat(report.compaction().tables().get(0).skips())
         .singleElement()
@@ -204,7 +204,7 @@ class FixturesTest {
     Map<String, Long> log = Tables.files(table.resolve("_mem_wal"));
 
     Runs.LOCAL.compact(table);
-    Runs.LOCAL.cleanup(table, "retain_versions=1", "delete_unverified=true");
+    Runs.LOCAL.cleanup(table, "older_than=0", "delete_unverified=true");
 
     assertThat(Tables.files(table.resolve("_mem_wal"))).isNotEmpty().isEqualTo(log);
     assertThat(LanceJudge.of(table).read(Dataset::memWalIndexDetails)).isPresent();

@@ -40,7 +40,7 @@ class LanceDbTest {
     List<List<Object>> rows = lanceDb.scan();
 
     assertThat(Runs.LOCAL.compact(table, "compaction_mode=" + mode).rewrites()).isNotEmpty();
-    Runs.LOCAL.cleanup(table, "retain_versions=1");
+    Runs.LOCAL.cleanup(table, "older_than=0");
 
     assertThat(lanceDb.scan()).isEqualTo(rows);
     String carryOn =
@@ -66,7 +66,7 @@ class LanceDbTest {
     String blobs = lanceDb.run(fetch).text();
 
     Runs.LOCAL.compact(table, "target_rows_per_fragment=10");
-    Runs.LOCAL.cleanup(table, "retain_versions=1", "delete_unverified=true");
+    Runs.LOCAL.cleanup(table, "older_than=0", "delete_unverified=true");
 
     assertThat(lanceDb.run(fetch).text())
         .contains("null")
@@ -81,7 +81,7 @@ class LanceDbTest {
     LanceDbJudge lanceDb = LanceDbJudge.of(table);
 
     Runs.LOCAL.compact(table);
-    Runs.LOCAL.cleanup(table, "retain_versions=1", "delete_unverified=true");
+    Runs.LOCAL.cleanup(table, "older_than=0", "delete_unverified=true");
 
     assertThat(lanceDb.run("await save(table.query())").rows()).hasSize(43);
     assertThat(lanceDb.run("await table.optimize(); await save(table.query())").rows()).hasSize(43);
@@ -93,7 +93,7 @@ class LanceDbTest {
     LanceDbJudge lanceDb = LanceDbJudge.of(table);
     List<List<Object>> rows = lanceDb.scan();
 
-    Runs.LOCAL.cleanup(table, "retain_versions=1", "delete_unverified=true");
+    Runs.LOCAL.cleanup(table, "older_than=0", "delete_unverified=true");
     assertThat(lanceDb.scan()).isEqualTo(rows);
 
     Runs.LOCAL.compact(table, "target_rows_per_fragment=20", "max_overlays_per_fragment=1");

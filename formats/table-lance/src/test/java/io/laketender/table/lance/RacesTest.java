@@ -122,7 +122,7 @@ class RacesTest {
   void aDeleteStaysEvenIfItsVersionHasExpiredByTheTimeOfOurCommit() {
     List<RewriteResult> results = Runs.LOCAL.rewrite(table);
     lance.delete("id = 3").append(Batches.sample(100, 1));
-    Runs.LOCAL.cleanup(table, "retain_versions=1");
+    Runs.LOCAL.cleanup(table, "older_than=0");
 
     assertThat(Runs.LOCAL.commit(table, results).rewrites()).isEmpty();
     assertThat(lance.scan(scan -> scan.filter("id = 3"))).isEmpty();

@@ -126,8 +126,7 @@ class RefusalsTest {
   void aDamagedTagStopsTheCleanup() {
     Tables.put(table.resolve("_refs/tags/v1.json"), "{\"vers");
 
-    assertUnchangedBy(
-        () -> Runs.LOCAL.cleanupFailure(table, "retain_versions=1"), "v1.json is damaged");
+    assertUnchangedBy(() -> Runs.LOCAL.cleanupFailure(table, "older_than=0"), "v1.json is damaged");
   }
 
   @ParameterizedTest
@@ -135,7 +134,7 @@ class RefusalsTest {
   void aTruncatedSourceFileIsNamedByCompactAndByVerify(String fixture, String subfolder)
       throws IOException {
     table = LanceFixtures.copy(fixture, folder);
-    Runs.LOCAL.cleanup(table, "retain_versions=1");
+    Runs.LOCAL.cleanup(table, "older_than=0");
     Path file = table.resolve(subfolder).resolve(Tables.files(table.resolve(subfolder)).firstKey());
     Files.write(file, Arrays.copyOf(Files.readAllBytes(file), 60));
 
@@ -180,7 +179,7 @@ class RefusalsTest {
 
   private void assertEverythingRefused(String cause) {
     assertUnchangedBy(() -> Runs.LOCAL.compactionFailure(table), cause);
-    assertUnchangedBy(() -> Runs.LOCAL.cleanupFailure(table, "retain_versions=1"), cause);
+    assertUnchangedBy(() -> Runs.LOCAL.cleanupFailure(table, "older_than=0"), cause);
   }
 
   private void assertUnchangedBy(Supplier<String> failure, String cause) {
