@@ -2,20 +2,23 @@ package io.laketender;
 
 import com.google.inject.Guice;
 import com.google.inject.Module;
+import com.google.inject.util.Modules;
 import io.laketender.core.Cluster;
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.Maintenance;
 import io.laketender.core.ProgressListener;
+import io.laketender.core.event.RunListener;
 import io.laketender.core.option.Options;
+import io.laketender.core.storage.DeleteLimiter;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.StoreDecorator;
 import io.laketender.core.storage.StoreFactory;
 import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.compaction.Assignment;
 import io.laketender.executor.internal.concurrent.RateLimiter;
 import io.laketender.executor.internal.concurrent.Ticker;
 import io.laketender.executor.internal.run.Engine;
-import io.laketender.executor.internal.runtime.Settings;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -53,7 +56,18 @@ public final class Laketender implements AutoCloseable {
    * @throws LaketenderException if there is no table of a known format there
    */
   public Maintenance open(String target) {
-    return engine.open(target);
+    return open(target, Map.of());
+  }
+
+  /**
+   * Opens a target on stores of its own, such as with one tenant's credentials. They are closed
+   * with it.
+   *
+   * @param storageOptions these go over the builder's, key by key. If they hold any credential,
+   *     none of the builder's credentials is used
+   */
+  public Maintenance open(String target, Map<String, String> storageOptions) {
+    return engine.open(target, storageOptions);
   }
 
   /**
@@ -62,7 +76,13 @@ public final class Laketender implements AutoCloseable {
    * @param options those of {@link Maintenance#optimize(Options)} and {@link Watcher#OPTIONS}
    */
   public Watcher watcher(List<String> targets, Options options) {
-    return new Watcher(engine, targets, options);
+    return watcher(targets, options, Map.of());
+  }
+
+  /** A watcher that opens its targets as {@link #open(String, Map)} does. */
+  public Watcher watcher(
+      List<String> targets, Options options, Map<String, String> storageOptions) {
+    return new Watcher(engine, targets, options, storageOptions);
   }
 
   /**
@@ -73,13 +93,14 @@ public final class Laketender implements AutoCloseable {
    * @throws LaketenderException if that fails; the process that planned the task removes its files
    */
   public byte[] runClusterTask(byte[] assignment, Options options) {
+    Assignment task = Assignment.read(assignment);
     return PlanFiles.toBytes(
-        Assignment.read(assignment).execute(engine.newResources(), engine.formats(), options));
+        engine.call(() -> task.execute(engine.newResources(), formats(), options)));
   }
 
   /** The table formats that were found or added, each of which lists its options. */
   public List<TableFormat> formats() {
-    return engine.formats();
+    return engine.formats().all();
   }
 
   /**
@@ -90,7 +111,10 @@ public final class Laketender implements AutoCloseable {
     return engine.newResources().store();
   }
 
-  /** Closes the targets that are still open, and the stores that this instance opened. */
+  /**
+   * Cancels the calls that are running and waits for them to tidy up. Then it closes the targets
+   * that are still open, and the stores that this instance opened.
+   */
   @Override
   public void close() {
     engine.close();
@@ -102,6 +126,9 @@ public final class Laketender implements AutoCloseable {
     private static final int PROCESSORS_AT_LEAST = 4;
 
     private final Map<String, ObjectStore> stores = new HashMap<>();
+    private final Map<String, StoreFactory> factories = new HashMap<>();
+    private final List<StoreDecorator> decorators = new ArrayList<>();
+    private final List<RunListener> listeners = new ArrayList<>();
     private final List<TableFormat> formats = new ArrayList<>();
     private final List<Module> modules = new ArrayList<>();
     private final Map<String, String> storageOptions = new HashMap<>();
@@ -109,9 +136,9 @@ public final class Laketender implements AutoCloseable {
     private boolean fsync = true;
     private long memoryLimit = defaultMemoryLimit();
     private Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
-    private long deletesPerSecond = RateLimiter.UNLIMITED;
-    private ProgressListener listener = ProgressListener.NONE;
-    private Clock clock = Clock.systemUTC();
+    private Optional<DeleteLimiter> deleteLimiter = Optional.empty();
+    private ProgressListener progress = ProgressListener.NONE;
+    private Optional<Clock> clock = Optional.empty();
     private Optional<Cluster> cluster = Optional.empty();
 
     private Builder() {}
@@ -119,6 +146,18 @@ public final class Laketender implements AutoCloseable {
     /** Serves a URI scheme with this store, in place of any adapter's. The caller closes it. */
     public Builder store(String scheme, ObjectStore store) {
       stores.put(scheme.toLowerCase(Locale.ROOT), store);
+      return this;
+    }
+
+    /** Serves a URI scheme with the stores that this opens, one for each set of storage options. */
+    public Builder storeFactory(String scheme, StoreFactory factory) {
+      factories.put(scheme, factory);
+      return this;
+    }
+
+    /** Wraps every store. One that is added later wraps those before it. */
+    public Builder storeDecorator(StoreDecorator decorator) {
+      decorators.add(decorator);
       return this;
     }
 
@@ -178,13 +217,25 @@ public final class Laketender implements AutoCloseable {
 
     /** Limits the deletes of all targets together, retries included. Default: no limit. */
     public Builder deleteRateLimit(long objectsPerSecond) {
-      deletesPerSecond = requirePositive("delete_rate_limit", objectsPerSecond);
+      return deleteLimiter(
+          new RateLimiter(requirePositive("delete_rate_limit", objectsPerSecond), Ticker.SYSTEM));
+    }
+
+    /** Paces deletes in a way of your own, such as with a limit that several processes share. */
+    public Builder deleteLimiter(DeleteLimiter limiter) {
+      deleteLimiter = Optional.of(limiter);
       return this;
     }
 
     /** Who hears of progress. Default: nobody. */
     public Builder listener(ProgressListener listener) {
-      this.listener = listener;
+      progress = listener;
+      return this;
+    }
+
+    /** Adds a listener for every event: commits, expiries, deletes, failures and progress. */
+    public Builder runListener(RunListener listener) {
+      listeners.add(listener);
       return this;
     }
 
@@ -193,7 +244,7 @@ public final class Laketender implements AutoCloseable {
      * <b>One that runs ahead makes recent versions and files look old enough to delete.</b>
      */
     public Builder clock(Clock clock) {
-      this.clock = clock;
+      this.clock = Optional.of(clock);
       return this;
     }
 
@@ -210,21 +261,19 @@ public final class Laketender implements AutoCloseable {
 
     /**
      * A module that binds a singleton {@link Laketender} in the caller's own injector, with every
-     * store and format that is registered there.
+     * store, {@link StoreDecorator} and format that is registered there. It also uses that
+     * injector's {@link Clock} and {@link DeleteLimiter} unless this builder has one, and tells its
+     * listeners as well as this builder's.
      */
     public Module toModule() {
-      Settings settings =
-          new Settings(
-              new StoreFactory.Settings(storageOptions, fsync),
-              memoryLimit,
-              temporaryFolder,
-              deletesPerSecond,
-              listener,
-              clock,
-              Ticker.SYSTEM,
-              cluster);
-      return new LaketenderModule(
-          settings, stores, formats, discovers ? Adapters.withDiscovered(modules) : modules);
+      List<RunListener> hearing = new ArrayList<>(listeners);
+      hearing.add(RunListener.of(progress));
+      List<Module> adapters = discovers ? Adapters.withDiscovered(modules) : modules;
+      return Modules.combine(
+          new StorageModule(
+              new StoreFactory.Settings(storageOptions, fsync), stores, factories, decorators),
+          new SettingsModule(memoryLimit, temporaryFolder, cluster, clock, deleteLimiter, hearing),
+          new LaketenderModule(formats, adapters));
     }
 
     // Half the heap at most, since direct buffers are capped at the heap's size too.

@@ -13,13 +13,15 @@ import io.laketender.executor.internal.watch.WatchedTarget;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 
 /**
  * Keeps targets healthy in the background. Each poll reads every table's latest version, finds new
  * tables, and optimizes those that are past a threshold, by default with the tiered strategy. A
- * table that fails waits longer each time, and does not hold up the others. Not thread-safe.
+ * table that fails waits longer each time, and does not hold up the others. One thread at a time
+ * may poll.
  *
  * <p>It <b>deletes history</b> as {@link Maintenance#cleanup(Options)} does, from the first poll
  * on.
@@ -56,11 +58,16 @@ public final class Watcher {
   public static final List<Option<?>> OPTIONS =
       List.of(INTERVAL, MIN_FRAGMENTS_SAVED, CLEANUP_INTERVAL);
 
+  private final Engine engine;
   private final Ticker ticker;
   private final Duration interval;
   private final List<WatchedTarget> targets = new ArrayList<>();
+  private volatile boolean polling;
+  private volatile long lastProgress;
 
-  Watcher(Engine engine, List<String> locations, Options options) {
+  Watcher(
+      Engine engine, List<String> locations, Options options, Map<String, String> storageOptions) {
+    this.engine = engine;
     ticker = engine.settings().ticker();
     interval = options.get(INTERVAL).orElse(Duration.ofMinutes(5));
     WatchedTarget.Schedule schedule =
@@ -73,13 +80,18 @@ public final class Watcher {
     for (String location : locations) {
       targets.add(
           new WatchedTarget(
-              engine, location, "target " + (targets.size() + 1), optimizing, schedule));
+              engine,
+              location,
+              storageOptions,
+              "target " + (targets.size() + 1),
+              optimizing,
+              schedule));
     }
   }
 
   /** Looks at every target once, and does the work that is due. */
   public WatchReport poll() {
-    List<WatchReport> reports = targets.stream().map(WatchedTarget::poll).toList();
+    List<WatchReport> reports = engine.call(this::pollEach);
     return new WatchReport(
         reports.stream().flatMap(report -> report.tables().stream()).toList(),
         reports.stream().flatMap(report -> report.runs().stream()).toList(),
@@ -87,18 +99,44 @@ public final class Watcher {
   }
 
   /**
-   * Polls until this thread is interrupted. It then removes any uncommitted output and returns,
-   * with the thread still marked as interrupted.
+   * Polls until this thread is interrupted, or the {@link Laketender} is closed. It then removes
+   * any uncommitted output and returns. A thread that was interrupted stays marked as such.
    */
   public void run(Consumer<WatchReport> afterEachPoll) {
+    engine.call(
+        () -> {
+          try {
+            while (!Thread.currentThread().isInterrupted()) {
+              afterEachPoll.accept(poll());
+              ticker.sleep(interval);
+            }
+          } catch (CancellationException e) {
+            Thread.currentThread().interrupt();
+          }
+          return this;
+        });
+  }
+
+  /**
+   * For how long the running poll has made no progress, not even an answered read; zero between
+   * polls. Any thread may ask, such as that of a health check.
+   */
+  public Duration stalledFor() {
+    return polling ? Duration.ofNanos(ticker.nanoTime() - lastProgress) : Duration.ZERO;
+  }
+
+  private List<WatchReport> pollEach() {
+    noteProgress();
+    polling = true;
     try {
-      while (!Thread.currentThread().isInterrupted()) {
-        afterEachPoll.accept(poll());
-        ticker.sleep(interval);
-      }
-    } catch (CancellationException e) {
-      Thread.currentThread().interrupt();
+      return targets.stream().map(target -> target.poll(this::noteProgress)).toList();
+    } finally {
+      polling = false;
     }
+  }
+
+  private void noteProgress() {
+    lastProgress = ticker.nanoTime();
   }
 
   private static Options withoutSchedule(Options options) {

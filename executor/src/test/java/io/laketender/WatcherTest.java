@@ -12,6 +12,7 @@ import io.laketender.executor.fake.FakeLake;
 import io.laketender.executor.fake.FakeTable;
 import io.laketender.testkit.Operation;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
@@ -119,6 +120,24 @@ class WatcherTest {
         .asString()
         .startsWith("events: out of memory");
     assertThat(other.read()).hasSize(1);
+  }
+
+  @Test
+  void knowsForHowLongAPollHasMadeNoProgress() {
+    List<Duration> stalls = new ArrayList<>();
+    Runnable hang =
+        () -> {
+          lake.ticker.sleep(Duration.ofMinutes(3));
+          stalls.add(watcher.stalledFor());
+        };
+    table.beforeSnapshot = hang;
+    lake.table("other").append("a").beforeSnapshot = hang;
+
+    watcher.poll();
+    lake.ticker.sleep(Duration.ofMinutes(3));
+
+    assertThat(stalls).containsExactly(Duration.ofMinutes(3), Duration.ofMinutes(3));
+    assertThat(watcher.stalledFor()).isZero();
   }
 
   @Test

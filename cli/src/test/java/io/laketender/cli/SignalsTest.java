@@ -44,7 +44,9 @@ class SignalsTest {
     assertThat(metrics).hasHost("127.0.0.1");
     assertThat(watch.inputReader().readLine()).contains("compacted 10 fragments into 1");
     assertThat(get(metrics).body())
-        .containsPattern("laketender_fragments_removed_total\\{table=\".*events.*\"} 10.0");
+        .containsPattern(
+            "laketender_fragments_removed_total\\{location=\".*events.lance\",table=\"events\"}"
+                + " 10.0");
     assertThat(get(metrics.resolve("health")).statusCode()).isEqualTo(200);
 
     Path broken = Files.createDirectories(folder.resolve("broken.lance/_versions"));

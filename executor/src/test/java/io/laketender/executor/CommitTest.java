@@ -127,6 +127,25 @@ class CommitTest {
   }
 
   @Test
+  void neverCommitsAgainFilesThatWentWhileTheOutcomeWasUnknown() {
+    table.aroundCommit =
+        commit -> {
+          if (commits.getAndIncrement() > 0) {
+            return commit.get();
+          }
+          table.storedFiles().stream()
+              .filter(file -> !table.reachedFiles().contains(file))
+              .forEach(file -> lake.disk.delete(List.of(file)));
+          return Collections.nCopies(3, new CommitOutcome.Unknown(NO_REPLY));
+        };
+
+    CompactionReport report = lake.open().compact(DEFAULTS);
+
+    assertThat(report.failures()).hasSize(1);
+    assertThat(table.read()).containsExactly("ab", "cd", "ef", "gh", "ij", "kl");
+  }
+
+  @Test
   void neverCountsACommitThatItCannotReadBack() {
     table.aroundCommit = commit -> unanswered(commit.get());
 

@@ -108,7 +108,7 @@ class CompactionTest {
     lake.open().compact(DEFAULTS.with(FakeTable.TARGET_ROWS, 100L).with(NUM_THREADS, 3L));
 
     assertThat(table.read()).containsExactly("abcdefghijkl");
-    assertThat(memory).hasValue(lake.memoryLimit);
+    assertThat(memory).as("all but the upload's quarter").hasValue(lake.memoryLimit / 4 * 3);
   }
 
   @Test
@@ -133,7 +133,7 @@ class CompactionTest {
 
     lake.open().compact(DEFAULTS.with(NUM_THREADS, 8L));
 
-    assertThat(shares).containsExactly(20L << 20);
+    assertThat(shares).as("half, less the upload's quarter").containsExactly(15L << 20);
   }
 
   @Test

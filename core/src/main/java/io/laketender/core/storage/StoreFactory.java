@@ -9,6 +9,17 @@ public interface StoreFactory {
   ObjectStore open(Settings settings);
 
   /**
+   * The factory of an adapter that comes with Laketender. It serves its scheme only as long as no
+   * other factory or store is registered for that.
+   */
+  record BuiltIn(StoreFactory factory) implements StoreFactory {
+    @Override
+    public ObjectStore open(Settings settings) {
+      return factory.open(settings);
+    }
+  }
+
+  /**
    * How stores are to be opened.
    *
    * @param storageOptions under Lance's key names, such as {@code aws_endpoint}; they may hold

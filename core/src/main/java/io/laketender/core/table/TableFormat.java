@@ -14,6 +14,21 @@ public interface TableFormat {
   /** Whether a target, as the user typed it, is meant for this format. Does no I/O. */
   boolean accepts(String target);
 
+  /** How broadly {@link #accepts} claims targets. A narrower claim is asked first. */
+  default Claim claim() {
+    return Claim.OWN_TARGETS;
+  }
+
+  /** From the narrowest to the broadest. */
+  enum Claim {
+    /** Targets that whoever added the format has chosen for it. */
+    OWN_TARGETS,
+    /** Whatever starts with the format's prefix, as for DuckLake. */
+    PREFIX,
+    /** Any path or URI, as for Lance. */
+    ANY_LOCATION
+  }
+
   /** The options that this format takes besides {@link CommonOptions}. */
   List<Option<?>> options();
 

@@ -4,6 +4,7 @@ import io.laketender.core.Cluster;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.Maintenance;
 import io.laketender.core.ProgressListener;
+import io.laketender.core.event.RunListener;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.storage.StoreFactory;
@@ -13,6 +14,7 @@ import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.concurrent.RateLimiter;
 import io.laketender.executor.internal.run.Engine;
 import io.laketender.executor.internal.runtime.Settings;
+import io.laketender.executor.internal.storage.StoreCatalog;
 import io.laketender.executor.internal.storage.StoreRegistry;
 import io.laketender.testkit.CountingStore;
 import io.laketender.testkit.FaultyStore;
@@ -57,13 +59,13 @@ public final class FakeLake implements TableFormat, AfterEachCallback {
       engine =
           new Engine(
               List.of(this),
-              new StoreRegistry(Map.of("mem", calls), Map.of(), storage),
+              new StoreRegistry(
+                  new StoreCatalog(Map.of("mem", calls), Map.of(), List.of()), storage),
               new Settings(
-                  storage,
                   memoryLimit,
                   Path.of("unused"),
-                  deletesPerSecond,
-                  progress::add,
+                  new RateLimiter(deletesPerSecond, ticker),
+                  RunListener.of(progress::add),
                   clock,
                   ticker,
                   cluster));
@@ -72,7 +74,7 @@ public final class FakeLake implements TableFormat, AfterEachCallback {
   }
 
   public Maintenance open() {
-    return engine().open(TARGET);
+    return engine().open(TARGET, Map.of());
   }
 
   @Override

@@ -22,7 +22,10 @@ public final class GcsStorageModule extends AbstractModule {
     MapBinder<String, StoreFactory> stores =
         MapBinder.newMapBinder(binder(), String.class, StoreFactory.class);
     for (String scheme : List.of("gs", "gcs")) {
-      stores.addBinding(scheme).toInstance(settings -> GcsStore.open(settings.storageOptions()));
+      stores
+          .addBinding(scheme)
+          .toInstance(
+              new StoreFactory.BuiltIn(settings -> GcsStore.open(settings.storageOptions())));
     }
   }
 }

@@ -13,7 +13,7 @@ public final class HdfsStorageModule extends AbstractModule {
   protected void configure() {
     MapBinder.newMapBinder(binder(), String.class, StoreFactory.class)
         .addBinding("hdfs")
-        .toInstance(HdfsStorageModule::open);
+        .toInstance(new StoreFactory.BuiltIn(HdfsStorageModule::open));
   }
 
   private static ObjectStore open(Settings settings) {

@@ -11,6 +11,6 @@ public final class LocalStorageModule extends AbstractModule {
   protected void configure() {
     MapBinder.newMapBinder(binder(), String.class, StoreFactory.class)
         .addBinding(Location.LOCAL_SCHEME)
-        .toInstance(settings -> new LocalStore(settings.fsync()));
+        .toInstance(new StoreFactory.BuiltIn(settings -> new LocalStore(settings.fsync())));
   }
 }

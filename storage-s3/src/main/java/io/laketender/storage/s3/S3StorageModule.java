@@ -28,17 +28,21 @@ public final class S3StorageModule extends AbstractModule {
     MapBinder<String, StoreFactory> stores =
         MapBinder.newMapBinder(binder(), String.class, StoreFactory.class);
     for (String scheme : SCHEMES) {
-      stores.addBinding(scheme).toInstance(settings -> open(scheme, settings.storageOptions()));
+      stores
+          .addBinding(scheme)
+          .toInstance(
+              new StoreFactory.BuiltIn(settings -> open(scheme, settings.storageOptions())));
     }
     stores
         .addBinding("s3+ddb")
         .toInstance(
-            settings -> {
-              throw new LaketenderException(
-                  "s3+ddb:// is not supported: its writers commit through DynamoDB, so a commit"
-                      + " made on S3 alone could be overwritten by theirs; move every writer to"
-                      + " s3:// first");
-            });
+            new StoreFactory.BuiltIn(
+                settings -> {
+                  throw new LaketenderException(
+                      "s3+ddb:// is not supported: its writers commit through DynamoDB, so a commit"
+                          + " made on S3 alone could be overwritten by theirs; move every writer to"
+                          + " s3:// first");
+                }));
   }
 
   private static ObjectStore open(String scheme, Map<String, String> options) {

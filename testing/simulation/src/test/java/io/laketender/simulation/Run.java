@@ -1,16 +1,15 @@
 package io.laketender.simulation;
 
 import io.laketender.core.Maintenance;
-import io.laketender.core.ProgressListener;
 import io.laketender.core.report.Failure;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StoreFactory;
 import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.concurrent.Interrupts;
-import io.laketender.executor.internal.concurrent.RateLimiter;
 import io.laketender.executor.internal.concurrent.Ticker;
 import io.laketender.executor.internal.run.Engine;
 import io.laketender.executor.internal.runtime.Settings;
+import io.laketender.executor.internal.storage.StoreCatalog;
 import io.laketender.executor.internal.storage.StoreRegistry;
 import io.laketender.testkit.FaultyStore;
 import io.laketender.testkit.Operation;
@@ -64,7 +63,8 @@ final class Run {
         new Thread(
             () -> {
               try (engine) {
-                call.apply(engine.open(world.target())).forEach(each -> failures.add(each.cause()));
+                call.apply(engine.open(world.target(), Map.of()))
+                    .forEach(each -> failures.add(each.cause()));
               } catch (RuntimeException | Error e) {
                 failures.add(e);
               } finally {
@@ -167,13 +167,13 @@ final class Run {
     StoreFactory.Settings storage = new StoreFactory.Settings(Map.of(), false);
     return new Engine(
         List.of(format),
-        new StoreRegistry(Map.of(Simulation.SCHEME, store), Map.of(), storage),
+        new StoreRegistry(
+            new StoreCatalog(Map.of(Simulation.SCHEME, store), Map.of(), List.of()), storage),
         new Settings(
-            storage,
             64 << 20,
             Path.of(System.getProperty("java.io.tmpdir")),
-            RateLimiter.UNLIMITED,
-            ProgressListener.NONE,
+            objects -> {},
+            event -> {},
             clock,
             NO_WAITING,
             Optional.empty()));

@@ -10,6 +10,7 @@ import io.laketender.cli.internal.view.View;
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.ProgressListener;
+import io.laketender.core.event.RunListener;
 import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import java.util.HashSet;
@@ -46,8 +47,8 @@ final class Output {
     this.progress = new ProgressDisplay(console, System::nanoTime);
   }
 
-  ProgressListener progress() {
-    return quiet ? ProgressListener.NONE : progress;
+  RunListener progress() {
+    return RunListener.of(quiet ? ProgressListener.NONE : progress);
   }
 
   /** Says on stderr what is going on. */

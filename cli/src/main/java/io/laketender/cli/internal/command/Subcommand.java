@@ -28,6 +28,9 @@ abstract class Subcommand implements Callable<Integer> {
   /** Returns the exit code. */
   abstract int run(Laketender tender);
 
+  /** Adds what this command alone needs to the library. */
+  void configure(Laketender.Builder builder) {}
+
   final CommandLine describe() {
     CommandLine commandLine = new CommandLine(this);
     flags.addTo(commandLine.getCommandSpec());
@@ -44,7 +47,8 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   private Laketender build() {
-    Laketender.Builder builder = engine.builder().listener(output.progress());
+    Laketender.Builder builder = engine.builder().runListener(output.progress());
+    configure(builder);
     session.setUp().accept(builder);
     return builder.build();
   }

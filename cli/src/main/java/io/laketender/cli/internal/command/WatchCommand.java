@@ -2,6 +2,7 @@ package io.laketender.cli.internal.command;
 
 import io.laketender.Laketender;
 import io.laketender.Watcher;
+import io.laketender.cli.internal.metrics.Health;
 import io.laketender.cli.internal.metrics.MetricsServer;
 import io.laketender.cli.internal.metrics.WatchMetrics;
 import io.laketender.cli.internal.view.PollView;
@@ -11,6 +12,7 @@ import io.laketender.core.option.Options;
 import io.laketender.core.option.ValueType;
 import io.laketender.core.report.WatchReport;
 import io.laketender.table.lance.LanceOptions;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,15 @@ final class WatchCommand extends Subcommand {
       description = "The address to serve them on. Default: 127.0.0.1.")
   private String metricsAddress = "127.0.0.1";
 
+  @Option(
+      names = "--stall-timeout",
+      paramLabel = "DURATION",
+      description =
+          "/health fails while a poll has made no progress for this long. Default: 2 minutes.")
+  private String stallTimeout = "2m";
+
+  private @Nullable WatchMetrics metrics;
+
   WatchCommand(Session session) {
     super(session, Step.COMPACT, Step.INDEX, Step.CLEANUP);
     flags
@@ -51,23 +62,33 @@ final class WatchCommand extends Subcommand {
   }
 
   @Override
+  void configure(Laketender.Builder builder) {
+    if (metricsPort != null) {
+      metrics = new WatchMetrics();
+      builder.runListener(metrics);
+    }
+  }
+
+  @Override
   int run(Laketender tender) {
     Options options = targets.stream().map(flags::valuesFor).reduce(Options.none(), Options::over);
     Watcher watcher = tender.watcher(targets, options);
-    if (metricsPort == null) {
+    Duration patience = EngineFlags.parse("--stall-timeout", ValueType.DURATION, stallTimeout);
+    if (metricsPort == null || metrics == null) {
       output.notice("watching; Ctrl-C or SIGTERM stops");
       watcher.run(this::show);
     } else {
-      runWithMetrics(watcher, EngineFlags.parse("--metrics-port", PORT, metricsPort).intValue());
+      int port = EngineFlags.parse("--metrics-port", PORT, metricsPort).intValue();
+      runWithMetrics(watcher, metrics, port, patience);
     }
     // Being stopped is how a watcher ends well.
     Thread.interrupted();
     return ExitCode.DONE;
   }
 
-  private void runWithMetrics(Watcher watcher, int port) {
-    WatchMetrics metrics = new WatchMetrics();
-    try (MetricsServer server = MetricsServer.start(metricsAddress, port, metrics)) {
+  private void runWithMetrics(Watcher watcher, WatchMetrics metrics, int port, Duration patience) {
+    Health health = new Health(metrics, watcher::stalledFor, patience);
+    try (MetricsServer server = MetricsServer.start(metricsAddress, port, metrics, health)) {
       output.notice(
           "watching; metrics at http://" + metricsAddress + ":" + server.port() + "/metrics");
       watcher.run(

@@ -9,6 +9,7 @@ import com.sun.net.httpserver.HttpServer;
 import io.laketender.core.LaketenderException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
@@ -18,17 +19,18 @@ public final class MetricsServer implements AutoCloseable {
   private final ExecutorService threads = Executors.newFixedThreadPool(4);
   private final HttpServer server;
 
-  private MetricsServer(HttpServer server, WatchMetrics metrics) {
+  private MetricsServer(HttpServer server, WatchMetrics metrics, Health health) {
     this.server = server;
     server.setExecutor(threads);
     server.createContext("/metrics", exchange -> reply(exchange, HTTP_OK, metrics.scrape()));
-    server.createContext("/health", exchange -> replyWithHealth(exchange, metrics.isHealthy()));
+    server.createContext("/health", exchange -> replyWithHealth(exchange, health.problem()));
     server.start();
   }
 
-  public static MetricsServer start(String address, int port, WatchMetrics metrics) {
+  public static MetricsServer start(String address, int port, WatchMetrics metrics, Health health) {
     try {
-      return new MetricsServer(HttpServer.create(new InetSocketAddress(address, port), 0), metrics);
+      return new MetricsServer(
+          HttpServer.create(new InetSocketAddress(address, port), 0), metrics, health);
     } catch (IOException e) {
       throw new LaketenderException(
           "cannot serve metrics on %s:%s: %s; change --metrics-address or --metrics-port"
@@ -47,9 +49,9 @@ public final class MetricsServer implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private static void replyWithHealth(HttpExchange exchange, boolean healthy) throws IOException {
-    reply(
-        exchange, healthy ? HTTP_OK : HTTP_UNAVAILABLE, healthy ? "ok\n" : "a table is failing\n");
+  private static void replyWithHealth(HttpExchange exchange, Optional<String> problem)
+      throws IOException {
+    reply(exchange, problem.isEmpty() ? HTTP_OK : HTTP_UNAVAILABLE, problem.orElse("ok") + "\n");
   }
 
   private static void reply(HttpExchange exchange, int status, String text) throws IOException {

@@ -1,10 +1,8 @@
 package io.laketender.cli.internal.metrics;
 
+import io.laketender.core.event.RunEvent;
+import io.laketender.core.event.RunListener;
 import io.laketender.core.report.BlockedWork;
-import io.laketender.core.report.CleanupReport.Pruned;
-import io.laketender.core.report.CompactionReport;
-import io.laketender.core.report.CompactionReport.Rewrite;
-import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.WatchReport;
 import io.laketender.core.report.WatchReport.State;
 import io.micrometer.core.instrument.Gauge;
@@ -15,10 +13,14 @@ import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.stream.Stream;
 
-/** The polls of a watcher, as Prometheus metrics and a verdict on its health. */
-public final class WatchMetrics {
+/** A watcher as Prometheus metrics: counters of its events, and gauges of its last poll. */
+public final class WatchMetrics implements RunListener {
+  private static final Set<RunEvent.Deleted.Reason> CLEANED_UP =
+      Set.of(RunEvent.Deleted.Reason.UNREFERENCED, RunEvent.Deleted.Reason.ORPHANED);
+
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
   private final MultiGauge fragments =
@@ -37,9 +39,29 @@ public final class WatchMetrics {
         .register(registry);
   }
 
+  @Override
+  public void onEvent(RunEvent event) {
+    String location = event.origin().location();
+    if (event instanceof RunEvent.Committed commit && commit.fragmentsRemoved() > 0) {
+      Tags tags = tagsOf(commit.table(), location);
+      add("fragments.removed", tags, commit.fragmentsRemoved());
+      add("fragments.added", tags, commit.fragmentsAdded());
+      add("written.bytes", tags, commit.bytesAdded());
+    } else if (event instanceof RunEvent.Expired expiry) {
+      addCleanup(location, expiry.versions().size(), 0, expiry.bytes());
+    } else if (event instanceof RunEvent.Deleted delete && CLEANED_UP.contains(delete.reason())) {
+      addCleanup(location, 0, 1, delete.bytes());
+    } else if (event instanceof RunEvent.Failed failed) {
+      add("failures", tagsOf(failed.failure().table(), location), 1);
+    }
+  }
+
   public void record(WatchReport poll, Instant ended) {
-    poll.runs().forEach(this::record);
-    poll.failures().forEach(failure -> add("failures", failure.table(), 1));
+    // A cleanup that found nothing starts its series at 0, so that a rate over them is defined.
+    poll.runs()
+        .forEach(
+            run ->
+                run.cleanup().histories().forEach(history -> addCleanup(history.name(), 0, 0, 0)));
     fragments.register(
         poll.tables().stream()
             .filter(table -> table.state() != State.FAILING)
@@ -56,31 +78,20 @@ public final class WatchMetrics {
     return registry.scrape();
   }
 
-  /** Whether the last poll met no failure, and found no table still waiting out an earlier one. */
-  boolean isHealthy() {
-    return lastPoll.failures().isEmpty() && tablesIn(State.FAILING) == 0;
+  /** Whether the last poll met a failure, or found a table still waiting out an earlier one. */
+  boolean isAnyFailing() {
+    return !lastPoll.failures().isEmpty() || tablesIn(State.FAILING) > 0;
   }
 
-  private void record(OptimizationReport run) {
-    for (CompactionReport.Table table : run.compaction().tables()) {
-      for (Rewrite rewrite : table.rewrites()) {
-        add("fragments.removed", table.name(), rewrite.sources().size());
-        add("fragments.added", table.name(), rewrite.fragmentsAdded());
-        add("written.bytes", table.name(), rewrite.bytesAdded());
-      }
-    }
-    run.compaction().autoCleanups().forEach(this::record);
-    run.cleanup().histories().forEach(this::record);
+  private void addCleanup(String location, long versions, long files, long bytes) {
+    Tags tags = tagsOf(location, location);
+    add("versions.expired", tags, versions);
+    add("files.deleted", tags, files);
+    add("freed.bytes", tags, bytes);
   }
 
-  private void record(Pruned history) {
-    add("versions.expired", history.name(), history.expired().size());
-    add("files.deleted", history.name(), history.deleted().size());
-    add("freed.bytes", history.name(), history.bytesRemoved());
-  }
-
-  private void add(String counter, String table, long amount) {
-    registry.counter("laketender." + counter, "table", table).increment((double) amount);
+  private void add(String counter, Tags tags, long amount) {
+    registry.counter("laketender." + counter, tags).increment((double) amount);
   }
 
   private static Stream<MultiGauge.Row<Number>> blockedSteps(WatchReport.Table table) {
@@ -91,7 +102,11 @@ public final class WatchMetrics {
   }
 
   private static Tags tagsOf(WatchReport.Table table) {
-    return Tags.of("table", table.name(), "location", table.location());
+    return tagsOf(table.name(), table.location());
+  }
+
+  private static Tags tagsOf(String table, String location) {
+    return Tags.of("table", table, "location", location);
   }
 
   private long tablesIn(State state) {

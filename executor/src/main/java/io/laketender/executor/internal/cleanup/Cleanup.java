@@ -1,6 +1,7 @@
 package io.laketender.executor.internal.cleanup;
 
 import io.laketender.core.ProgressListener;
+import io.laketender.core.event.RunEvent;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
 import io.laketender.core.report.CleanupReport;
@@ -63,7 +64,7 @@ public final class Cleanup {
 
   private void expireVersions() {
     Set<Long> spared = new HashSet<>(plan.expiry().expiredNumbers());
-    History.Expired outcome = history.expire(Set.copyOf(spared));
+    History.Expired outcome = resources.events().expiring(() -> history.expire(Set.copyOf(spared)));
     Set<Long> removed = outcome.versions();
     undeleted.putAll(outcome.undeleted());
     spared.removeIf(removed::contains);
@@ -72,6 +73,10 @@ public final class Cleanup {
             .filter(version -> removed.contains(version.number()))
             .toList();
     expiredBytes = plan.metadataBytes() - history.metadataBytes(spared);
+    if (!expired.isEmpty()) {
+      List<Long> numbers = expired.stream().map(Version::number).toList();
+      resources.events().emit(origin -> new RunEvent.Expired(origin, numbers, expiredBytes));
+    }
   }
 
   private void deleteFiles() {
@@ -83,10 +88,7 @@ public final class Cleanup {
     }
     ProgressMeter meter =
         new ProgressMeter(
-            resources.settings().listener(),
-            plan.name(),
-            ProgressListener.Phase.DELETING,
-            files.size());
+            resources.events(), plan.name(), ProgressListener.Phase.DELETING, files.size());
     meter.advance(0);
     Ticker ticker = resources.settings().ticker();
     long allowed = resources.store().deletesPerSecond(files.get(0).file().location());
@@ -105,7 +107,8 @@ public final class Cleanup {
   }
 
   private void delete(List<UnreachedFile> files) {
-    Map<Location, StorageException> failures = resources.store().delete(locations(files));
+    Map<Location, StorageException> failures =
+        resources.events().deleting(files, () -> resources.store().delete(locations(files)));
     undeleted.putAll(failures);
     List<UnreachedFile> gone =
         files.stream().filter(file -> !failures.containsKey(file.file().location())).toList();

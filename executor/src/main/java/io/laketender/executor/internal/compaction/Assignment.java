@@ -64,7 +64,10 @@ public final class Assignment {
     FileFormat files = formatAmong(formats);
     OutputCheck check = new OutputCheck(files, checkRows);
     try (TaskPool pool = new TaskPool(resources, options, 1)) {
-      TaskContext context = pool.context(pool.newStore(), rows -> {}).marking(mark.newAttempt());
+      TaskContext context =
+          pool.context(pool.newStore(), rows -> {})
+              .writingTo(files.outputFolder(task))
+              .marking(mark.newAttempt());
       return pool.map(List.of(task), only -> check.passed(files.rewrite(only, context), context))
           .get(0);
     } catch (RuntimeException e) {

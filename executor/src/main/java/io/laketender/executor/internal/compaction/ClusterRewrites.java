@@ -2,7 +2,6 @@ package io.laketender.executor.internal.compaction;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.laketender.PlanFiles;
 import io.laketender.core.Cluster;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.ProgressListener;
@@ -14,6 +13,9 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.concurrent.Interrupts;
+import io.laketender.executor.internal.planfile.Envelope;
+import io.laketender.executor.internal.planfile.Messages;
+import io.laketender.executor.internal.proto.StoredFile;
 import io.laketender.executor.internal.runtime.Deletions;
 import io.laketender.executor.internal.runtime.ProgressMeter;
 import io.laketender.executor.internal.runtime.Resources;
@@ -23,12 +25,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Rewrites on a cluster. One attempt at each task is kept, and all others are swept up. */
 final class ClusterRewrites implements Rewrites {
-  private static final Logger LOG = LoggerFactory.getLogger(ClusterRewrites.class);
 
   private final Resources resources;
   private final List<RewriteTask> tasks;
@@ -54,7 +53,7 @@ final class ClusterRewrites implements Rewrites {
     Settings settings = resources.settings();
     String table = tasks.get(0).table();
     long rows = tasks.stream().mapToLong(RewriteTask::liveRows).sum();
-    meter = new ProgressMeter(settings.listener(), table, ProgressListener.Phase.REWRITING, rows);
+    meter = new ProgressMeter(resources.events(), table, ProgressListener.Phase.REWRITING, rows);
     meter.advance(0);
     boolean checkRows = options.isOn(CommonOptions.CHECK_ROWS);
     List<byte[]> assignments =
@@ -65,7 +64,7 @@ final class ClusterRewrites implements Rewrites {
             .toList();
     job =
         cluster.start(
-            new Cluster.Work(table, assignments, settings.storage(), settings.memoryLimit()));
+            new Cluster.Work(table, assignments, resources.storage(), settings.memoryLimit()));
   }
 
   @Override
@@ -96,7 +95,12 @@ final class ClusterRewrites implements Rewrites {
 
   private RewriteResult answer(int index) {
     RewriteTask task = tasks.get(index);
-    RewriteResult result = PlanFiles.readResult("a worker's answer", job.await(index));
+    RewriteResult result =
+        Envelope.open(
+            "a worker's answer",
+            job.await(index),
+            StoredFile.ContentCase.RESULT,
+            file -> Messages.decode(file.getResult()));
     if (!result.task().equals(task)) {
       throw new LaketenderException(
           task.table() + ": the cluster answered for another task; please report this");
@@ -111,7 +115,7 @@ final class ClusterRewrites implements Rewrites {
       strays = files.map(ObjectInfo::location).filter(this::isStray).toList();
     }
     if (!strays.isEmpty()) {
-      LOG.info("Removing {} files of failed or surplus attempts from {}", strays.size(), folder);
+
       Deletions.discard(resources.store(), strays);
     }
   }

@@ -1,7 +1,9 @@
 package io.laketender.executor.internal.compaction;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.event.RunEvent;
 import io.laketender.core.option.Options;
+import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.CommitOutcome;
@@ -15,7 +17,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.IntStream;
 
 /** Commits results, and settles an unknown outcome by asking again, which is idempotent. */
@@ -42,16 +48,19 @@ record Committer(Resources resources, ManifestStore history, Options options) {
    * @throws Abandoned likewise
    */
   List<CommitOutcome> commit(List<RewriteResult> results) {
+    AtomicBoolean interrupted = new AtomicBoolean();
+    Runnable checkpoint =
+        () -> {
+          resources.events().stillWorking();
+          if (interrupted.get()) {
+            throw new Abandoned();
+          }
+        };
     return Shield.run(
         "laketender-commit",
         GRACE,
-        interrupted -> commitAndSettle(results, () -> abandonIf(interrupted.getAsBoolean())));
-  }
-
-  private static void abandonIf(boolean interrupted) {
-    if (interrupted) {
-      throw new Abandoned();
-    }
+        interrupted,
+        resources.events().carry(() -> commitAndSettle(results, checkpoint)));
   }
 
   private List<CommitOutcome> commitAndSettle(List<RewriteResult> results, Runnable checkpoint) {
@@ -71,7 +80,40 @@ record Committer(Resources resources, ManifestStore history, Options options) {
           askAgain(open.stream().map(results::get).toList()).iterator();
       open.forEach(index -> outcomes.set(index, answers.next()));
     }
+    announce(results, outcomes);
     return outcomes;
+  }
+
+  /** Tells of each version that this call added. */
+  private void announce(List<RewriteResult> results, List<CommitOutcome> outcomes) {
+    Map<Long, List<RewriteResult>> byVersion = new TreeMap<>();
+    for (int index = 0; index < results.size(); index++) {
+      if (outcomes.get(index) instanceof CommitOutcome.Committed commit && !commit.earlier()) {
+        byVersion
+            .computeIfAbsent(commit.version(), unused -> new ArrayList<>())
+            .add(results.get(index));
+      }
+    }
+    byVersion.forEach(
+        (version, landed) ->
+            resources
+                .events()
+                .committed(OptionalLong.of(version), origin -> describe(origin, landed)));
+  }
+
+  private static RunEvent describe(RunEvent.Origin origin, List<RewriteResult> landed) {
+    List<Fragment> removed =
+        landed.stream().flatMap(result -> result.task().sources().stream()).toList();
+    List<RewriteResult.NewFragment> added =
+        landed.stream().flatMap(result -> result.fragments().stream()).toList();
+    boolean inlined = removed.stream().allMatch(fragment -> fragment.files() == 0);
+    return new RunEvent.Committed(
+        origin,
+        landed.get(0).task().table(),
+        inlined ? RunEvent.Committed.Reason.FLUSH : RunEvent.Committed.Reason.COMPACTION,
+        removed.size(),
+        added.size(),
+        added.stream().mapToLong(RewriteResult.NewFragment::bytes).sum());
   }
 
   /** A cleanup that spares no unknown file may have taken them since they were checked. */
@@ -94,6 +136,8 @@ record Committer(Resources resources, ManifestStore history, Options options) {
 
   private List<CommitOutcome> askAgain(List<RewriteResult> results) {
     try {
+      // A cleanup may have expired the version in doubt, and then taken its files.
+      requireFiles(results);
       return ask(results, () -> {}).stream().map(Committer::asOurOwn).toList();
     } catch (LaketenderException e) {
       // This call committed nothing, which says nothing about the one before.

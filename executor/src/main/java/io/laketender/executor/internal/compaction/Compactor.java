@@ -63,6 +63,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   /** Rewrites and checks one task, and leaves its files for a later commit. */
   public RewriteResult execute(RewriteTask task) {
     history.checkOwns(task);
+    resources.events().sawVersion(task.readVersion());
     try (Rewrites rewrites = startHere(List.of(task))) {
       return rewrites.next(1).get(0).result();
     } catch (RuntimeException e) {
@@ -82,6 +83,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   private Schedule schedule(String table, TableTally tally) {
     TablePlan plan = TablePlan.of(history, table, options, tally);
     tally.planned(plan.forecast());
+    resources.events().sawVersion(plan.snapshot().version());
     LOG.debug(
         "{}: planned {} tasks on version {}",
         table,

@@ -32,10 +32,7 @@ final class LocalRewrites implements Rewrites {
     long rows = tasks.stream().mapToLong(RewriteTask::liveRows).sum();
     ProgressMeter meter =
         new ProgressMeter(
-            resources.settings().listener(),
-            tasks.get(0).table(),
-            ProgressListener.Phase.REWRITING,
-            rows);
+            resources.events(), tasks.get(0).table(), ProgressListener.Phase.REWRITING, rows);
     meter.advance(0);
     List<Supplier<RewriteResult>> jobs = new ArrayList<>();
     for (RewriteTask task : tasks) {
@@ -59,7 +56,8 @@ final class LocalRewrites implements Rewrites {
   }
 
   private RewriteResult rewrite(RewriteTask task, TaskStore store, LongConsumer progress) {
-    TaskContext context = pool.context(store, progress);
+    TaskContext context =
+        pool.context(store, progress).writingTo(check.format().outputFolder(task));
     RewriteResult result = check.passed(check.format().rewrite(task, context), context);
     progress.accept(task.liveRows());
     return result;

@@ -1,8 +1,9 @@
 package io.laketender.executor.internal.concurrent;
 
+import io.laketender.core.storage.DeleteLimiter;
+
 /** Spaces out permits evenly among all threads. Idle time earns no burst. */
-public final class RateLimiter {
-  public static final long UNLIMITED = Long.MAX_VALUE;
+public final class RateLimiter implements DeleteLimiter {
 
   private final long perSecond;
   private final Ticker ticker;
@@ -14,11 +15,13 @@ public final class RateLimiter {
     this.nextFree = ticker.nanoTime();
   }
 
+  @Override
   public long perSecond() {
     return perSecond;
   }
 
   /** Waits until the permits handed out before are paid for. */
+  @Override
   public void acquire(int permits) {
     if (perSecond != UNLIMITED) {
       ticker.sleepUntil(reserve(permits));

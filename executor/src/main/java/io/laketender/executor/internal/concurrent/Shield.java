@@ -8,23 +8,22 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.BooleanSupplier;
-import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Runs a step that should not be cut short on a thread of its own, out of an interrupt's reach. */
 public final class Shield {
   private Shield() {}
 
   /**
-   * Returns the step's result. The step can ask whether the caller has been interrupted, and has
-   * {@code grace} to finish from then on. After that it is interrupted too, and after as long again
-   * it is left behind.
+   * Returns the step's result. An interrupt of the caller sets {@code interrupted}, and the step
+   * has {@code grace} to finish from then on. After that it is interrupted too, and after as long
+   * again it is left behind.
    *
    * @throws CancellationException in place of any failure of a step that was cut short
    */
-  public static <T> T run(String threadName, Duration grace, Function<BooleanSupplier, T> step) {
-    AtomicBoolean interrupted = new AtomicBoolean();
-    FutureTask<T> task = new FutureTask<>(() -> step.apply(interrupted::get));
+  public static <T> T run(
+      String threadName, Duration grace, AtomicBoolean interrupted, Supplier<T> step) {
+    FutureTask<T> task = new FutureTask<>(step::get);
     Thread thread = new Thread(task, threadName);
     thread.setDaemon(true);
     thread.start();

@@ -118,8 +118,17 @@ final class CleanupRun {
 
   private Optional<History> cleanOne(
       String name, ManifestStore history, Options retention, CleanupPlan.Scope scope) {
+    return resources.events().at(name, () -> planAndExecute(name, history, retention, scope));
+  }
+
+  private Optional<History> planAndExecute(
+      String name, ManifestStore history, Options retention, CleanupPlan.Scope scope) {
     Function<CleanupPlan.Scope, CleanupPlan> planning =
-        limits -> CleanupPlan.of(name, history.history(retention, limits.began()), limits);
+        limits -> {
+          History loaded = history.history(retention, limits.began());
+          loaded.versions().forEach(version -> resources.events().sawVersion(version.number()));
+          return CleanupPlan.of(name, loaded, limits);
+        };
     Optional<CleanupPlan> plan =
         failures.attempt(
             name,

@@ -17,12 +17,13 @@ import java.util.List;
 final class CompactionRun {
   private final Resources resources;
   private final Options options;
-  private final Failures failures = new Failures();
+  private final Failures failures;
   private final List<CompactionReport.Table> tables = new ArrayList<>();
   private final CleanupRun autoCleanups;
 
   CompactionRun(Resources resources, Options options) {
     this.resources = resources;
+    this.failures = resources.newFailures();
     this.options = options;
     this.autoCleanups = new CleanupRun(resources, options, failures);
   }

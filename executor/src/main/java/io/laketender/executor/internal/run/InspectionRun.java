@@ -27,19 +27,20 @@ final class InspectionRun {
   private final Resources resources;
   private final Options options;
   private final OptimizationRun run;
-  private final Failures failures = new Failures();
+  private final Failures failures;
   private final List<InspectionReport.Table> tables = new ArrayList<>();
   private final List<InspectionReport.Storage> histories = new ArrayList<>();
 
   InspectionRun(Target target, Resources resources, Options options) {
     this.target = target;
     this.resources = resources;
+    this.failures = resources.newFailures();
     this.options = options.with(CommonOptions.DRY_RUN, true);
     this.run = new OptimizationRun(resources, this.options);
   }
 
   InspectionReport report() {
-    run.select(target).forEach(this::inspect);
+    target.forEach(run.select(target), this::inspect);
     List<Failure> all = Stream.concat(run.failures().stream(), failures.toList().stream()).toList();
     return new InspectionReport(tables, histories, run.report(), all);
   }

@@ -5,7 +5,6 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.executor.internal.compaction.Compacted;
-import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,8 +19,8 @@ public record OptimizationRun(
   private OptimizationRun(Resources resources, Options options, CompactionRun compaction) {
     this(
         compaction,
-        new IndexRun(resources, options, new Failures(compaction.failures())),
-        new CleanupRun(resources, options, new Failures(compaction.failures())),
+        new IndexRun(resources, options, compaction.failures().ofLaterStep()),
+        new CleanupRun(resources, options, compaction.failures().ofLaterStep()),
         options);
   }
 

@@ -7,16 +7,24 @@ import io.laketender.core.option.Options;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.runtime.Failures;
+import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The histories at one target, and the options that apply to them. */
-public record Target(TableFormat format, List<ManifestStore> histories) implements AutoCloseable {
+/**
+ * The histories at one target, and the options that apply to them.
+ *
+ * @param closeStores closes the stores that were opened for this target alone
+ */
+public record Target(
+    TableFormat format, List<ManifestStore> histories, Resources resources, Runnable closeStores)
+    implements AutoCloseable {
   /** A history, with those of its tables that a run is about. */
   public record Selection(ManifestStore history, List<String> tables) {}
 
@@ -24,7 +32,7 @@ public record Target(TableFormat format, List<ManifestStore> histories) implemen
    * Checks the options, and then finds what they select, so that a mistake shows before any change.
    */
   public List<Selection> select(Options options, Failures failures, Option.Step... steps) {
-    requireApplicable(options, steps);
+    requireApplicable(format, options, steps);
     Optional<String> named = options.get(CommonOptions.TABLE);
     boolean usesFiles = !List.of(steps).contains(Option.Step.CONFIG);
     List<Selection> selected = new ArrayList<>();
@@ -37,6 +45,12 @@ public record Target(TableFormat format, List<ManifestStore> histories) implemen
       throw noSuchTable(named.get());
     }
     return selected;
+  }
+
+  /** Does the work on each selection in turn, with its events placed at that history. */
+  public void forEach(List<Selection> selections, Consumer<Selection> work) {
+    selections.forEach(
+        each -> resources.events().runAt(each.history().name(), () -> work.accept(each)));
   }
 
   /** Runs a call that starts by planning. */
@@ -57,7 +71,7 @@ public record Target(TableFormat format, List<ManifestStore> histories) implemen
     return histories.stream()
         .filter(
             history ->
-                new Failures()
+                new Failures(ignored -> {})
                     .attempt(table, () -> history.tables(Options.none()))
                     .orElse(List.of())
                     .contains(table))
@@ -65,7 +79,7 @@ public record Target(TableFormat format, List<ManifestStore> histories) implemen
         .orElseThrow(() -> noSuchTable(table));
   }
 
-  public void requireApplicable(Options options, Option.Step... steps) {
+  public static void requireApplicable(TableFormat format, Options options, Option.Step... steps) {
     for (Option<?> option : options.keys()) {
       if (!CommonOptions.ALL.contains(option) && !format.options().contains(option)) {
         throw new InvalidOptionException(
@@ -84,7 +98,11 @@ public record Target(TableFormat format, List<ManifestStore> histories) implemen
 
   @Override
   public void close() {
-    histories.forEach(ManifestStore::close);
+    try {
+      histories.forEach(ManifestStore::close);
+    } finally {
+      closeStores.run();
+    }
   }
 
   private static Optional<List<String>> tables(

@@ -26,126 +26,149 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** The calls on one opened target. */
 final class TargetMaintenance implements Maintenance {
   private final Target target;
   private final Resources resources;
-  private final Consumer<Maintenance> onClose;
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private final CallGate engine;
+  private final CallGate gate;
 
-  TargetMaintenance(Target target, Resources resources, Consumer<Maintenance> onClose) {
+  TargetMaintenance(Target target, CallGate engine, Consumer<Maintenance> onClose) {
     this.target = target;
-    this.resources = resources;
-    this.onClose = onClose;
+    this.resources = target.resources();
+    this.engine = engine;
+    this.gate =
+        new CallGate(
+            "this target",
+            () -> {
+              try (target) {
+                onClose.accept(this);
+              }
+            });
   }
 
   @Override
   public InspectionReport inspect(Options options) {
-    return new InspectionRun(target(), resources, options).report();
+    return call(() -> new InspectionRun(target, resources, options).report());
   }
 
   @Override
   public CompactionReport compact(Options options) {
-    CompactionRun run = new CompactionRun(resources, options);
-    target()
-        .plan(
-            () ->
-                target.select(options, run.failures(), Option.Step.COMPACT).forEach(run::compact));
-    return run.report();
+    return call(
+        () -> {
+          CompactionRun run = new CompactionRun(resources, options);
+          target.plan(() -> forEach(options, run.failures(), Option.Step.COMPACT, run::compact));
+          return run.report();
+        });
   }
 
   @Override
   public IndexReport index(Options options) {
-    IndexRun run = new IndexRun(resources, options, new Failures());
-    target()
-        .select(options, run.failures(), Option.Step.INDEX)
-        .forEach(selection -> run.update(selection.history()));
-    return run.report();
+    return call(
+        () -> {
+          IndexRun run = new IndexRun(resources, options, resources.newFailures());
+          forEach(options, run.failures(), Option.Step.INDEX, each -> run.update(each.history()));
+          return run.report();
+        });
   }
 
   @Override
   public CleanupReport cleanup(Options options) {
-    Failures failures = new Failures();
-    CleanupRun run = new CleanupRun(resources, options, failures);
-    target()
-        .select(options, failures, Option.Step.CLEANUP)
-        .forEach(selection -> run.clean(selection.history()));
-    return run.report();
+    return call(
+        () -> {
+          Failures failures = resources.newFailures();
+          CleanupRun run = new CleanupRun(resources, options, failures);
+          forEach(options, failures, Option.Step.CLEANUP, each -> run.clean(each.history()));
+          return run.report();
+        });
   }
 
   @Override
   public OptimizationReport optimize(Options options) {
-    OptimizationRun run = new OptimizationRun(resources, options);
-    run.select(target()).forEach(run::optimize);
-    return run.report();
+    return call(
+        () -> {
+          OptimizationRun run = new OptimizationRun(resources, options);
+          target.forEach(run.select(target), run::optimize);
+          return run.report();
+        });
   }
 
   @Override
   public VerificationReport verify(Options options) {
-    Failures failures = new Failures();
-    VerificationRun verifier = new VerificationRun(resources, options);
-    List<VerificationReport.Checked> checked = new ArrayList<>();
-    for (Target.Selection selection : target().select(options, failures, Option.Step.VERIFY)) {
-      ManifestStore history = selection.history();
-      failures
-          .attempt(history.name(), () -> verifier.verify(history, failures))
-          .ifPresent(checked::add);
-    }
-    return new VerificationReport(checked, failures.toList());
+    return call(
+        () -> {
+          Failures failures = resources.newFailures();
+          VerificationRun run = new VerificationRun(resources, options);
+          List<VerificationReport.Checked> checked = new ArrayList<>();
+          forEach(
+              options,
+              failures,
+              Option.Step.VERIFY,
+              each ->
+                  failures
+                      .attempt(each.history().name(), () -> run.verify(each.history(), failures))
+                      .ifPresent(checked::add));
+          return new VerificationReport(checked, failures.toList());
+        });
   }
 
   @Override
   public ConfigReport config(Options options) {
-    return new ConfigRun(target(), resources, options).read();
+    return call(() -> new ConfigRun(target, resources, options).read());
   }
 
   @Override
   public ConfigReport updateConfig(Map<String, String> set, Set<String> unset, Options options) {
-    return new ConfigRun(target(), resources, options).update(set, unset);
+    return call(() -> new ConfigRun(target, resources, options).update(set, unset));
   }
 
   @Override
   public CompactionPlan plan(Options options) {
-    CompactionRun run = new CompactionRun(resources, options.with(CommonOptions.DRY_RUN, true));
-    List<RewriteTask> tasks = new ArrayList<>();
-    target()
-        .plan(
-            () ->
-                target
-                    .select(options, run.failures(), Option.Step.COMPACT)
-                    .forEach(
-                        selection ->
-                            tasks.addAll(run.plan(selection, Compacted.NOTHING).plannedTasks())));
-    return new CompactionPlan(tasks, run.report());
+    return call(
+        () -> {
+          CompactionRun run =
+              new CompactionRun(resources, options.with(CommonOptions.DRY_RUN, true));
+          List<RewriteTask> tasks = new ArrayList<>();
+          Consumer<Target.Selection> planning =
+              each -> tasks.addAll(run.plan(each, Compacted.NOTHING).plannedTasks());
+          target.plan(() -> forEach(options, run.failures(), Option.Step.COMPACT, planning));
+          return new CompactionPlan(tasks, run.report());
+        });
   }
 
   @Override
   public RewriteResult execute(RewriteTask task, Options options) {
-    requireRealRun(options);
-    return new Compactor(resources, target().historyOf(task.table()), options).execute(task);
+    return call(
+        () -> {
+          requireRealRun(options);
+          ManifestStore history = target.historyOf(task.table());
+          return resources
+              .events()
+              .at(history.name(), () -> new Compactor(resources, history, options).execute(task));
+        });
   }
 
   @Override
   public CompactionReport commit(List<RewriteResult> results, Options options) {
-    requireRealRun(options);
-    Map<String, ManifestStore> historyByTable = new HashMap<>();
-    Map<ManifestStore, List<RewriteResult>> resultsByHistory = new LinkedHashMap<>();
-    for (RewriteResult result : results) {
-      ManifestStore history =
-          historyByTable.computeIfAbsent(result.task().table(), target()::historyOf);
-      resultsByHistory.computeIfAbsent(history, unused -> new ArrayList<>()).add(result);
-    }
-    CompactionRun run = new CompactionRun(resources, options);
-    resultsByHistory.forEach(run::commit);
-    return run.report();
+    return call(
+        () -> {
+          requireRealRun(options);
+          CompactionRun run = new CompactionRun(resources, options);
+          byHistory(results)
+              .forEach(
+                  (history, own) ->
+                      resources.events().runAt(history.name(), () -> run.commit(history, own)));
+          return run.report();
+        });
   }
 
   @Override
   public <T> T as(Class<T> formatCalls) {
-    if (target().histories().size() != 1) {
+    gate.requireOpen();
+    if (target.histories().size() != 1) {
       throw new InvalidOptionException(
           "the target holds %d datasets, but this call takes one; open that one alone"
               .formatted(target.histories().size()));
@@ -163,21 +186,33 @@ final class TargetMaintenance implements Maintenance {
 
   @Override
   public void close() {
-    if (closed.compareAndSet(false, true)) {
-      onClose.accept(this);
-      target.close();
-    }
+    gate.close();
   }
 
-  private Target target() {
-    if (closed.get()) {
-      throw new IllegalStateException("this target is closed");
+  /** One run, which closing this target or its engine cancels. */
+  private <T> T call(Supplier<T> work) {
+    gate.requireOpen();
+    return engine.pass(() -> gate.pass(() -> resources.events().run(work)));
+  }
+
+  private void forEach(
+      Options options, Failures failures, Option.Step step, Consumer<Target.Selection> work) {
+    target.forEach(target.select(options, failures, step), work);
+  }
+
+  private Map<ManifestStore, List<RewriteResult>> byHistory(List<RewriteResult> results) {
+    Map<String, ManifestStore> historyByTable = new HashMap<>();
+    Map<ManifestStore, List<RewriteResult>> grouped = new LinkedHashMap<>();
+    for (RewriteResult result : results) {
+      ManifestStore history =
+          historyByTable.computeIfAbsent(result.task().table(), target::historyOf);
+      grouped.computeIfAbsent(history, unused -> new ArrayList<>()).add(result);
     }
-    return target;
+    return grouped;
   }
 
   private void requireRealRun(Options options) {
-    target().requireApplicable(options, Option.Step.COMPACT);
+    Target.requireApplicable(target.format(), options, Option.Step.COMPACT);
     if (options.isOn(CommonOptions.DRY_RUN)) {
       throw new InvalidOptionException(
           "dry_run does not apply to execute or commit; the plan shows what they will do");

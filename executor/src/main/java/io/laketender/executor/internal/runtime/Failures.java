@@ -7,16 +7,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Notes what went wrong with one table, so that a run can go on to the next. */
 public final class Failures {
   private final List<Failure> failures = new ArrayList<>();
+  private final Consumer<Failure> listener;
   private final List<Failures> earlierSteps;
 
-  /** What stopped one of the {@code earlierSteps} of the same call is not told again. */
-  public Failures(Failures... earlierSteps) {
-    this.earlierSteps = List.of(earlierSteps);
+  /** The {@code listener} hears of each failure as it is noted. */
+  public Failures(Consumer<Failure> listener) {
+    this(listener, List.of());
+  }
+
+  private Failures(Consumer<Failure> listener, List<Failures> earlierSteps) {
+    this.listener = listener;
+    this.earlierSteps = earlierSteps;
+  }
+
+  /** The failures of a later step of the same call, in which these are not told again. */
+  public Failures ofLaterStep() {
+    return new Failures(listener, List.of(this));
   }
 
   /** The step's result, or empty if it failed. A cancellation ends the whole run instead. */
@@ -51,7 +63,13 @@ public final class Failures {
                 .anyMatch(earlier -> earlier.message().equals(message));
     if (!told) {
       failures.add(failure);
+      listener.accept(failure);
     }
+  }
+
+  /** Takes over failures that the listener has heard of already. */
+  public void include(List<Failure> noted) {
+    failures.addAll(noted);
   }
 
   /** The failure as a user should see it. Throws if the real cause is a cancellation. */

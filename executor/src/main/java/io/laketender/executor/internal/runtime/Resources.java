@@ -1,16 +1,28 @@
 package io.laketender.executor.internal.runtime;
 
 import io.laketender.core.concurrent.Workers;
+import io.laketender.core.storage.StoreFactory;
 import io.laketender.core.table.Environment;
 import io.laketender.executor.internal.concurrent.Backoff;
+import io.laketender.executor.internal.event.Events;
 import io.laketender.executor.internal.storage.RoutingStore;
 import java.time.Instant;
 
 /** What the runs on one target work with. */
-public record Resources(RoutingStore store, Workers io, Settings settings) {
+public record Resources(
+    RoutingStore store,
+    StoreFactory.Settings storage,
+    Workers io,
+    Events events,
+    Settings settings) {
   public Environment environment() {
     return new Environment(
-        store, settings.clock(), io, settings.temporaryFolder(), settings.memoryLimit());
+        store, settings.clock(), io, settings.temporaryFolder(), settings.memoryLimit(), events);
+  }
+
+  /** An empty list of failures, whose additions the listeners hear of. */
+  public Failures newFailures() {
+    return new Failures(events::failed);
   }
 
   public Backoff backoff() {

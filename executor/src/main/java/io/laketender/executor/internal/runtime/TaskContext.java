@@ -2,6 +2,7 @@ package io.laketender.executor.internal.runtime;
 
 import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
+import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import java.nio.file.Path;
 import java.util.function.LongConsumer;
@@ -26,6 +27,16 @@ public record TaskContext(
   public TaskContext halved() {
     return new TaskContext(
         store, workers, io, memoryLimit / 2, temporaryFolder, progress, fileMark);
+  }
+
+  /** The context of a task that writes to this folder. Only an upload gathers what is written. */
+  public TaskContext writingTo(Location folder) {
+    long left = folder.isLocal() ? memoryLimit : memoryLimit - uploadShareOf(memoryLimit);
+    return new TaskContext(store, workers, io, left, temporaryFolder, progress, fileMark);
+  }
+
+  static long uploadShareOf(long memory) {
+    return memory / 4;
   }
 
   public TaskContext marking(String mark) {

@@ -1,6 +1,7 @@
 package io.laketender.executor.internal.runtime;
 
 import io.laketender.core.concurrent.ThreadPool;
+import io.laketender.core.concurrent.Workers;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.storage.ObjectStore;
@@ -23,7 +24,8 @@ public final class TaskPool implements AutoCloseable {
   private final Resources resources;
 
   private final int lanes;
-  private final ThreadPool workers;
+  private final ThreadPool threads;
+  private final Workers workers;
   private final Object changed = new Object();
   private @Nullable Throwable failure;
   private volatile boolean stopped;
@@ -31,18 +33,20 @@ public final class TaskPool implements AutoCloseable {
   /** A pool for this many jobs. Threads that no job occupies help with the parts of the others. */
   public TaskPool(Resources resources, Options options, int jobs) {
     this.resources = resources;
-    int threads =
+    int count =
         options
             .get(CommonOptions.NUM_THREADS)
             .map(Math::toIntExact)
             .orElse(Runtime.getRuntime().availableProcessors());
     long shares = resources.settings().memoryLimit() / SMALLEST_SHARE;
-    lanes = (int) Math.max(1, Math.min(shares, Math.min(threads, jobs)));
-    workers = new ThreadPool("laketender-worker", threads);
+    lanes = (int) Math.max(1, Math.min(shares, Math.min(count, jobs)));
+    threads = new ThreadPool("laketender-worker", count);
+    workers = resources.events().carriedBy(threads);
   }
 
   public TaskStore newStore() {
-    return new TaskStore(resources.store(), uploadShare(), this::throwIfStopped);
+    return new TaskStore(
+        resources.store(), TaskContext.uploadShareOf(share()), this::throwIfStopped);
   }
 
   /** The context of one job, which tells {@code progress} of the rows it has done. */
@@ -51,11 +55,11 @@ public final class TaskPool implements AutoCloseable {
         store,
         workers,
         resources.io(),
-        // Only a remote store gathers what is written.
-        share() - (store.parallelism() > 1 ? uploadShare() : 0),
+        share(),
         resources.settings().temporaryFolder(),
         rows -> {
           throwIfStopped();
+          resources.events().stillWorking();
           progress.accept(rows);
         },
         "");
@@ -63,10 +67,6 @@ public final class TaskPool implements AutoCloseable {
 
   private long share() {
     return resources.settings().memoryLimit() / lanes;
-  }
-
-  private long uploadShare() {
-    return share() / 4;
   }
 
   /** Runs a job for each item, and waits for the results. */
@@ -142,6 +142,6 @@ public final class TaskPool implements AutoCloseable {
   @Override
   public void close() {
     stopped = true;
-    workers.close();
+    threads.close();
   }
 }

@@ -1,5 +1,6 @@
 package io.laketender.executor.internal.storage;
 
+import io.laketender.core.storage.DeleteLimiter;
 import io.laketender.executor.internal.concurrent.RateLimiter;
 import io.laketender.executor.internal.concurrent.Ticker;
 import java.util.List;
@@ -10,11 +11,11 @@ public final class DeleteThrottle {
   // Requests worth a tenth of a second keep the rate even over any whole second.
   private static final int REQUESTS_PER_SECOND_AT_LEAST = 10;
 
-  private final RateLimiter objects;
+  private final DeleteLimiter objects;
   private final Ticker ticker;
   private final List<RateLimiter> requests = new CopyOnWriteArrayList<>();
 
-  public DeleteThrottle(RateLimiter objects, Ticker ticker) {
+  public DeleteThrottle(DeleteLimiter objects, Ticker ticker) {
     this.objects = objects;
     this.ticker = ticker;
   }

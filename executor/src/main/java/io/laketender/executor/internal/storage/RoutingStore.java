@@ -5,6 +5,7 @@ import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
 import io.laketender.executor.internal.concurrent.Backoff;
+import io.laketender.executor.internal.event.Events;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,14 +22,16 @@ public final class RoutingStore extends DelegatingStore {
   private final DeleteThrottle throttle;
   private final Backoff backoff;
   private final Workers io;
+  private final Events events;
   private final Map<String, ObjectStore> byScheme = new ConcurrentHashMap<>();
 
   public RoutingStore(
-      StoreRegistry registry, DeleteThrottle throttle, Backoff backoff, Workers io) {
+      StoreRegistry registry, DeleteThrottle throttle, Backoff backoff, Workers io, Events events) {
     this.registry = registry;
     this.throttle = throttle;
     this.backoff = backoff;
     this.io = io;
+    this.events = events;
   }
 
   public DeleteThrottle throttle() {
@@ -44,7 +47,9 @@ public final class RoutingStore extends DelegatingStore {
   protected ObjectStore storeFor(Location location) {
     return byScheme.computeIfAbsent(
         location.scheme(),
-        scheme -> new RetryingStore(registry.storeFor(scheme), throttle, backoff));
+        scheme ->
+            new RetryingStore(
+                new ObservedStore(registry.storeFor(scheme), events), throttle, backoff));
   }
 
   /** That of the slowest store that this target has used so far. */

@@ -1,66 +1,77 @@
 package io.laketender.executor.internal.storage;
 
 import io.laketender.core.InvalidOptionException;
-import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StoreFactory;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 
 /**
- * The store of each scheme, opened on first use so that a run loads no SDK that it does not need.
+ * The stores that share one set of storage options. Each is opened on first use, so that a run
+ * loads no SDK that it does not need.
  */
 public final class StoreRegistry implements AutoCloseable {
-  private final Map<String, ObjectStore> borrowed;
-  private final Map<String, StoreFactory> factories;
+  private static final Pattern CREDENTIAL =
+      Pattern.compile(
+          "(?i)access_key|secret|token|password|profile|role_arn|service_account|credential");
+
+  private final StoreCatalog catalog;
   private final StoreFactory.Settings settings;
-  private final Map<String, ObjectStore> opened = new ConcurrentHashMap<>();
+  private final boolean perTarget;
+  private final Map<String, ObjectStore> inUse = new ConcurrentHashMap<>();
+
+  public StoreRegistry(StoreCatalog catalog, StoreFactory.Settings settings) {
+    this(catalog, settings, false);
+  }
+
+  private StoreRegistry(StoreCatalog catalog, StoreFactory.Settings settings, boolean perTarget) {
+    this.catalog = catalog;
+    this.settings = settings;
+    this.perTarget = perTarget;
+  }
+
+  public StoreFactory.Settings settings() {
+    return settings;
+  }
 
   /**
-   * A {@code borrowed} store outranks a factory of its scheme, and is left for its owner to close.
+   * Stores of their own, for a target whose options go over the shared ones. Credentials are
+   * replaced as a whole, or one party's token could be sent with another's key.
    */
-  public StoreRegistry(
-      Map<String, ObjectStore> borrowed,
-      Map<String, StoreFactory> factories,
-      StoreFactory.Settings settings) {
-    this.borrowed = Map.copyOf(borrowed);
-    this.factories = Map.copyOf(factories);
-    this.settings = settings;
+  public StoreRegistry with(Map<String, String> storageOptions) {
+    Map<String, String> merged = new HashMap<>(settings.storageOptions());
+    if (storageOptions.keySet().stream().anyMatch(CREDENTIAL.asPredicate())) {
+      merged.keySet().removeIf(CREDENTIAL.asPredicate());
+    }
+    merged.putAll(storageOptions);
+    return new StoreRegistry(catalog, new StoreFactory.Settings(merged, settings.fsync()), true);
   }
 
   ObjectStore storeFor(String scheme) {
-    ObjectStore store = borrowed.get(scheme);
-    return store != null ? store : opened.computeIfAbsent(scheme, this::open);
+    String serving = catalog.servingScheme(scheme);
+    ObjectStore store = inUse.computeIfAbsent(serving, key -> catalog.decorate(open(key)));
+    return serving.equals(scheme) ? store : new AliasStore(scheme, serving, store);
   }
 
   private ObjectStore open(String scheme) {
-    StoreFactory factory = factories.get(scheme);
-    if (factory == null) {
-      Set<String> known = new TreeSet<>(factories.keySet());
-      known.addAll(borrowed.keySet());
-      throw new InvalidOptionException(
-          "no store serves %s://; use one of the schemes %s, or add %s"
-              .formatted(scheme, known, remedy(scheme)));
+    ObjectStore borrowed = catalog.borrowed().get(scheme);
+    if (borrowed == null) {
+      return catalog.factoryOf(scheme).open(settings);
     }
-    return factory.open(settings);
-  }
-
-  private static String remedy(String scheme) {
-    String artifact = "io.laketender:laketender-storage-%s to the class path";
-    return switch (scheme) {
-      case Location.LOCAL_SCHEME -> artifact.formatted("local");
-      case "s3", "s3a", "s3n" -> artifact.formatted("s3");
-      case "gs", "gcs" -> artifact.formatted("gcs");
-      case "hdfs" -> artifact.formatted("hdfs");
-      default -> "a store for it";
-    };
+    if (perTarget) {
+      throw new InvalidOptionException(
+          "the store for %s:// was passed in ready-made, so a target's storage options cannot reach it; register it with storeFactory instead"
+              .formatted(scheme));
+    }
+    return borrowed;
   }
 
   @Override
   public void close() {
-    opened.values().forEach(ObjectStore::close);
-    opened.clear();
+    inUse.keySet().removeAll(catalog.borrowed().keySet());
+    inUse.values().forEach(ObjectStore::close);
+    inUse.clear();
   }
 }

@@ -7,6 +7,7 @@ import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.WatchReport;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
+import io.laketender.executor.internal.event.Events;
 import io.laketender.executor.internal.run.Engine;
 import io.laketender.executor.internal.run.OptimizationRun;
 import io.laketender.executor.internal.run.Target;
@@ -20,16 +21,15 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** One target of a watcher. It is opened anew for each poll, and holds no lock in between. */
 public final class WatchedTarget {
-  private static final Logger LOG = LoggerFactory.getLogger(WatchedTarget.class);
 
   private final Engine engine;
   private final String location;
+  private final Map<String, String> storageOptions;
   private final String label;
   private final Options options;
   private final Schedule schedule;
@@ -42,9 +42,14 @@ public final class WatchedTarget {
 
   /** The {@code label} names the target in reports, since its location may hold a password. */
   public WatchedTarget(
-      Engine engine, String location, String label, Options options, Schedule schedule) {
-    new Target(engine.formatOf(location), List.of())
-        .requireApplicable(options, OptimizationRun.steps());
+      Engine engine,
+      String location,
+      Map<String, String> storageOptions,
+      String label,
+      Options options,
+      Schedule schedule) {
+    Target.requireApplicable(engine.formats().of(location), options, OptimizationRun.steps());
+    this.storageOptions = Map.copyOf(storageOptions);
     this.engine = engine;
     this.location = location;
     this.label = label;
@@ -53,38 +58,49 @@ public final class WatchedTarget {
     this.backoff = new PollBackoff(schedule.interval());
   }
 
-  public WatchReport poll() {
+  /** Gives {@code heartbeat} each sign of life. */
+  public WatchReport poll(Runnable heartbeat) {
     backoff.nextPoll();
-    Poll poll = new Poll(engine.newResources());
-    if (backoff.mayTry(label)) {
-      poll.failures.succeeds(label, poll::visitTarget);
-    } else {
-      poll.tables.add(failing(label, label));
-    }
-    List<Failure> failures = poll.failures.toList();
-    failures.forEach(
-        failure -> LOG.debug("{} will be tried again later", failure.table(), failure.cause()));
-    backoff.settle(failures.stream().map(Failure::table).collect(Collectors.toSet()));
-    return new WatchReport(poll.tables, poll.runs, failures);
+    WatchReport report =
+        backoff.mayTry(label)
+            ? visit(heartbeat)
+            : new WatchReport(List.of(failing(label, label)), List.of(), List.of());
+    backoff.settle(report.failures().stream().map(Failure::table).collect(Collectors.toSet()));
+    return report;
+  }
+
+  private WatchReport visit(Runnable heartbeat) {
+    Events events = new Events(engine.settings().listener(), heartbeat);
+    Failures opening = new Failures(events::failed);
+    Supplier<WatchReport> visit =
+        () -> {
+          try (Target target = engine.open(location, storageOptions, events)) {
+            return new Poll(target).run();
+          }
+        };
+    return events
+        .run(() -> opening.attempt(label, visit))
+        .orElseGet(() -> new WatchReport(List.of(), List.of(), opening.toList()));
   }
 
   private final class Poll {
+    private final Target target;
     private final Resources resources;
-    private final Failures failures = new Failures();
+    private final Failures failures;
     private final List<WatchReport.Table> tables = new ArrayList<>();
     private final List<OptimizationReport> runs = new ArrayList<>();
 
-    Poll(Resources resources) {
-      this.resources = resources;
+    Poll(Target target) {
+      this.target = target;
+      this.resources = target.resources();
+      this.failures = resources.newFailures();
     }
 
-    void visitTarget() {
-      try (Target target = engine.open(location, resources)) {
-        for (Target.Selection selection :
-            target.select(options, failures, OptimizationRun.steps())) {
-          failures.succeeds(selection.history().name(), () -> visit(selection));
-        }
-      }
+    WatchReport run() {
+      target.forEach(
+          target.select(options, failures, OptimizationRun.steps()),
+          selection -> failures.succeeds(selection.history().name(), () -> visit(selection)));
+      return new WatchReport(tables, runs, failures.toList());
     }
 
     private void visit(Target.Selection selection) {
@@ -113,7 +129,7 @@ public final class WatchedTarget {
       run.optimize(selection);
       OptimizationReport report = run.report();
       runs.add(report);
-      run.failures().forEach(failure -> failures.add(failure.table(), failure.cause()));
+      failures.include(run.failures());
       if (!report.cleanup().histories().isEmpty() && report.cleanup().failures().isEmpty()) {
         lastCleanup.put(selection.history().name(), resources.now());
         blockedCleanups.put(selection.history().name(), report.cleanup().blocked());
@@ -131,6 +147,7 @@ public final class WatchedTarget {
               table,
               () -> {
                 Snapshot snapshot = history.snapshot(table, options);
+                resources.events().stillWorking();
                 int fragments = snapshot.fragments().size();
                 if (snapshot.isPaused()) {
                   return new WatchReport.Table(

@@ -7,6 +7,7 @@ import io.laketender.core.LaketenderException;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -14,6 +15,8 @@ class ShieldTest {
   private static final Duration SHORT = Duration.ofMillis(20);
 
   private final Thread caller = Thread.currentThread();
+
+  private final AtomicBoolean interrupted = new AtomicBoolean();
 
   @AfterEach
   void staysInterrupted() {
@@ -26,9 +29,10 @@ class ShieldTest {
         Shield.run(
             "test",
             Duration.ofMinutes(1),
-            interrupted -> {
+            interrupted,
+            () -> {
               caller.interrupt();
-              while (!interrupted.getAsBoolean()) {
+              while (!interrupted.get()) {
                 Ticker.SYSTEM.sleep(Duration.ofMillis(1));
               }
               return "done";
@@ -44,7 +48,8 @@ class ShieldTest {
                 Shield.run(
                     "test",
                     SHORT,
-                    interrupted -> {
+                    interrupted,
+                    () -> {
                       caller.interrupt();
                       try {
                         Ticker.SYSTEM.sleep(Duration.ofHours(1));
@@ -65,7 +70,8 @@ class ShieldTest {
                 Shield.run(
                     "test",
                     SHORT,
-                    interrupted -> {
+                    interrupted,
+                    () -> {
                       caller.interrupt();
                       return answer.join();
                     }))

@@ -21,15 +21,21 @@ import javax.sql.DataSource;
  * so it is named only for {@link #over}.
  */
 public final class DuckLakeTableFormat implements TableFormat {
+  private final Claim claim;
   private final Predicate<String> accepted;
   private final Function<String, Connector> connectors;
 
   /** For targets as typed after DuckDB's {@code ATTACH}. */
   public DuckLakeTableFormat() {
-    this(CatalogAddress::isLake, target -> CatalogAddress.connector(target, System.getenv()));
+    this(
+        Claim.PREFIX,
+        CatalogAddress::isLake,
+        target -> CatalogAddress.connector(target, System.getenv()));
   }
 
-  private DuckLakeTableFormat(Predicate<String> accepted, Function<String, Connector> connectors) {
+  private DuckLakeTableFormat(
+      Claim claim, Predicate<String> accepted, Function<String, Connector> connectors) {
+    this.claim = claim;
     this.accepted = accepted;
     this.connectors = connectors;
   }
@@ -40,7 +46,8 @@ public final class DuckLakeTableFormat implements TableFormat {
    */
   public static DuckLakeTableFormat over(String name, DataSource catalog) {
     String target = CatalogAddress.PREFIX + name;
-    return new DuckLakeTableFormat(target::equals, same -> new Connector.Borrowed(target, catalog));
+    return new DuckLakeTableFormat(
+        Claim.OWN_TARGETS, target::equals, same -> new Connector.Borrowed(target, catalog));
   }
 
   @Override
@@ -51,6 +58,11 @@ public final class DuckLakeTableFormat implements TableFormat {
   @Override
   public boolean accepts(String target) {
     return accepted.test(target);
+  }
+
+  @Override
+  public Claim claim() {
+    return claim;
   }
 
   @Override

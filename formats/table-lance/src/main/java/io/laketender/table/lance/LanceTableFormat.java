@@ -34,6 +34,11 @@ public final class LanceTableFormat implements TableFormat {
   }
 
   @Override
+  public Claim claim() {
+    return Claim.ANY_LOCATION;
+  }
+
+  @Override
   public List<Option<?>> options() {
     return LanceOptions.ALL;
   }
