@@ -60,6 +60,20 @@ class StalledCommitsTest {
   }
 
   @Test
+  void aSecondTryDoesNotCommitFilesThatWentWithTheStaleVersion() {
+    overtakeOurCommit(
+        () -> {
+          store.on(Operation.LIST).times(1).first(this::expireAllButTheLatest);
+          store.on(Operation.LIST).times(1).fail();
+        });
+
+    faulty.compactionFailure(table);
+
+    assertThat(lance.versions()).containsExactly(4L);
+    assertThat(lance.scanAndTake()).hasSize(22);
+  }
+
+  @Test
   void aChangeOfConfigThatCannotBeReadBackIsNotReportedAsMade() {
     overtakeOurCommit(() -> store.on(Operation.LIST).at(StalledCommitsTest::isInVersions).fail());
 
