@@ -25,6 +25,7 @@
     <module>testing/servers</module>
     <module>storage-s3</module>
     <module>storage-gcs</module>
+    <module>storage-azure</module>
     <module>storage-hdfs</module>
     <module>testing/lance-judge</module>
     <module>formats/format-lance</module>
@@ -250,6 +251,11 @@
       <dependency>
         <groupId>io.laketender</groupId>
         <artifactId>laketender-storage-gcs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.laketender</groupId>
+        <artifactId>laketender-storage-azure</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -43,6 +43,11 @@
       </dependency>
       <dependency>
         <groupId>io.laketender</groupId>
+        <artifactId>laketender-storage-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.laketender</groupId>
         <artifactId>laketender-storage-hdfs</artifactId>
         <version>${project.version}</version>
       </dependency>

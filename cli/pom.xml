@@ -78,6 +78,11 @@
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
+      <artifactId>laketender-storage-azure</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
       <artifactId>laketender-storage-hdfs</artifactId>
       <scope>runtime</scope>
     </dependency>

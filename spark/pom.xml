@@ -52,6 +52,10 @@
       <artifactId>laketender-storage-gcs</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-storage-azure</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <scope>provided</scope>
@@ -163,9 +167,11 @@
           <!-- org.lance is not bundled. Its name is moved so that the index builder never starts
                on a cluster's own copy, which would not fit the relocated Arrow. -->
           <relocations>
+            <relocation><pattern>com.azure.</pattern><shadedPattern>io.laketender.shaded.com.azure.</shadedPattern></relocation>
             <relocation><pattern>com.ctc.</pattern><shadedPattern>io.laketender.shaded.com.ctc.</shadedPattern></relocation>
             <relocation><pattern>com.fasterxml.</pattern><shadedPattern>io.laketender.shaded.com.fasterxml.</shadedPattern></relocation>
             <relocation><pattern>com.google.</pattern><shadedPattern>io.laketender.shaded.com.google.</shadedPattern></relocation>
+            <relocation><pattern>com.microsoft.aad.</pattern><shadedPattern>io.laketender.shaded.com.microsoft.aad.</shadedPattern></relocation>
             <relocation><pattern>io.grpc.</pattern><shadedPattern>io.laketender.shaded.io.grpc.</shadedPattern></relocation>
             <relocation><pattern>io.micrometer.</pattern><shadedPattern>io.laketender.shaded.io.micrometer.</shadedPattern></relocation>
             <relocation><pattern>io.opencensus.</pattern><shadedPattern>io.laketender.shaded.io.opencensus.</shadedPattern></relocation>
@@ -188,6 +194,7 @@
             <relocation><pattern>org.roaringbitmap.</pattern><shadedPattern>io.laketender.shaded.org.roaringbitmap.</shadedPattern></relocation>
             <relocation><pattern>org.threeten.</pattern><shadedPattern>io.laketender.shaded.org.threeten.</shadedPattern></relocation>
             <relocation><pattern>picocli.</pattern><shadedPattern>io.laketender.shaded.picocli.</shadedPattern></relocation>
+            <relocation><pattern>reactor.</pattern><shadedPattern>io.laketender.shaded.reactor.</shadedPattern></relocation>
             <relocation><pattern>shaded.parquet.</pattern><shadedPattern>io.laketender.shaded.shaded.parquet.</shadedPattern></relocation>
             <relocation><pattern>software.amazon.</pattern><shadedPattern>io.laketender.shaded.software.amazon.</shadedPattern></relocation>
           </relocations>

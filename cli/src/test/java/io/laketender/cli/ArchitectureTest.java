@@ -117,6 +117,7 @@ class ArchitectureTest {
     "io.micrometer.., io.laketender.cli..",
     "software.amazon.., io.laketender.storage.s3..",
     "com.google.cloud.., io.laketender.storage.gcs..",
+    "com.azure.., io.laketender.storage.azure..",
     "org.apache.hadoop.., io.laketender.storage.hdfs..",
     "org.lance.., io.laketender.index.."
   })

@@ -1,6 +1,7 @@
 package io.laketender.spark;
 
 import io.laketender.core.InvalidOptionException;
+import io.laketender.storage.azure.AzureStorageModule;
 import io.laketender.storage.gcs.GcsStorageModule;
 import io.laketender.storage.s3.S3StorageModule;
 import java.util.HashMap;
@@ -12,12 +13,13 @@ import java.util.regex.Pattern;
 /** The storage options that are known to be no secret. Any other stays on the driver. */
 final class OpenOptions {
   private static final Pattern ADDRESS =
-      Pattern.compile("(aws_|google_)?(endpoint(_url(_s3)?)?|base_url|proxy_url)|fs\\.defaultfs");
+      Pattern.compile(
+          "(aws_|google_|azure_)?(endpoint(_url(_s3)?)?|base_url|proxy_url)|fs\\.defaultfs");
 
   // Without the encryption settings, executors would store files otherwise than the user asked.
   private static final Pattern CLOUD_SETTING =
       Pattern.compile(
-          "(aws_|google_)?((default_)?region|allow_http|virtual_hosted_style_request|skip_signature"
+          "(aws_|google_|azure_)?((default_)?region|allow_http|virtual_hosted_style_request|skip_signature"
               + "|server_side_(copy|encryption)|sse_kms_key_id|sse_bucket_key_enabled|request_payer"
               + "|(connect_|request_|read_)?timeout|proxy_excludes)");
 
@@ -34,6 +36,7 @@ final class OpenOptions {
     Map<String, String> open = new HashMap<>(among(options));
     open.putAll(unlessUnused(() -> S3StorageModule.settingsInForce(options, environment)));
     open.putAll(unlessUnused(() -> GcsStorageModule.settingsInForce(options, environment)));
+    open.putAll(unlessUnused(() -> AzureStorageModule.settingsInForce(options, environment)));
     return Map.copyOf(open);
   }
 

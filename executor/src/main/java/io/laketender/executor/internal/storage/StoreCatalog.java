@@ -97,6 +97,7 @@ public record StoreCatalog(
       case Location.LOCAL_SCHEME -> artifact.formatted("local");
       case "s3", "hdfs" -> artifact.formatted(scheme);
       case "gs" -> artifact.formatted("gcs");
+      case "az", "azure", "abfs", "abfss" -> artifact.formatted("azure");
       default -> "a store for it";
     };
   }

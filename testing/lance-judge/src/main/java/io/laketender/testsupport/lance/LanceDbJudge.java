@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.apache.arrow.vector.ipc.ArrowFileReader;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 import org.opentest4j.TestAbortedException;
 
 /**
- * LanceDB under Node.js, pointed at one local table. It holds a newer Lance than {@link LanceJudge}
- * and alone reads overlays and tables of mixed file versions. Its rows equal that judge's.
+ * LanceDB under Node.js, pointed at one table. It holds a newer Lance than {@link LanceJudge} and
+ * alone reads overlays and tables of mixed file versions. Its rows equal that judge's.
  *
  * <p>Tests that use it are skipped unless the variable {@value #VARIABLE} or the system property
  * {@value #PROPERTY} names the {@code node_modules} folder installed from {@code
@@ -27,23 +28,44 @@ public final class LanceDbJudge {
   private static final String VARIABLE = "LANCEDB_NODE_MODULES";
   private static final String PROPERTY = "lancedb.node.modules";
   private static final String SCRIPT = "lancedb-judge.js";
+  private static final String CREATE = "/* no table yet */";
   private static final int TIMEOUT_SECONDS = 300;
 
   private final Path nodeModules;
-  private final Path table;
+  private final String table;
+  private final Map<String, String> storageOptions;
 
-  private LanceDbJudge(Path nodeModules, Path table) {
+  private LanceDbJudge(Path nodeModules, String table, Map<String, String> storageOptions) {
+    this.storageOptions = storageOptions;
     this.nodeModules = nodeModules;
     this.table = table;
   }
 
   /** A judge of the table in a folder named {@code *.lance}; skips the test if there is none. */
   public static LanceDbJudge of(Path table) {
+    return of(table.toAbsolutePath().toString(), Map.of());
+  }
+
+  /** The same for a URI, whose query goes to the database. */
+  public static LanceDbJudge of(String table, Map<String, String> storageOptions) {
     String nodeModules = System.getProperty(PROPERTY, System.getenv(VARIABLE));
     if (nodeModules == null || nodeModules.isBlank()) {
       throw new TestAbortedException("LanceDB is not installed: " + VARIABLE + " is not set");
     }
-    return new LanceDbJudge(Path.of(nodeModules).toAbsolutePath(), table.toAbsolutePath());
+    return new LanceDbJudge(Path.of(nodeModules).toAbsolutePath(), table, storageOptions);
+  }
+
+  /** Makes the table, with the ids from 0 and {@code rowsEach} rows in each fragment. */
+  public LanceDbJudge create(int fragments, int rowsEach) {
+    run(
+        CREATE
+            + """
+            const rows = (first) => Array.from({length: %2$d}, (_, i) => ({id: first + i, text: 'row ' + i}));
+            const made = await db.createTable(name, rows(0));
+            for (let each = 1; each < %1$d; each++) await made.add(rows(each * %2$d));
+            """
+                .formatted(fragments, rowsEach));
+    return this;
   }
 
   /** Every row of the latest version, in scan order. */
@@ -88,11 +110,12 @@ public final class LanceDbJudge {
     Path output = scratch.resolve("stdout");
     Path errors = scratch.resolve("stderr");
     ProcessBuilder builder =
-        new ProcessBuilder("node", script.toString(), table.toString(), scratch.toString(), body)
+        new ProcessBuilder("node", script.toString(), table, scratch.toString(), body)
             .redirectOutput(output.toFile())
             .redirectError(errors.toFile());
     builder.environment().put("NODE_PATH", nodeModules.toString());
     builder.environment().put("LANCE_ENABLE_UNSTABLE_DATA_OVERLAY_FILES", "1");
+    storageOptions.forEach((key, value) -> builder.command().add(key + "=" + value));
     Process node = builder.start();
     try {
       if (!node.waitFor(TIMEOUT_SECONDS, TimeUnit.SECONDS) || node.exitValue() != 0) {

@@ -45,7 +45,7 @@ public final class HttpFront implements AutoCloseable {
   private final Queue<Exchange> traffic = new ConcurrentLinkedQueue<>();
   private volatile Duration latency = Duration.ZERO;
 
-  HttpFront(Function<Request, Response> service) {
+  public HttpFront(Function<Request, Response> service) {
     this.service = service;
     try {
       server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 256);

@@ -1,24 +1,10 @@
 package io.laketender.testsupport.stores;
 
 import io.laketender.core.storage.Location;
-import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
-import org.apache.hc.client5.http.impl.classic.CloseableHttpClient;
-import org.apache.hc.client5.http.impl.classic.HttpClients;
-import org.apache.hc.client5.http.impl.io.PoolingHttpClientConnectionManagerBuilder;
-import org.apache.hc.core5.http.ClassicHttpRequest;
-import org.apache.hc.core5.http.ClassicHttpResponse;
-import org.apache.hc.core5.http.Header;
-import org.apache.hc.core5.http.HttpHost;
-import org.apache.hc.core5.http.io.entity.ByteArrayEntity;
-import org.apache.hc.core5.http.io.entity.EntityUtils;
-import org.apache.hc.core5.http.message.BasicClassicHttpRequest;
 import org.gaul.s3proxy.BlobStores;
 import org.gaul.s3proxy.S3Proxy;
 import org.gaul.s3proxy.auth.AuthenticationType;
@@ -30,19 +16,11 @@ public final class S3Server implements TestServer {
   public static final String SECRET_KEY = "test-secret-key";
 
   private static final String BUCKET = "bucket";
-  private static final int CONNECTIONS = 256;
-  private static final Set<String> PER_CONNECTION_HEADERS =
-      Set.of("connection", "content-length", "expect", "transfer-encoding");
 
   private final BlobStore blobs;
   private final S3Proxy proxy;
   private final HttpFront front = new HttpFront(this::forward);
-  private final CloseableHttpClient relay =
-      HttpClients.createMinimal(
-          PoolingHttpClientConnectionManagerBuilder.create()
-              .setMaxConnPerRoute(CONNECTIONS)
-              .setMaxConnTotal(CONNECTIONS)
-              .build());
+  private final Relay relay = new Relay();
 
   private S3Server(BlobStore blobs) {
     this.blobs = blobs;
@@ -122,35 +100,6 @@ public final class S3Server implements TestServer {
   }
 
   private Response forward(Request request) {
-    ClassicHttpRequest forwarded =
-        new BasicClassicHttpRequest(request.method(), (HttpHost) null, request.target());
-    request
-        .headers()
-        .forEach(
-            (name, value) -> {
-              if (!PER_CONNECTION_HEADERS.contains(name)) {
-                forwarded.setHeader(name, value);
-              }
-            });
-    if (request.header("content-length").isPresent() || request.body().length > 0) {
-      forwarded.setEntity(new ByteArrayEntity(request.body(), null));
-    }
-    try {
-      return relay.execute(
-          new HttpHost("127.0.0.1", proxy.getPort()), forwarded, S3Server::toResponse);
-    } catch (IOException e) {
-      return Response.NONE;
-    }
-  }
-
-  private static Response toResponse(ClassicHttpResponse reply) throws IOException {
-    Map<String, String> headers = new HashMap<>();
-    for (Header header : reply.getHeaders()) {
-      headers.put(header.getName().toLowerCase(Locale.ROOT), header.getValue());
-    }
-    headers.remove("transfer-encoding");
-    byte[] body =
-        reply.getEntity() == null ? new byte[0] : EntityUtils.toByteArray(reply.getEntity());
-    return new Response(reply.getCode(), headers, body);
+    return relay.forward(proxy.getPort(), request);
   }
 }

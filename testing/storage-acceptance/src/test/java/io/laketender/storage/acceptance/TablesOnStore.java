@@ -47,7 +47,9 @@ abstract class TablesOnStore {
 
   @AfterAll
   void stop() {
-    site.close();
+    if (site != null) {
+      site.close();
+    }
   }
 
   @Test
@@ -118,8 +120,11 @@ abstract class TablesOnStore {
       setDataPath(lake, data);
       List<String> filesBefore = site.files(data);
 
-      site.optimize(twin.target(), options);
-      site.optimize(lake.target(), options);
+      for (TestLake each : List.of(twin, lake)) {
+        site.optimize(each.target(), options);
+        // That run kept the snapshot which it began on.
+        site.tender().open(each.target()).cleanup(options).requireSuccess();
+      }
 
       site.copy(data, Location.of(lake.dataPath()));
       setDataPath(lake, Location.of(lake.dataPath()));
