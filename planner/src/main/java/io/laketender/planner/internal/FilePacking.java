@@ -11,6 +11,8 @@ import java.util.stream.Collectors;
 
 /** Merges any files of one group up to a byte target, as DuckLake does. */
 record FilePacking(CompactionPolicy.AnyFiles limits) implements Packing {
+  private static final int CHEAP_FILES_PER_TARGET = 32;
+
   @Override
   public Optional<String> sizeObjection(Fragment fragment) {
     if (fragment.bytes() >= limits.targetBytes()) {
@@ -62,8 +64,13 @@ record FilePacking(CompactionPolicy.AnyFiles limits) implements Packing {
     return limits.targetBytes();
   }
 
+  /** A query of a lake pays for each file of each partition, however small. */
   @Override
-  public long outputs(long liveRows, long bytes) {
+  public boolean isCheap(Fragment fragment) {
+    return fragment.bytes() < target() / CHEAP_FILES_PER_TARGET;
+  }
+
+  @Override public long outputs(long liveRows, long bytes) {
     return 1;
   }
 }

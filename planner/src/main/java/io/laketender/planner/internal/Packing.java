@@ -28,6 +28,9 @@ interface Packing {
 
   long target();
 
+  /** Whether rewriting a fragment costs so little that it should never wait for others. */
+  boolean isCheap(Fragment fragment);
+
   /** How many fragments a rewrite of this much, which is more than nothing, will make. */
   long outputs(long liveRows, long bytes);
 }

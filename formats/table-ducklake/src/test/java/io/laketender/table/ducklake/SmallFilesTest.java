@@ -47,7 +47,19 @@ class SmallFilesTest {
   }
 
   @Test
-  void filesOfTwoSchemasAreMergedOnceNoSnapshotHasTheOlder() {
+  void theTieredStrategyLeavesOnlyFilesThatAreCostlyToMerge() {
+    try (Client client = Client.onNewLake(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(client.lake())) {
+      long table = client.createTable("events");
+      client.insertFile(table, 2000).commit();
+      client.insertFile(table, 10).commit();
+
+      assertThat(tender.maintenance().plan(options("strategy=tiered")).tasks()).hasSize(1);
+      assertThat(tender.maintenance().plan(options("strategy=tiered", "target_file_size=100kB")).tasks()).isEmpty();
+    }
+  }
+
+  @Test void filesOfTwoSchemasAreMergedOnceNoSnapshotHasTheOlder() {
     try (TestLake lake =
             LakeCase.named("merge_schema_evolution").load(CatalogKind.SQLITE, directory);
         Tender tender = Tender.on(lake)) {
