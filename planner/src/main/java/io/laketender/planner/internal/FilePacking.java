@@ -70,7 +70,8 @@ record FilePacking(CompactionPolicy.AnyFiles limits) implements Packing {
     return fragment.bytes() < target() / CHEAP_FILES_PER_TARGET;
   }
 
-  @Override public long outputs(long liveRows, long bytes) {
+  @Override
+  public long outputs(long liveRows, long bytes) {
     return 1;
   }
 }

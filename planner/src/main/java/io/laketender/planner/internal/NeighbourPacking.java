@@ -73,7 +73,8 @@ record NeighbourPacking(CompactionPolicy.Neighbours limits) implements Packing {
     return false;
   }
 
-  @Override public long outputs(long liveRows, long bytes) {
+  @Override
+  public long outputs(long liveRows, long bytes) {
     long byRows = Math.max(1, liveRows / limits.targetRows());
     long byBytes = (bytes - 1) / limits.maxBytesPerFile() + 1;
     return Math.min(liveRows, Math.max(byRows, byBytes));

@@ -46,6 +46,8 @@ record Tiers(Packing packing, Predicate<Fragment> rewrittenAnyway) {
   }
 
   private long cost(Fragment fragment) {
-    return rewrittenAnyway.test(fragment) || packing.isCheap(fragment) ? 0 : packing.weight(fragment);
+    return rewrittenAnyway.test(fragment) || packing.isCheap(fragment)
+        ? 0
+        : packing.weight(fragment);
   }
 }

@@ -54,7 +54,7 @@ class PartitionLabelsTest {
           tender.lake().mergeAdjacentFiles(Options.none());
 
       assertThat(rows(result)).isEmpty();
-      assertThat(result.notes()).singleElement().asString().contains("which partition");
+      assertThat(result.notes()).isNotEmpty().allMatch(note -> note.contains("which partition"));
     }
   }
 

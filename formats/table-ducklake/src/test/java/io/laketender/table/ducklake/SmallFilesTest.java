@@ -55,11 +55,17 @@ class SmallFilesTest {
       client.insertFile(table, 10).commit();
 
       assertThat(tender.maintenance().plan(options("strategy=tiered")).tasks()).hasSize(1);
-      assertThat(tender.maintenance().plan(options("strategy=tiered", "target_file_size=100kB")).tasks()).isEmpty();
+      assertThat(
+              tender
+                  .maintenance()
+                  .plan(options("strategy=tiered", "target_file_size=100kB"))
+                  .tasks())
+          .isEmpty();
     }
   }
 
-  @Test void filesOfTwoSchemasAreMergedOnceNoSnapshotHasTheOlder() {
+  @Test
+  void filesOfTwoSchemasAreMergedOnceNoSnapshotHasTheOlder() {
     try (TestLake lake =
             LakeCase.named("merge_schema_evolution").load(CatalogKind.SQLITE, directory);
         Tender tender = Tender.on(lake)) {

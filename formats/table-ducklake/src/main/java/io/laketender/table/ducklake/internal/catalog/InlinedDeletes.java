@@ -31,14 +31,20 @@ public final class InlinedDeletes {
         .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList())));
   }
 
+  public static boolean exist(Sql sql, long tableId) {
+    return sql.exists(name(tableId));
+  }
+
+  public static void create(Sql sql, long tableId) {
+    sql.execute(
+        "CREATE TABLE IF NOT EXISTS "
+            + sql.table(name(tableId))
+            + " (file_id BIGINT, row_id BIGINT, begin_snapshot BIGINT)");
+  }
+
   public static void add(Sql sql, long tableId, long dataFileId, List<Deletion> deletions) {
-    String table = sql.table(name(tableId));
-    if (!sql.exists(name(tableId))) {
-      sql.execute(
-          "CREATE TABLE " + table + " (file_id BIGINT, row_id BIGINT, begin_snapshot BIGINT)");
-    }
     sql.insertAll(
-        table + " (file_id, row_id, begin_snapshot)",
+        sql.table(name(tableId)) + " (file_id, row_id, begin_snapshot)",
         deletions.stream()
             .map(each -> List.of(dataFileId, each.position(), requireNonNull(each.snapshot())))
             .toList());

@@ -31,10 +31,15 @@ record RowFlushEdit(RowFlushJob job, Job.Output output) implements Edit {
         || job.source().tally(sql, job.readSnapshot()).rows() != written) {
       return Optional.of("inlined rows were flushed or expired meanwhile");
     }
-    boolean canDelete = output.flushed().stream().allMatch(file -> file.liveRows() != null);
-    return canDelete || job.source().endedAfter(sql, job.readSnapshot()).isEmpty()
-        ? Optional.empty()
-        : Optional.of("inlined rows were deleted meanwhile");
+    if (job.source().endedAfter(sql, job.readSnapshot()).isEmpty()
+        || (job.deletesInlinable()
+            && output.flushed().stream().allMatch(file -> file.liveRows() != null))) {
+      return Optional.empty();
+    }
+    // An attached DuckDB remembers up to which snapshot that table was absent, and would miss these
+    // deletes there. Made now, it serves the next attempt.
+    InlinedDeletes.create(sql, job.table().id());
+    return Optional.of("inlined rows were deleted meanwhile");
   }
 
   @Override

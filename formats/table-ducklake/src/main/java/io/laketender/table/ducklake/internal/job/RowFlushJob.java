@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * Moves the rows of one inlined table into files, ended rows included.
  *
  * @param readSnapshot rows that are added after this one stay inlined
+ * @param deletesInlinable whether the table of inlined deletes existed at that snapshot
  * @param forecast the files that a dry run expects
  */
 @JsonIgnoreProperties("rows") // The first release put them into the task.
@@ -35,6 +36,7 @@ public record RowFlushJob(
     @Nullable Long partitionId,
     List<PartitionKey> partitionKeys,
     boolean partitionFolders,
+    @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean deletesInlinable,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<FlushPreview> forecast)
     implements Job {
   public RowFlushJob {
@@ -70,7 +72,15 @@ public record RowFlushJob(
 
   public RowFlushJob withForecast(List<FlushPreview> files) {
     return new RowFlushJob(
-        table, source, readSnapshot, layout, partitionId, partitionKeys, partitionFolders, files);
+        table,
+        source,
+        readSnapshot,
+        layout,
+        partitionId,
+        partitionKeys,
+        partitionFolders,
+        deletesInlinable,
+        files);
   }
 
   @Override

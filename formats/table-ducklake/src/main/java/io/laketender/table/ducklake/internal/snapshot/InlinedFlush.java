@@ -4,6 +4,7 @@ import io.laketender.format.parquet.internal.FlushRehearsal;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.FlushPreview;
 import io.laketender.format.parquet.internal.model.InlinedRows;
+import io.laketender.table.ducklake.internal.catalog.InlinedDeletes;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.catalog.StoredOptions;
@@ -47,6 +48,7 @@ record InlinedFlush(RowFlushJob job, InlinedTable.Tally tally, Optional<String> 
                 .settings()
                 .get(StoredOptions.HIVE_FILE_PATTERN, state.table())
                 .orElse(!state.settings().isEncrypted()),
+            InlinedDeletes.exist(sql, state.table().id()),
             List.of());
     return Optional.of(
         new InlinedFlush(
