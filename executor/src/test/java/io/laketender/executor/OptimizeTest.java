@@ -27,6 +27,7 @@ import io.laketender.executor.fake.FakeTable;
 import io.laketender.testkit.SimulatedCrash;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -130,8 +131,8 @@ class OptimizeTest {
   }
 
   @Test
-  void runsTheFormatsPreparationsFirst() {
-    table.preparations = List.of(DEFAULTS.with(FakeTable.TARGET_ROWS, 4L));
+  void flushesFirst() {
+    table.flushOptions = Optional.of(DEFAULTS.with(FakeTable.TARGET_ROWS, 4L));
     lake.clock.advance(Duration.ofHours(2));
 
     OptimizationReport report =

@@ -1,32 +1,36 @@
 package io.laketender.core.table;
 
-import io.laketender.core.Maintenance;
-import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.LaketenderException;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 
 /**
- * One history of versions, which spans one or more tables. Every call sees the newest version.
+ * One history of versions, which spans one or more tables. Versions have rising numbers, and every
+ * call sees the newest. It may be called from several threads, and reports what a user can act on
+ * as a {@link LaketenderException}. {@code ManifestStoreContract} in {@code laketender-testkit}
+ * tests all of this.
  *
- * <p>A store that also has config, indexes or checkable files implements {@link Configurable},
- * {@link Indexable} or {@link Verifiable} beside this.
+ * <p>The executor plans on a {@link Snapshot}, has the {@link FileFormat} write new files, calls
+ * {@link #commit}, and cleans up through a {@link History}. What only some formats have is a side
+ * interface, implemented beside this one: {@link Configurable}, {@link Indexable}, {@link
+ * Verifiable}, {@link AutoCleaning}, {@link Inlining}, {@link Preconditions}, {@link KeptOpen} and
+ * {@link FormatCalls}.
  */
 public interface ManifestStore extends AutoCloseable {
-  /** The name for messages and reports. It shows no credential. */
+  /** The full location, for messages, reports and events. It shows no credential. */
   String name();
 
-  /** The tables that a run with these options works on. */
+  /**
+   * The names of the tables that a run with these options works on. With {@link
+   * CommonOptions#TABLE} that is the one table, or none if it is not in this history.
+   *
+   * @throws InvalidOptionException if the options contradict each other
+   */
   List<String> tables(Options options);
-
-  /** Throws unless these options lead to the tables' files. Config is never held up by this. */
-  default void checkFilesLocatable(Options options) {}
 
   /**
    * A table as it is now, with {@code options} applied over its stored config.
@@ -35,73 +39,31 @@ public interface ManifestStore extends AutoCloseable {
    */
   Snapshot snapshot(String table, Options options);
 
-  /**
-   * Announces a series of reads, between which a store that is costly to open may stay open. They
-   * still see the newest version.
-   */
-  default void beginPlanning() {}
-
-  /** Ends that series, if there is one: file work follows, or the call returns. Never throws. */
-  default void endPlanning() {}
-
-  /** Rewrites the tasks of this store's snapshots. */
+  /** Rewrites the tasks of this history's snapshots. */
   FileFormat fileFormat();
 
+  /** Throws a {@link LaketenderException} if a task was planned on another history. */
+  void checkOwns(RewriteTask task, Options options);
+
   /**
-   * Commits results of one table atomically and in order, leaving out those that conflict with a
-   * later version. A result that a retained version already names counts as committed, so calling
-   * again settles an unknown outcome. An exception means that this call committed nothing.
+   * Commits results of one table as one version, in which each result's new fragments replace its
+   * task's sources. A result conflicts, and is left out, if a source has changed or gone since the
+   * plan. One that a retained version already names counts as committed, so calling again settles
+   * an unknown outcome. An exception means that this call committed nothing; a result of another
+   * history is refused so.
    *
-   * @return one outcome for each result
+   * @param checkpoint to be run now and then during long work or waits, but only while certainly no
+   *     result is committed. It throws if the run is cancelled, and that must be passed on.
+   * @return one outcome for each result, in their order
    */
-  List<CommitOutcome> commit(List<RewriteResult> results, Options options);
-
-  /**
-   * The same, for a store whose commit begins with long work. It runs {@code checkpoint} now and
-   * then, but only while it has certainly committed no result, and passes on what that throws. The
-   * default never runs it, so a cancellation waits for the commit.
-   */
-  default List<CommitOutcome> commit(
-      List<RewriteResult> results, Options options, Runnable checkpoint) {
-    return commit(results, options);
-  }
-
-  /**
-   * Throws if a compaction with these options could not commit. It is asked before any work starts,
-   * in a dry run too, and a refusal also stops the cleanup of an {@code optimize}.
-   */
-  default void checkCompactable(Options options) {}
-
-  /** Throws if a task that comes from elsewhere was planned for another history. */
-  default void checkOwns(RewriteTask task) {}
-
-  /** The compactions, each given by its options, that {@code optimize} runs before its own. */
-  default List<Options> preparations(Options options) {
-    return List.of();
-  }
-
-  /** The versions that one {@link #commit} adds, for forecasts. */
-  default int versionsPerCommit() {
-    return 1;
-  }
+  List<CommitOutcome> commit(List<RewriteResult> results, Options options, Runnable checkpoint);
 
   /**
    * Whether a cleanup with these options may delete the files that a commit has just replaced, even
-   * though the version before that commit stays. If so, rows are compared before the commit.
+   * though the version before that commit stays. If so, rows are compared before the commit. It is
+   * false wherever a version keeps its own files until it expires.
    */
-  default boolean deletesReplacedFilesAtOnce(Options options) {
-    return false;
-  }
-
-  /** The cleanup, if any, that the stored config asks for now that these commits are made. */
-  default Optional<Options> autoCleanup(Set<Long> committedVersions, Options options) {
-    return Optional.empty();
-  }
-
-  /** The cleanups of dependent branches that run before this one, each under its report's name. */
-  default Map<String, Options> cleanupsBefore(Options options) {
-    return Map.of();
-  }
+  boolean deletesReplacedFilesAtOnce(Options options);
 
   /**
    * Loads the versions for one cleanup.
@@ -110,13 +72,7 @@ public interface ManifestStore extends AutoCloseable {
    */
   History history(Options options, Instant now);
 
-  /**
-   * The calls that only this format has, running on {@code maintenance}; empty for another type.
-   */
-  default <T> Optional<T> formatCalls(Class<T> type, Maintenance maintenance) {
-    return Optional.empty();
-  }
-
+  /** Lets go of any connection. The default has none. */
   @Override
   default void close() {}
 }

@@ -3,65 +3,38 @@ package io.laketender.core.table;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
-import io.laketender.core.plan.RewriteTask;
-import io.laketender.core.report.CompactionReport;
-import io.laketender.core.report.IndexHealth;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 
-/** One table at one version. */
+/**
+ * One table at one version. It does not change, and need not be thread-safe. Its side interfaces
+ * are {@link IndexedSnapshot} and {@link Rehearsing}.
+ */
 public interface Snapshot {
+  /** The number that this version has in its {@link History}. */
   long version();
 
-  /** In the table's own order. */
+  /** In the table's own order. An id stays with its fragment from one version to the next. */
   List<Fragment> fragments();
 
   /** What the options and the stored config ask of a compaction. */
   CompactionPolicy policy();
 
   /** Whether the table's config asks a watcher to leave it alone for now. */
-  default boolean isPaused() {
-    return false;
-  }
+  boolean isPaused();
 
   /** What the user should know, such as an unknown config key. */
   List<String> warnings();
 
   /** Facts of the format's own for {@code inspect} to show, under names in snake case. */
-  default Map<String, String> details() {
-    return Map.of();
-  }
-
-  /** The table's indexes, for {@code inspect} to show. */
-  default List<IndexHealth> indexes() {
-    return List.of();
-  }
+  Map<String, String> details();
 
   /**
-   * Names what a commit of these fragments has to rewrite as a whole, such as an index. Tasks that
-   * share a name are committed together, so that this is done once.
-   */
-  default Set<String> rewrittenOnCommit(List<Fragment> sources) {
-    return Set.of();
-  }
-
-  /**
-   * All that {@link FileFormat#rewrite} needs in order to rewrite these fragments of this snapshot.
+   * All that {@link FileFormat#rewrite} needs in order to rewrite these fragments of this snapshot,
+   * and that {@link ManifestStore#checkOwns} needs to know the task again. It may be stored in a
+   * plan file, and be used after later commits.
+   *
+   * @param sources some of {@link #fragments}, with one group key and none of them held
    */
   Payload describeRewrite(List<Fragment> sources);
-
-  /**
-   * For a dry run: the table as it would be once these tasks, which may be of other tables too, are
-   * committed. Nothing that is planned on it can be executed. The default ignores them.
-   */
-  default Snapshot after(List<RewriteTask> planned) {
-    return this;
-  }
-
-  /** For a dry run: what a rewrite would give, where the sources' sizes cannot tell. */
-  default Optional<CompactionReport.Rewrite> forecast(List<Fragment> sources) {
-    return Optional.empty();
-  }
 }

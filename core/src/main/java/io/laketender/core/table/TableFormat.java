@@ -1,12 +1,14 @@
 package io.laketender.core.table;
 
 import io.laketender.core.LaketenderException;
-import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import java.util.List;
 
-/** Recognises and opens the targets of one table format. */
+/**
+ * Recognises and opens the targets of one table format. It is thread-safe. To run on a cluster too,
+ * implement {@link Distributable} beside it.
+ */
 public interface TableFormat {
   /** A short lower-case name, such as {@code lance}. */
   String name();
@@ -39,7 +41,4 @@ public interface TableFormat {
    * @throws LaketenderException if the target holds nothing of this format
    */
   List<ManifestStore> open(String target, Environment environment);
-
-  /** Rewrites this format's tasks without their target, as a worker of a cluster has to. */
-  FileFormat fileFormat();
 }

@@ -8,6 +8,7 @@ import io.laketender.core.event.RunListener;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.storage.StoreFactory;
+import io.laketender.core.table.Distributable;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
@@ -30,7 +31,7 @@ import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A folder of fake tables, and an engine over it whose storage and time a test controls. */
-public final class FakeLake implements TableFormat, AfterEachCallback {
+public final class FakeLake implements TableFormat, Distributable, AfterEachCallback {
   public static final String TARGET = "fake:lake";
 
   public final ManualClock clock = new ManualClock(Instant.parse("2026-03-01T00:00:00Z"));
@@ -87,7 +88,7 @@ public final class FakeLake implements TableFormat, AfterEachCallback {
 
   /** That of the first table, so a lake on a cluster has only one. */
   @Override
-  public FileFormat fileFormat() {
+  public FileFormat workerFileFormat() {
     return tables.get(0).fileFormat();
   }
 

@@ -6,6 +6,7 @@ import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Snapshot;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -27,6 +28,11 @@ record FakeSnapshot(
   @Override
   public List<String> warnings() {
     return List.of();
+  }
+
+  @Override
+  public Map<String, String> details() {
+    return Map.of();
   }
 
   @Override

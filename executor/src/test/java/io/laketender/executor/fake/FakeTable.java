@@ -9,12 +9,16 @@ import io.laketender.core.option.Options;
 import io.laketender.core.option.ValueType;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.table.AutoCleaning;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.History;
+import io.laketender.core.table.Inlining;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Preconditions;
 import io.laketender.core.table.Snapshot;
 import io.laketender.core.table.Verifiable;
 import io.laketender.testkit.InMemoryStore;
@@ -38,7 +42,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A table whose versions live in memory, and whose data files live in a store. */
-public final class FakeTable implements ManifestStore, Verifiable {
+public final class FakeTable
+    implements ManifestStore, AutoCleaning, Inlining, Preconditions, Verifiable {
   public static final Option<Long> TARGET_ROWS =
       Option.of(
           "target_rows", ValueType.count(1, Long.MAX_VALUE), "Default: 4.", Option.Step.COMPACT);
@@ -56,7 +61,7 @@ public final class FakeTable implements ManifestStore, Verifiable {
   public volatile Runnable beforeSnapshot = () -> {};
   public volatile Runnable beforeCompaction = () -> {};
   public volatile Runnable beforeExpiry = () -> {};
-  public volatile List<Options> preparations = List.of();
+  public volatile Optional<Options> flushOptions = Optional.empty();
   public volatile Optional<Options> storedCleanup = Optional.empty();
   public volatile OptionalLong deleteRequestsPerSecond = OptionalLong.empty();
   public volatile boolean paused;
@@ -163,12 +168,29 @@ public final class FakeTable implements ManifestStore, Verifiable {
   }
 
   @Override
-  public List<Options> preparations(Options options) {
-    return preparations;
+  public void checkFilesLocatable(Options options) {}
+
+  @Override
+  public void checkOwns(RewriteTask task, Options options) {}
+
+  @Override
+  public boolean deletesReplacedFilesAtOnce(Options options) {
+    return false;
   }
 
   @Override
-  public List<CommitOutcome> commit(List<RewriteResult> results, Options options) {
+  public Map<String, Options> cleanupsBefore(Options options) {
+    return Map.of();
+  }
+
+  @Override
+  public Optional<Options> flushOptions(Options options) {
+    return flushOptions;
+  }
+
+  @Override
+  public List<CommitOutcome> commit(
+      List<RewriteResult> results, Options options, Runnable checkpoint) {
     return aroundCommit.apply(() -> commit(results));
   }
 

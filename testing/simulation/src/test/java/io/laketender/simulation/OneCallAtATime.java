@@ -1,7 +1,6 @@
 package io.laketender.simulation;
 
 import io.laketender.core.concurrent.Workers;
-import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
@@ -35,10 +34,5 @@ record OneCallAtATime(TableFormat format) implements TableFormat {
             Workers.NONE,
             given.temporaryFolder(),
             given.memoryLimit()));
-  }
-
-  @Override
-  public FileFormat fileFormat() {
-    return format.fileFormat();
   }
 }

@@ -5,6 +5,7 @@ import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.table.Distributable;
 import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.planfile.Envelope;
 import io.laketender.executor.internal.planfile.Messages;
@@ -77,7 +78,8 @@ public final class Assignment {
 
   private FileFormat formatAmong(List<TableFormat> formats) {
     return formats.stream()
-        .map(TableFormat::fileFormat)
+        .filter(Distributable.class::isInstance)
+        .map(each -> ((Distributable) each).workerFileFormat())
         .filter(known -> known.name().equals(format))
         .findFirst()
         .orElseThrow(

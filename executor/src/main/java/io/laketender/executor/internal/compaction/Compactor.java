@@ -7,6 +7,7 @@ import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.table.CommitOutcome;
+import io.laketender.core.table.KeptOpen;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.runtime.Deletions;
 import io.laketender.executor.internal.runtime.Failures;
@@ -39,7 +40,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
     return new Compacted(
         plans.stream().map(TablePlan::forecast).toList(),
         plans,
-        commits * history.versionsPerCommit(),
+        commits,
         plans.stream().mapToLong(plan -> plan.snapshot().version()).min().orElse(Long.MAX_VALUE),
         Set.of());
   }
@@ -62,7 +63,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
 
   /** Rewrites and checks one task, and leaves its files for a later commit. */
   public RewriteResult execute(RewriteTask task) {
-    history.checkOwns(task);
+    history.checkOwns(task, options);
     resources.events().sawVersion(task.readVersion());
     try (Rewrites rewrites = startHere(List.of(task))) {
       return rewrites.next(1).get(0).result();
@@ -107,12 +108,12 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
     if (cluster.isEmpty() || tasks.stream().anyMatch(history.fileFormat()::needsOpenTable)) {
       return startHere(tasks);
     }
-    history.endPlanning();
+    KeptOpen.tell(history, false);
     return new ClusterRewrites(cluster.get(), resources, history, tasks, options);
   }
 
   private Rewrites startHere(List<RewriteTask> tasks) {
-    history.endPlanning();
+    KeptOpen.tell(history, false);
     OutputCheck check =
         new OutputCheck(history.fileFormat(), options.isOn(CommonOptions.CHECK_ROWS));
     return new LocalRewrites(resources, check, tasks, options);

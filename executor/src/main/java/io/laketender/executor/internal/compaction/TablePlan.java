@@ -7,7 +7,9 @@ import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.Strategy;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.table.CompactionPolicy;
+import io.laketender.core.table.IndexedSnapshot;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Rehearsing;
 import io.laketender.core.table.Snapshot;
 import io.laketender.planner.internal.CompactionPlanner;
 import io.laketender.planner.internal.PlannedWork;
@@ -15,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The tasks for one table as it is now. A dry run shows this plan, and a real run executes it. */
 public record TablePlan(
@@ -37,7 +40,11 @@ public record TablePlan(
   static TablePlan dry(
       ManifestStore history, String table, Options options, List<RewriteTask> earlier) {
     Snapshot snapshot = history.snapshot(table, options);
-    TablePlan plan = of(snapshot.after(earlier), table, options);
+    TablePlan plan =
+        of(
+            snapshot instanceof Rehearsing rehearsing ? rehearsing.after(earlier) : snapshot,
+            table,
+            options);
     return new TablePlan(snapshot, plan.tasks, plan.forecast);
   }
 
@@ -62,8 +69,8 @@ public record TablePlan(
         work.bins().stream()
             .map(
                 bin ->
-                    options.isOn(CommonOptions.DRY_RUN)
-                        ? snapshot.forecast(bin).orElseGet(() -> planner.forecast(bin))
+                    options.isOn(CommonOptions.DRY_RUN) && snapshot instanceof Rehearsing rehearsing
+                        ? rehearsing.forecast(bin).orElseGet(() -> planner.forecast(bin))
                         : planner.forecast(bin))
             .toList();
     return new TablePlan(
@@ -84,7 +91,7 @@ public record TablePlan(
     List<Integer> sizes = new ArrayList<>();
     Map<String, Integer> lastTaskOf = new HashMap<>();
     for (int task = 0; task < tasks.size(); task++) {
-      for (String shared : snapshot.rewrittenOnCommit(tasks.get(task).sources())) {
+      for (String shared : rewrittenOnCommit(tasks.get(task).sources())) {
         lastTaskOf.put(shared, task);
       }
     }
@@ -94,7 +101,7 @@ public record TablePlan(
     for (int end = 1; end <= tasks.size(); end++) {
       List<Fragment> sources = tasks.get(end - 1).sources();
       bytes += sources.stream().mapToLong(Fragment::bytes).sum();
-      for (String shared : snapshot.rewrittenOnCommit(sources)) {
+      for (String shared : rewrittenOnCommit(sources)) {
         lastBound = Math.max(lastBound, lastTaskOf.getOrDefault(shared, 0));
       }
       if ((bytes >= batchBytes && end > lastBound) || end == tasks.size()) {
@@ -104,6 +111,12 @@ public record TablePlan(
       }
     }
     return sizes;
+  }
+
+  private Set<String> rewrittenOnCommit(List<Fragment> sources) {
+    return snapshot instanceof IndexedSnapshot indexed
+        ? indexed.rewrittenOnCommit(sources)
+        : Set.of();
   }
 
   private static CompactionPolicy lessSpent(

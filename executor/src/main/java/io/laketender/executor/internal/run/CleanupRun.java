@@ -9,6 +9,7 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.storage.StorageException;
+import io.laketender.core.table.AutoCleaning;
 import io.laketender.core.table.History;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.cleanup.Cleanup;
@@ -90,10 +91,12 @@ final class CleanupRun {
   void autoCleanAfter(ManifestStore history, Supplier<Compacted> step) {
     int before = failures.toList().size();
     Compacted compacted = step.get();
-    if (!compacted.committedVersions().isEmpty() && !isRuledOutBy(failures.after(before))) {
+    if (history instanceof AutoCleaning cleaning
+        && !compacted.committedVersions().isEmpty()
+        && !isRuledOutBy(failures.after(before))) {
       failures
           .attempt(
-              history.name(), () -> history.autoCleanup(compacted.committedVersions(), options))
+              history.name(), () -> cleaning.autoCleanup(compacted.committedVersions(), options))
           .flatMap(Function.identity())
           .ifPresent(stored -> cleanAfter(history, compacted, stored));
     }
@@ -106,7 +109,12 @@ final class CleanupRun {
   private Optional<History> cleanWithDependents(
       ManifestStore history, Options retention, CleanupPlan.Scope scope) {
     Optional<Map<String, Options>> dependents =
-        failures.attempt(history.name(), () -> history.cleanupsBefore(retention));
+        failures.attempt(
+            history.name(),
+            () ->
+                history instanceof AutoCleaning cleaning
+                    ? cleaning.cleanupsBefore(retention)
+                    : Map.of());
     if (dependents.isEmpty()) {
       return Optional.empty();
     }

@@ -4,7 +4,9 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.core.table.Inlining;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Preconditions;
 import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.compaction.Compactor;
 import io.laketender.executor.internal.compaction.ResultCommit;
@@ -12,6 +14,7 @@ import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The compactions of one call, and their report. */
 final class CompactionRun {
@@ -32,7 +35,7 @@ final class CompactionRun {
     return failures;
   }
 
-  /** Plans on the tables as a dry run of {@link #prepare} would have left them. */
+  /** Plans on the tables as a dry run of {@link #flush} would have left them. */
   Compacted plan(Target.Selection selection, Compacted prepared) {
     return noted(
         new Compactor(resources, selection.history(), options)
@@ -42,7 +45,7 @@ final class CompactionRun {
   /** Compacts, and then cleans up if the stored config asks for that. */
   void compact(Target.Selection selection) {
     ManifestStore history = selection.history();
-    if (failures.succeeds(history.name(), () -> history.checkCompactable(options))) {
+    if (failures.succeeds(history.name(), () -> checkCompactable(history))) {
       autoCleanups.autoCleanAfter(history, () -> compact(selection, options));
     }
   }
@@ -54,14 +57,14 @@ final class CompactionRun {
         .attempt(
             history.name(),
             () -> {
-              history.checkCompactable(options);
+              checkCompactable(history);
               // Once the inputs are gone, nothing could mend a faulty rewrite.
               boolean losesInputs =
                   CleanupRun.expiresEveryPastVersion(options)
                       || history.deletesReplacedFilesAtOnce(options);
               Options checked =
                   losesInputs ? options.with(CommonOptions.CHECK_ROWS, true) : options;
-              Compacted prepared = prepare(history, checked);
+              Compacted prepared = flush(history, checked);
               return prepared.then(
                   options.isOn(CommonOptions.DRY_RUN)
                       ? plan(selection, prepared)
@@ -70,19 +73,20 @@ final class CompactionRun {
         .orElse(Compacted.NOTHING);
   }
 
-  /** Runs the format's own first passes of {@code optimize}, and reports those that found work. */
-  Compacted prepare(ManifestStore history, Options call) {
-    Compacted prepared = Compacted.NOTHING;
-    for (Options preparation : history.preparations(call)) {
-      Options pass = preparation.over(call);
-      Compacted compacted =
-          new Compactor(resources, history, pass).compact(history.tables(pass), failures);
-      compacted.tables().stream()
-          .filter(table -> !table.rewrites().isEmpty() || !table.skips().isEmpty())
-          .forEach(tables::add);
-      prepared = prepared.then(compacted);
+  /** Runs the flush that begins an {@code optimize}, and reports the tables where it found work. */
+  Compacted flush(ManifestStore history, Options call) {
+    Optional<Options> own =
+        history instanceof Inlining inlining ? inlining.flushOptions(call) : Optional.empty();
+    if (own.isEmpty()) {
+      return Compacted.NOTHING;
     }
-    return prepared;
+    Options pass = own.get().over(call);
+    Compacted flushed =
+        new Compactor(resources, history, pass).compact(history.tables(pass), failures);
+    flushed.tables().stream()
+        .filter(table -> !table.rewrites().isEmpty() || !table.skips().isEmpty())
+        .forEach(tables::add);
+    return flushed;
   }
 
   void commit(ManifestStore history, List<RewriteResult> results) {
@@ -102,6 +106,12 @@ final class CompactionRun {
   private Compacted compact(Target.Selection selection, Options call) {
     return noted(
         new Compactor(resources, selection.history(), call).compact(selection.tables(), failures));
+  }
+
+  private void checkCompactable(ManifestStore history) {
+    if (history instanceof Preconditions preconditions) {
+      preconditions.checkCompactable(options);
+    }
   }
 
   private Compacted noted(Compacted compacted) {

@@ -7,6 +7,7 @@ import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.table.History;
+import io.laketender.core.table.IndexedSnapshot;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
 import io.laketender.executor.internal.cleanup.CleanupPlan;
@@ -49,7 +50,7 @@ final class InspectionRun {
     ManifestStore store = selection.history();
     Compacted prepared =
         failures
-            .attempt(store.name(), () -> run.compaction().prepare(store, options))
+            .attempt(store.name(), () -> run.compaction().flush(store, options))
             .orElse(Compacted.NOTHING);
     Compacted compacted = run.compaction().plan(selection, prepared);
     run.index().updateIfIndexable(store);
@@ -66,7 +67,7 @@ final class InspectionRun {
               versions,
               snapshot.fragments(),
               inlinedRows(prepared, plan.forecast().name()),
-              snapshot.indexes(),
+              IndexedSnapshot.indexesOf(snapshot),
               snapshot.details()));
     }
     if (history.isPresent()) {

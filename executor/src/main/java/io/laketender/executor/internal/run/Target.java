@@ -4,7 +4,9 @@ import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
+import io.laketender.core.table.KeptOpen;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Preconditions;
 import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
@@ -56,10 +58,10 @@ public record Target(
   /** Runs a call that starts by planning. */
   void plan(Runnable call) {
     try {
-      histories.forEach(ManifestStore::beginPlanning);
+      histories.forEach(history -> KeptOpen.tell(history, true));
       call.run();
     } finally {
-      histories.forEach(ManifestStore::endPlanning);
+      histories.forEach(history -> KeptOpen.tell(history, false));
     }
   }
 
@@ -109,8 +111,8 @@ public record Target(
       ManifestStore history, Options options, boolean usesFiles, Failures failures) {
     try {
       List<String> tables = history.tables(options);
-      if (usesFiles) {
-        history.checkFilesLocatable(options);
+      if (usesFiles && history instanceof Preconditions preconditions) {
+        preconditions.checkFilesLocatable(options);
       }
       return Optional.of(tables);
     } catch (InvalidOptionException e) {

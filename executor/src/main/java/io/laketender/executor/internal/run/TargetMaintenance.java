@@ -15,6 +15,7 @@ import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.VerificationReport;
+import io.laketender.core.table.FormatCalls;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.compaction.Compactor;
@@ -25,6 +26,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -174,8 +176,9 @@ final class TargetMaintenance implements Maintenance {
               .formatted(target.histories().size()));
     }
     ManifestStore history = target.histories().get(0);
-    return history
-        .formatCalls(formatCalls, this)
+    return Optional.of(history)
+        .filter(FormatCalls.class::isInstance)
+        .flatMap(own -> ((FormatCalls) own).formatCalls(formatCalls, this))
         .orElseThrow(
             () ->
                 new InvalidOptionException(

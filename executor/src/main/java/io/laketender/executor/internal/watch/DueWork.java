@@ -6,6 +6,7 @@ import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.WatchReport;
 import io.laketender.core.table.Indexable;
+import io.laketender.core.table.IndexedSnapshot;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
 import io.laketender.planner.internal.CompactionPlanner;
@@ -58,7 +59,7 @@ record DueWork(boolean compaction, boolean indexing, List<BlockedWork> blocked) 
   private static Optional<IndexReport.Table> forecastIndexing(
       ManifestStore history, Snapshot snapshot, Options options) {
     boolean lagging =
-        snapshot.indexes().stream()
+        IndexedSnapshot.indexesOf(snapshot).stream()
             .anyMatch(index -> index.unindexedRows() > 0 || index.pendingRemap());
     return lagging && history instanceof Indexable indexable
         ? Optional.of(indexable.updateIndexes(options.with(CommonOptions.DRY_RUN, true)).table())

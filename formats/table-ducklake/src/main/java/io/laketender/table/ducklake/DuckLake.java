@@ -2,6 +2,7 @@ package io.laketender.table.ducklake;
 
 import io.laketender.core.Maintenance;
 import io.laketender.core.option.Options;
+import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.Report;
 import io.laketender.core.storage.Location;
@@ -103,6 +104,13 @@ public interface DuckLake {
     public List<Failure> failures() {
       return Stream.of(flushed, expired, merged, rewritten, oldFiles, orphans)
           .flatMap(step -> step.failures().stream())
+          .toList();
+    }
+
+    @Override
+    public List<BlockedWork> blocked() {
+      return Stream.of(flushed, merged, rewritten)
+          .flatMap(step -> step.blocked().stream())
           .toList();
     }
   }

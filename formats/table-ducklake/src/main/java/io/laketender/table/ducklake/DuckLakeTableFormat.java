@@ -2,6 +2,7 @@ package io.laketender.table.ducklake;
 
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
+import io.laketender.core.table.Distributable;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
@@ -20,7 +21,7 @@ import javax.sql.DataSource;
  * DuckLakes, at the targets that begin with {@code ducklake:}. {@link DuckLakeModule} registers it,
  * so it is named only for {@link #over}.
  */
-public final class DuckLakeTableFormat implements TableFormat {
+public final class DuckLakeTableFormat implements TableFormat, Distributable {
   private final Claim claim;
   private final Predicate<String> accepted;
   private final Function<String, Connector> connectors;
@@ -76,7 +77,7 @@ public final class DuckLakeTableFormat implements TableFormat {
   }
 
   @Override
-  public FileFormat fileFormat() {
+  public FileFormat workerFileFormat() {
     return new LakeFileFormat(JobCatalog.NONE);
   }
 }

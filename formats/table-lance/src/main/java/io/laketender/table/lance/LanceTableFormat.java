@@ -3,6 +3,7 @@ package io.laketender.table.lance;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.storage.Location;
+import io.laketender.core.table.Distributable;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
@@ -16,7 +17,7 @@ import java.util.regex.Pattern;
  * Lance datasets and LanceDB folders, at a path or a URI. {@link LanceModule} registers it, so it
  * need not be named.
  */
-public final class LanceTableFormat implements TableFormat {
+public final class LanceTableFormat implements TableFormat, Distributable {
   /** Other formats mark their targets with a word and a colon, as in {@code ducklake:lake.db}. */
   private static final Pattern OTHER_FORMAT =
       Pattern.compile("[A-Za-z]{2,}:(?!//).*", Pattern.DOTALL);
@@ -45,11 +46,11 @@ public final class LanceTableFormat implements TableFormat {
 
   @Override
   public List<ManifestStore> open(String target, Environment environment) {
-    return new LanceTargets(environment, maintainer).open(Location.parse(target));
+    return new LanceTargets(environment, maintainer).open(Location.parseEscaped(target));
   }
 
   @Override
-  public FileFormat fileFormat() {
+  public FileFormat workerFileFormat() {
     return new LanceFileFormat();
   }
 }

@@ -62,7 +62,7 @@ final class FileList {
         inlined
             ? List.of(table.name() + " also has rows or deletes that are inlined in the catalog")
             : List.of();
-    return new DuckLakeResult<>(false, files, notes, List.of());
+    return new DuckLakeResult<>(false, files, notes, List.of(), List.of());
   }
 
   private static long snapshot(Sql sql, Options options, Instant now) {

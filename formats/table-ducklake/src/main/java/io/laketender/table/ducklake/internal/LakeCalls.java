@@ -70,7 +70,8 @@ final class LakeCalls implements DuckLake {
           options.isOn(CommonOptions.DRY_RUN),
           List.of(),
           List.of(),
-          List.of(new Failure(lake.name(), e)));
+          List.of(new Failure(lake.name(), e)),
+          List.of());
     }
     if (age.isEmpty()) {
       return Results.expired(cleanup(Cleanup.SNAPSHOTS, options), described);

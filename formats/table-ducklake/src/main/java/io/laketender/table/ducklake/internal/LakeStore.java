@@ -5,11 +5,16 @@ import io.laketender.core.Maintenance;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.ConfigReport;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Configurable;
+import io.laketender.core.table.FormatCalls;
 import io.laketender.core.table.History;
+import io.laketender.core.table.Inlining;
+import io.laketender.core.table.KeptOpen;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Preconditions;
 import io.laketender.core.table.Snapshot;
 import io.laketender.core.table.Verifiable;
 import io.laketender.table.ducklake.DuckLake;
@@ -22,6 +27,7 @@ import io.laketender.table.ducklake.internal.catalog.TableChoice;
 import io.laketender.table.ducklake.internal.cleanup.CleanupRules;
 import io.laketender.table.ducklake.internal.cleanup.LakeHistory;
 import io.laketender.table.ducklake.internal.commit.Commit;
+import io.laketender.table.ducklake.internal.commit.Origin;
 import io.laketender.table.ducklake.internal.job.JobCatalog;
 import io.laketender.table.ducklake.internal.job.LakeFileFormat;
 import io.laketender.table.ducklake.internal.snapshot.FileSnapshot;
@@ -33,7 +39,14 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A lake as one history of snapshots, which spans all its tables. */
-public final class LakeStore implements ManifestStore, Configurable, Verifiable {
+public final class LakeStore
+    implements ManifestStore,
+        Inlining,
+        Preconditions,
+        KeptOpen,
+        FormatCalls,
+        Configurable,
+        Verifiable {
   private final Lake lake;
 
   public LakeStore(Lake lake) {
@@ -71,11 +84,11 @@ public final class LakeStore implements ManifestStore, Configurable, Verifiable 
   }
 
   @Override
-  public List<Options> preparations(Options options) {
+  public Optional<Options> flushOptions(Options options) {
     return options.get(DuckLakeOptions.COMPACT_ONLY).isEmpty()
             && options.get(DuckLakeOptions.PARTITION).isEmpty()
-        ? List.of(Options.none().with(DuckLakeOptions.COMPACT_ONLY, Compaction.FLUSH))
-        : List.of();
+        ? Optional.of(Options.none().with(DuckLakeOptions.COMPACT_ONLY, Compaction.FLUSH))
+        : Optional.empty();
   }
 
   @Override
@@ -87,13 +100,13 @@ public final class LakeStore implements ManifestStore, Configurable, Verifiable 
   }
 
   @Override
-  public void beginPlanning() {
-    lake.keepOpen(true);
+  public void keepOpen(boolean keep) {
+    lake.keepOpen(keep);
   }
 
   @Override
-  public void endPlanning() {
-    lake.keepOpen(false);
+  public void checkOwns(RewriteTask task, Options options) {
+    Origin.require(lake, task, options);
   }
 
   @Override
@@ -102,9 +115,10 @@ public final class LakeStore implements ManifestStore, Configurable, Verifiable 
   }
 
   @Override
-  public List<CommitOutcome> commit(List<RewriteResult> results, Options options) {
+  public List<CommitOutcome> commit(
+      List<RewriteResult> results, Options options, Runnable checkpoint) {
     lake.requireDataPath(options);
-    return results.isEmpty() ? List.of() : new Commit(lake, results, options).run();
+    return results.isEmpty() ? List.of() : new Commit(lake, results, options).run(checkpoint);
   }
 
   @Override

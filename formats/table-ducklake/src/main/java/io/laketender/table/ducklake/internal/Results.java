@@ -8,8 +8,8 @@ import static java.util.stream.Collectors.toMap;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionReport;
-import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.report.Report;
 import io.laketender.table.ducklake.DuckLake.Checkpoint;
 import io.laketender.table.ducklake.DuckLake.CompactedFiles;
 import io.laketender.table.ducklake.DuckLake.DeletedFile;
@@ -43,8 +43,7 @@ final class Results {
                               name, count(skip.fragmentIds().size(), "file"), skip.reason())));
       table.warnings().forEach(warning -> notes.add(name + ": " + warning));
     }
-    return result(
-        report.dryRun(), rows, notes, report.failures(), "no chosen table has a data file");
+    return result(report.dryRun(), rows, notes, report, "no chosen table has a data file");
   }
 
   static DuckLakeResult<FlushedRows> flushed(CompactionReport report) {
@@ -73,11 +72,7 @@ final class Results {
       table.skips().forEach(skip -> notes.add(name + ": not flushed: " + skip.reason()));
     }
     return result(
-        report.dryRun(),
-        rows,
-        notes,
-        report.failures(),
-        "no chosen table has anything inlined to flush");
+        report.dryRun(), rows, notes, report, "no chosen table has anything inlined to flush");
   }
 
   static DuckLakeResult<ExpiredSnapshot> expired(
@@ -97,7 +92,7 @@ final class Results {
         report.dryRun(),
         rows,
         warnings(report),
-        report.failures(),
+        report,
         "no snapshot is chosen, and the latest always stays");
   }
 
@@ -115,8 +110,7 @@ final class Results {
                 + " that a running writer may be about to commit");
       }
     }
-    return result(
-        report.dryRun(), rows, notes, report.failures(), "no such file is old enough to delete");
+    return result(report.dryRun(), rows, notes, report, "no such file is old enough to delete");
   }
 
   /** One {@code optimize}, taken apart into the steps that DuckLake's checkpoint has. */
@@ -139,13 +133,13 @@ final class Results {
             dryRun,
             batches(ofFiles, batch -> !dropsRows(batch)),
             files.notes(),
-            files.failures(),
+            files,
             "nothing to merge"),
         result(
             dryRun,
             batches(ofFiles, Results::dropsRows),
             List.of(),
-            List.of(),
+            new CompactionReport(dryRun, List.of(), List.of(), List.of()),
             "nothing to rewrite"),
         deleted(only(cleanup, true)),
         deleted(only(cleanup, false)));
@@ -233,9 +227,10 @@ final class Results {
 
   /** Doing nothing always comes with a reason. */
   private static <R> DuckLakeResult<R> result(
-      boolean dryRun, List<R> rows, List<String> notes, List<Failure> failures, String idle) {
-    boolean silent = rows.isEmpty() && notes.isEmpty() && failures.isEmpty();
-    return new DuckLakeResult<>(dryRun, rows, silent ? List.of(idle) : notes, failures);
+      boolean dryRun, List<R> rows, List<String> notes, Report report, String idle) {
+    boolean silent = rows.isEmpty() && notes.isEmpty() && report.failures().isEmpty();
+    return new DuckLakeResult<>(
+        dryRun, rows, silent ? List.of(idle) : notes, report.failures(), report.blocked());
   }
 
   private static String count(long number, String noun) {

@@ -11,6 +11,7 @@ import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.ConfigReport;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.storage.Location;
+import io.laketender.core.table.AutoCleaning;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Configurable;
 import io.laketender.core.table.Environment;
@@ -46,7 +47,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One Lance dataset. Its {@code branch} option chooses which of its histories a call is about. */
-final class LanceManifestStore implements ManifestStore, Configurable, Indexable, Verifiable {
+final class LanceManifestStore
+    implements ManifestStore, AutoCleaning, Configurable, Indexable, Verifiable {
   private final Environment environment;
   private final IndexMaintainer maintainer;
   private final Clones clones;
@@ -102,7 +104,7 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   }
 
   @Override
-  public void checkOwns(RewriteTask task) {
+  public void checkOwns(RewriteTask task, Options options) {
     Location planned =
         environment.store().canonical(Location.parse(Payloads.inputOf(task).getFolder()));
     if (!planned.equals(opened.root()) && !planned.isWithin(opened.branchTree())) {
@@ -113,8 +115,8 @@ final class LanceManifestStore implements ManifestStore, Configurable, Indexable
   }
 
   @Override
-  public List<CommitOutcome> commit(List<RewriteResult> results, Options options) {
-    return commit(results, options, () -> {});
+  public boolean deletesReplacedFilesAtOnce(Options options) {
+    return false;
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.History;
@@ -39,7 +40,18 @@ record UnlistedTables(Location list, LaketenderException cause) implements Manif
   }
 
   @Override
-  public List<CommitOutcome> commit(List<RewriteResult> results, Options options) {
+  public void checkOwns(RewriteTask task, Options options) {
+    throw failure();
+  }
+
+  @Override
+  public boolean deletesReplacedFilesAtOnce(Options options) {
+    throw failure();
+  }
+
+  @Override
+  public List<CommitOutcome> commit(
+      List<RewriteResult> results, Options options, Runnable checkpoint) {
     throw failure();
   }
 

@@ -69,10 +69,6 @@ public final class Commit {
     }
   }
 
-  public List<CommitOutcome> run() {
-    return run(() -> {});
-  }
-
   /** {@code checkpoint} may give up while other clients keep the catalog busy. */
   public List<CommitOutcome> run(Runnable checkpoint) {
     try {

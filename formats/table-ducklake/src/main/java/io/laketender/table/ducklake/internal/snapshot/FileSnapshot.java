@@ -8,6 +8,7 @@ import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.CompactionPolicy;
+import io.laketender.core.table.Rehearsing;
 import io.laketender.core.table.Snapshot;
 import io.laketender.format.parquet.internal.model.DataFile;
 import io.laketender.format.parquet.internal.model.DatedDeletes;
@@ -32,7 +33,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A table's data files as fragments. */
-public final class FileSnapshot implements Snapshot {
+public final class FileSnapshot implements Rehearsing {
   private final TableState state;
   private final Map<Long, List<@Nullable String>> partitionValues;
   private final PartitionFilter filter;

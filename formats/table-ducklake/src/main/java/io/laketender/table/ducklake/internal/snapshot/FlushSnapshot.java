@@ -6,8 +6,10 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.table.CompactionPolicy;
+import io.laketender.core.table.Rehearsing;
 import io.laketender.core.table.Snapshot;
 import io.laketender.format.parquet.internal.model.FlushPreview;
 import io.laketender.table.ducklake.internal.catalog.DeleteFileRow;
@@ -32,7 +34,7 @@ import java.util.stream.Stream;
  * <p>Deletes from a file that has ended stay where they are. They serve old snapshots alone, and go
  * when the file expires.
  */
-public final class FlushSnapshot implements Snapshot {
+public final class FlushSnapshot implements Rehearsing {
   private final TableState state;
   private final Map<Long, InlinedFlush> bySchemaVersion = new LinkedHashMap<>();
 
@@ -84,6 +86,22 @@ public final class FlushSnapshot implements Snapshot {
   @Override
   public List<String> warnings() {
     return List.of();
+  }
+
+  @Override
+  public boolean isPaused() {
+    return false;
+  }
+
+  @Override
+  public Map<String, String> details() {
+    return Map.of();
+  }
+
+  /** A flush comes first, so no task is planned before it. */
+  @Override
+  public Snapshot after(List<RewriteTask> planned) {
+    return this;
   }
 
   @Override

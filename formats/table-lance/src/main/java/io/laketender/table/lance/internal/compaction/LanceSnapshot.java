@@ -11,7 +11,7 @@ import io.laketender.core.plan.Payload;
 import io.laketender.core.report.IndexHealth;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Environment;
-import io.laketender.core.table.Snapshot;
+import io.laketender.core.table.IndexedSnapshot;
 import io.laketender.format.lance.internal.DataFiles;
 import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.table.lance.CompactionMode;
@@ -36,7 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** The newest version of a table, as a compaction with certain options sees it. */
-public final class LanceSnapshot implements Snapshot {
+public final class LanceSnapshot implements IndexedSnapshot {
   private final TableHead head;
   private final CompactionSettings settings;
   private final IndexCoverage coverage;

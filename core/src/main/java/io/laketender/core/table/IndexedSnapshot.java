@@ -1,0 +1,23 @@
+package io.laketender.core.table;
+
+import io.laketender.core.plan.Fragment;
+import io.laketender.core.report.IndexHealth;
+import java.util.List;
+import java.util.Set;
+
+/** A {@link Snapshot} of a table that can have indexes. */
+public interface IndexedSnapshot extends Snapshot {
+  /** How far each index is behind the table. */
+  List<IndexHealth> indexes();
+
+  /**
+   * The indexes that a commit of these fragments has to rewrite. Tasks that share one are committed
+   * together, so that this is done once.
+   */
+  Set<String> rewrittenOnCommit(List<Fragment> sources);
+
+  /** The indexes of any snapshot, which has none unless it is of this kind. */
+  static List<IndexHealth> indexesOf(Snapshot snapshot) {
+    return snapshot instanceof IndexedSnapshot indexed ? indexed.indexes() : List.of();
+  }
+}

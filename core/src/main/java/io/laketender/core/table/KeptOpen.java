@@ -1,0 +1,17 @@
+package io.laketender.core.table;
+
+/** A {@link ManifestStore} that is costly to open, and in others' way while it is open. */
+public interface KeptOpen {
+  /**
+   * Begins or ends a series of reads between which the store may stay open. They still see the
+   * newest version. A series ends before any file work, and before the call returns. Never throws.
+   */
+  void keepOpen(boolean keep);
+
+  /** Tells any store, of which only one of this kind takes notice. */
+  static void tell(ManifestStore history, boolean keep) {
+    if (history instanceof KeptOpen kept) {
+      kept.keepOpen(keep);
+    }
+  }
+}
