@@ -7,9 +7,11 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
-import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,9 +30,12 @@ class ArchitectureTest {
   private static final String JDK = "java..";
   private static final String NULLNESS = "org.jspecify..";
 
+  private static final String TESTS =
+      ArchitectureTest.class.getProtectionDomain().getCodeSource().getLocation().getPath();
+
   private static final JavaClasses PRODUCT =
       new ClassFileImporter()
-          .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+          .withImportOption(location -> !location.contains(TESTS))
           .withImportOption(location -> !location.contains("/testsupport/"))
           .withImportOption(location -> !location.contains("/io/laketender/testkit/"))
           .withImportOption(location -> !location.contains("/proto/"))
@@ -101,6 +106,11 @@ class ArchitectureTest {
   }
 
   @Test
+  void noPackagesDependOnEachOtherInACycle() {
+    slices().assignedFrom(new ByPackage()).should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
   void guiceAppearsOnlyInWiring() {
     noClasses()
         .that()
@@ -129,6 +139,31 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage(library)
         .check(PRODUCT);
+  }
+
+  /**
+   * Each package is a slice. Two kinds of class stand alone, since the manual fixes their packages:
+   * the core's exceptions, which the packages that {@code Maintenance} uses throw, and a format's
+   * entry points, which assemble the packages that read its options.
+   */
+  private static final class ByPackage implements SliceAssignment {
+    @Override
+    public SliceIdentifier getIdentifierOf(JavaClass type) {
+      String name = type.getPackageName();
+      if (!name.startsWith(ENTRY_POINT)) {
+        return SliceIdentifier.ignore();
+      }
+      boolean exception = name.equals("io.laketender.core") && type.getName().endsWith("Exception");
+      boolean entryPoint =
+          name.startsWith("io.laketender.table.")
+              && type.getName().matches(".*(TableFormat|Module)");
+      return SliceIdentifier.of(exception || entryPoint ? type.getName() : name);
+    }
+
+    @Override
+    public String getDescription() {
+      return "packages";
+    }
   }
 
   private static void mayUseOnly(String module, String... allowed) {

@@ -7,11 +7,13 @@ import io.laketender.OptionsJson;
 import io.laketender.PlanFiles;
 import io.laketender.Watcher;
 import io.laketender.core.Maintenance;
+import io.laketender.core.event.RunEvent;
+import io.laketender.core.event.RunListener;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
-import io.laketender.core.report.WatchReport;
+import io.laketender.core.report.CompactionPlan;
 import io.laketender.table.ducklake.DuckLake;
 import io.laketender.table.ducklake.DuckLakeResult;
 import io.laketender.table.lance.CompactionMode;
@@ -27,7 +29,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -65,19 +67,75 @@ class JavaExamplesTest {
 
     assertThat(Markdown.of(Manual.page(page)).blocks("java"))
         .isNotEmpty()
-        .allSatisfy(block -> assertThat(essence(run)).contains(essence(block.text())));
+        .allSatisfy(
+            block -> assertThat(essence(run)).contains(essence(withoutImports(block.text()))));
+  }
+
+  @Test
+  void theEmbeddingPageShowsEveryImportThatItNeeds() throws IOException {
+    List<Path> sources = new ArrayList<>();
+    for (Markdown block : Markdown.of(Manual.page("embedding.md")).blocks("java")) {
+      String name = "Example" + sources.size();
+      String imports =
+          block
+              .text()
+              .lines()
+              .filter(line -> line.startsWith("import "))
+              .collect(Collectors.joining());
+      String given =
+          "io.laketender.Laketender tender; io.laketender.core.Maintenance target; String location,"
+              + " keyId, secret;";
+      sources.add(
+          Files.writeString(
+              folder.resolve(name + ".java"),
+              "%s class %s { %s void run() { %s } }"
+                  .formatted(imports, name, given, withoutImports(block.text()))));
+    }
+
+    Javac.compile(sources, folder);
+  }
+
+  @Test
+  void tenants() {
+    String keyId = "key";
+    String secret = "secret";
+
+    Map<String, String> credentials =
+        Map.of("aws_access_key_id", keyId, "aws_secret_access_key", secret);
+    try (Maintenance tenant = tender.open(location, credentials)) {
+      tenant.compact().requireSuccess();
+    }
+
+    assertThat(lance.fragmentRows()).containsExactly(120);
+  }
+
+  @Test
+  void events() {
+    RunListener audit =
+        event -> {
+          if (event instanceof RunEvent.Deleted deleted) {
+            System.out.println(
+                event.origin().runId() + " " + deleted.reason() + " " + deleted.object());
+          }
+        };
+    try (Laketender audited = Laketender.builder().runListener(audit).build();
+        Maintenance events = audited.open(location)) {
+      events.optimize().requireSuccess();
+    }
+
+    assertThat(lance.fragmentRows()).containsExactly(120);
   }
 
   @Test
   void optionsAsJson() {
     Options options =
         Options.none()
-            .with(CommonOptions.DRY_RUN, true)
+            .with(CommonOptions.NUM_THREADS, 4)
             .withText(CommonOptions.OLDER_THAN, "2 weeks");
-    String json = OptionsJson.write(options); // {"dry_run":"true","older_than":"14days"}
+    String json = OptionsJson.write(options); // {"num_threads":"4","older_than":"14days"}
     Options same = OptionsJson.read(json, LanceOptions.ALL);
 
-    assertThat(json).isEqualTo("{\"dry_run\":\"true\",\"older_than\":\"14days\"}");
+    assertThat(json).isEqualTo("{\"num_threads\":\"4\",\"older_than\":\"14days\"}");
     assertThat(same).isEqualTo(options);
   }
 
@@ -85,7 +143,9 @@ class JavaExamplesTest {
   void threeSteps() {
     Maintenance target = tender.open(location);
 
-    byte[] plan = PlanFiles.toBytes(target.plan(Options.none()).tasks());
+    CompactionPlan planned = target.plan(Options.none());
+    planned.requireSuccess();
+    byte[] plan = PlanFiles.toBytes(planned.tasks());
 
     // On a worker, for its share of the tasks:
     List<byte[]> replies = new ArrayList<>();
@@ -103,11 +163,25 @@ class JavaExamplesTest {
 
   @Test
   void watching() {
-    Consumer<WatchReport> afterEachPoll = report -> Thread.currentThread().interrupt();
+    Thread caller = Thread.currentThread();
+    Laketender tender =
+        Laketender.builder()
+            .runListener(
+                event -> {
+                  if (event instanceof RunEvent.Committed) {
+                    caller.interrupt();
+                  }
+                })
+            .build();
 
     Watcher watcher =
         tender.watcher(List.of(location), Options.none().withText(Watcher.INTERVAL, "1m"));
-    watcher.run(afterEachPoll); // Returns when its thread is interrupted.
+    watcher.run(
+        poll -> {
+          poll.failures().forEach(failure -> System.err.println(failure.message()));
+          poll.blocked().forEach(work -> System.err.println(work.message()));
+        });
+    tender.close();
 
     assertThat(Thread.interrupted()).isTrue();
     assertThat(lance.fragmentRows()).containsExactly(120);
@@ -138,6 +212,10 @@ class JavaExamplesTest {
     }
 
     assertThat(orders.query("SELECT data_file_id FROM ducklake_data_file")).hasSize(1);
+  }
+
+  private static String withoutImports(String code) {
+    return code.replaceAll("(?m)^import .*", "");
   }
 
   /** Layout does not count, and neither does which target is opened. */

@@ -106,7 +106,7 @@ record Committer(Resources resources, ManifestStore history, Options options) {
         landed.stream().flatMap(result -> result.task().sources().stream()).toList();
     List<RewriteResult.NewFragment> added =
         landed.stream().flatMap(result -> result.fragments().stream()).toList();
-    boolean inlined = removed.stream().allMatch(fragment -> fragment.files() == 0);
+    boolean inlined = landed.get(0).task().flushes();
     return new RunEvent.Committed(
         origin,
         landed.get(0).task().table(),

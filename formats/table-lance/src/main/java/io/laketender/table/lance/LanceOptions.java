@@ -10,7 +10,6 @@ import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.option.ValueType;
-import io.laketender.table.lance.internal.layout.TableConfig;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -251,6 +250,26 @@ public final class LanceOptions {
           INDEX_PARTITIONS,
           PRUNE_TAGGED);
 
+  /** The options that a table can store, each under its name after {@code lance.compaction.}. */
+  public static final List<Option<?>> STORABLE =
+      List.of(
+          TARGET_ROWS_PER_FRAGMENT,
+          MAX_ROWS_PER_GROUP,
+          MAX_BYTES_PER_FILE,
+          MATERIALIZE_DELETIONS,
+          MATERIALIZE_DELETIONS_THRESHOLD,
+          BATCH_SIZE,
+          IO_BUFFER_SIZE,
+          COMPACTION_MODE,
+          BINARY_COPY_READ_BATCH_BYTES,
+          MAX_SOURCE_FRAGMENTS,
+          MAX_SOURCE_ROWS,
+          MAX_SOURCE_BYTES,
+          MAX_OVERLAYS_PER_FRAGMENT,
+          DATA_STORAGE_VERSION,
+          DEFER_INDEX_REMAP,
+          INDEX_REMAP_MODE);
+
   private LanceOptions() {}
 
   /**
@@ -260,7 +279,20 @@ public final class LanceOptions {
    * @throws InvalidOptionException naming the key of a bad value
    */
   public static Options fromConfig(Map<String, String> config) {
-    return new TableConfig(config).compactionOptions(Options.none());
+    Options options = Options.none();
+    for (Option<?> option : STORABLE) {
+      String key = "lance.compaction." + option.name();
+      String text = config.get(key);
+      if (text != null) {
+        options = withStored(options, option, key, text);
+      }
+    }
+    return options;
+  }
+
+  private static <T> Options withStored(
+      Options options, Option<T> option, String key, String text) {
+    return options.with(option, option.parse(key, text));
   }
 
   private static <T> Option<T> compaction(String name, ValueType<T> type, String description) {

@@ -53,25 +53,6 @@ public final class TableConfig {
   public static final Option<Boolean> PAUSED =
       Option.of("laketender.paused", ValueType.BOOLEAN, "");
 
-  private static final List<Option<?>> COMPACTION_OPTIONS =
-      List.of(
-          LanceOptions.TARGET_ROWS_PER_FRAGMENT,
-          LanceOptions.MAX_ROWS_PER_GROUP,
-          LanceOptions.MAX_BYTES_PER_FILE,
-          LanceOptions.MATERIALIZE_DELETIONS,
-          LanceOptions.MATERIALIZE_DELETIONS_THRESHOLD,
-          LanceOptions.BATCH_SIZE,
-          LanceOptions.IO_BUFFER_SIZE,
-          LanceOptions.COMPACTION_MODE,
-          LanceOptions.BINARY_COPY_READ_BATCH_BYTES,
-          LanceOptions.MAX_SOURCE_FRAGMENTS,
-          LanceOptions.MAX_SOURCE_ROWS,
-          LanceOptions.MAX_SOURCE_BYTES,
-          LanceOptions.MAX_OVERLAYS_PER_FRAGMENT,
-          LanceOptions.DATA_STORAGE_VERSION,
-          LanceOptions.DEFER_INDEX_REMAP,
-          LanceOptions.INDEX_REMAP_MODE);
-
   private static final Map<String, Option<?>> KEYS = knownKeys();
 
   private final Map<String, String> entries;
@@ -117,15 +98,9 @@ public final class TableConfig {
 
   /** The call's options over the stored ones, of which those it overrides need not be valid. */
   public Options compactionOptions(Options call) {
-    Options options = call;
-    for (Option<?> option : COMPACTION_OPTIONS) {
-      String key = COMPACTION + option.name();
-      String text = entries.get(key);
-      if (text != null && !call.keys().contains(option)) {
-        options = options.withText(option, canonical(option, key, text));
-      }
-    }
-    return options;
+    Map<String, String> inForce = new HashMap<>(entries);
+    call.keys().forEach(option -> inForce.remove(COMPACTION + option.name()));
+    return call.over(LanceOptions.fromConfig(inForce));
   }
 
   /** One of those options, whatever is wrong with the others. */
@@ -229,7 +204,7 @@ public final class TableConfig {
 
   private static Map<String, Option<?>> knownKeys() {
     Map<String, Option<?>> keys = new HashMap<>();
-    COMPACTION_OPTIONS.forEach(option -> keys.put(COMPACTION + option.name(), option));
+    LanceOptions.STORABLE.forEach(option -> keys.put(COMPACTION + option.name(), option));
     Stream.of(
             INTERVAL,
             OLDER_THAN,
