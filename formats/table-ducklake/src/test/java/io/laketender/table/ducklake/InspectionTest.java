@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.option.Options;
 import io.laketender.core.report.CleanupReport;
+import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.StorageSplit;
@@ -136,9 +137,18 @@ class InspectionTest {
                         rewrite.sources().size(),
                         rewrite.sources().stream().mapToInt(source -> source.files()).sum(),
                         rewrite.fragmentsAdded(),
-                        rewrite.filesAdded()))
+                        foreseeableFiles(rewrite)))
         .sorted()
         .toList();
+  }
+
+  /** Only its row ids tell whether a merge needs more than one pair of files for deleted rows. */
+  private static int foreseeableFiles(CompactionReport.Rewrite rewrite) {
+    boolean keepsHistory =
+        !rewrite.flushes()
+            && rewrite.sources().stream()
+                .anyMatch(source -> source.deletedRows() > 0 && !source.mustRewrite());
+    return keepsHistory ? Math.min(3, rewrite.filesAdded()) : rewrite.filesAdded();
   }
 
   /** A run may also delete files that it has made itself, which no forecast can name. */
