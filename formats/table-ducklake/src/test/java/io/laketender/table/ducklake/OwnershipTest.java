@@ -25,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A cleanup deletes only below a data path that is its catalog's own. */
 class OwnershipTest {
@@ -74,13 +75,15 @@ class OwnershipTest {
     }
   }
 
-  @Test
-  void aStaleCopyOfAnUnclaimedCatalogNeverClaimsEvenAfterItsOwnMerge() throws IOException {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aStaleCopyOfAnUnclaimedCatalogNeverClaimsEvenAfterItsOwnMerge(boolean lacksATable)
+      throws IOException {
     try (Client client = Client.onNewLake(CatalogKind.SQLITE, directory)) {
       long table = client.createTable("events");
       client.insertFiles(table, 3);
       String copy = copyOfCatalog();
-      client.insertFiles(table, 2);
+      client.insertFiles(lacksATable ? client.createTable("later") : table, 2);
       for (String file : client.lake().files()) {
         Files.setLastModifiedTime(
             directory.resolve(file), FileTime.from(Instant.now().plusSeconds(60)));
@@ -94,7 +97,7 @@ class OwnershipTest {
       }
 
       assertThat(onlyMessage(failures)).contains("may be a stale copy");
-      assertThat(client.ids(table)).hasSize(50);
+      assertThat(client.ids(table)).hasSize(lacksATable ? 30 : 50);
     }
   }
 

@@ -9,6 +9,7 @@ import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.internal.catalog.StoredPath;
 import io.laketender.table.ducklake.internal.catalog.TableFolders;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ final class FileSurvey {
   private final Map<Location, UnreachedFile> unreached = new TreeMap<>();
   private final Set<Location> foreign = new TreeSet<>();
   private final Set<Location> shared = new TreeSet<>();
+  private final List<ObjectInfo> inUnknownTables = new ArrayList<>();
   private final Set<Location> missing = new HashSet<>();
 
   /**
@@ -71,6 +73,11 @@ final class FileSurvey {
   /** Due files and, whether or not the call is about them, orphans. */
   List<UnreachedFile> unreached() {
     return List.copyOf(unreached.values());
+  }
+
+  /** DuckLake's files in folders of no table that this catalog knows. */
+  List<ObjectInfo> inUnknownTables() {
+    return inUnknownTables;
   }
 
   /** Scheduled files that are due and already gone. */
@@ -139,6 +146,7 @@ final class FileSurvey {
         surveyUnknown(file, own);
       }
     }
+    inUnknownTables.addAll(abandoned.files());
     boolean leftovers = takesAbandonedTables && abandoned.areLeftovers();
     abandoned.files().forEach(file -> surveyUnknown(file, leftovers));
   }

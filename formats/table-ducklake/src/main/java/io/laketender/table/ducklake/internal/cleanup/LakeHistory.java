@@ -1,9 +1,5 @@
 package io.laketender.table.ducklake.internal.cleanup;
 
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.toList;
-
 import io.laketender.core.LaketenderException;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteTask;
@@ -19,7 +15,6 @@ import io.laketender.core.table.Retention;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.internal.catalog.Lake;
-import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.Session;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.job.Replacements;
@@ -34,7 +29,6 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,19 +42,9 @@ public final class LakeHistory implements History, DelayedDeletion {
   private final List<Claim> claims;
   private final Set<String> warnings = new LinkedHashSet<>();
   private @Nullable Ownership confirmed;
-
   private @Nullable Listing listing;
-
   private @Nullable Recheck recheck;
   private final Set<Location> alreadyGone = new HashSet<>();
-
-  /** The catalog as it was last read while deleting. */
-  private record Recheck(
-      long snapshot,
-      Set<Location> foldersInUse,
-      References reached,
-      References scheduled,
-      Map<Location, List<Long>> scheduledIds) {}
 
   public LakeHistory(Lake lake, Options options, Instant now) {
     this.lake = lake;
@@ -128,7 +112,7 @@ public final class LakeHistory implements History, DelayedDeletion {
     alreadyGone.addAll(survey.missing());
     List<UnreachedFile> scheduled =
         survey.unreached().stream().filter(UnreachedFile::verified).toList();
-    Optional<String> doubt = ownership.doubt(survey.unreached(), began);
+    Optional<String> doubt = ownership.doubt(survey, began);
     confirmed = doubt.isEmpty() ? ownership : null;
     if (doubt.isPresent() && !rules.orphans(began).evenAfterLatestCommit()) {
       if (!scheduled.isEmpty()) {
@@ -192,7 +176,6 @@ public final class LakeHistory implements History, DelayedDeletion {
         versions.isEmpty() ? versions : new Expiry(lake, options).remove(versions), Map.of());
   }
 
-  /** A file that is planned as scheduled must be so by now, and an orphan must still be unknown. */
   @Override
   public List<UnreachedFile> stillUnreached(List<UnreachedFile> files) {
     if (recheck != null
@@ -200,21 +183,14 @@ public final class LakeHistory implements History, DelayedDeletion {
             != lake.read(options, session -> SnapshotRow.latest(session.sql()).id())) {
       recheck = null;
     }
-    Recheck now = recheck();
-    return files.stream()
-        .filter(file -> !now.reached().include(file.file().location()))
-        .filter(file -> now.scheduled().include(file.file().location()) == file.verified())
-        .toList();
+    return files.stream().filter(recheck()::confirms).toList();
   }
 
   @Override
   public void deleted(List<Location> files) {
     List<Location> gone = Stream.concat(files.stream(), alreadyGone.stream()).toList();
     alreadyGone.clear();
-    List<Long> ids =
-        gone.stream()
-            .flatMap(file -> recheck().scheduledIds().getOrDefault(file, List.of()).stream())
-            .toList();
+    List<Long> ids = gone.stream().flatMap(file -> recheck().scheduledIds(file)).toList();
     if (!ids.isEmpty()) {
       lake.change(
           options,
@@ -223,22 +199,10 @@ public final class LakeHistory implements History, DelayedDeletion {
                   "DELETE FROM {files_scheduled_for_deletion} WHERE data_file_id", ids));
     }
     files.stream()
-        .flatMap(this::foldersAround)
+        .flatMap(file -> recheck().foldersAround(file))
         .distinct()
         .sorted(Comparator.reverseOrder())
         .forEach(lake.store()::removeIfEmpty);
-  }
-
-  /** Up to the folder of a table or schema that exists, which a writer counts on being there. */
-  private Stream<Location> foldersAround(Location file) {
-    Location root = planned.dataPath().root();
-    return Stream.iterate(
-        file.parent(),
-        folder ->
-            folder.isWithin(root)
-                && !folder.equals(root)
-                && !recheck().foldersInUse().contains(folder),
-        Location::parent);
   }
 
   private Stream<ObjectInfo> freedInTime(Set<Long> expired) {
@@ -272,22 +236,7 @@ public final class LakeHistory implements History, DelayedDeletion {
 
   private Recheck recheck() {
     if (recheck == null) {
-      Inventory now = lake.read(options, Inventory::read);
-      recheck =
-          new Recheck(
-              now.latestSnapshot(),
-              Stream.concat(
-                      now.schemaFolders().stream(), now.tables().stream().map(LakeTable::folder))
-                  .map(folder -> listing().identity(now.dataPath().resolve(folder)))
-                  .collect(Collectors.toSet()),
-              new References(now, now.files().stream().map(Inventory.Registered::path), listing()),
-              new References(
-                  now, now.scheduled().stream().map(Inventory.Scheduled::path), listing()),
-              now.scheduled().stream()
-                  .collect(
-                      groupingBy(
-                          file -> now.dataPath().resolve(file.path()),
-                          mapping(Inventory.Scheduled::id, toList()))));
+      recheck = new Recheck(lake.read(options, Inventory::read), listing());
     }
     return recheck;
   }

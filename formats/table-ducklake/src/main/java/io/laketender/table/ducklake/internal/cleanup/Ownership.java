@@ -3,12 +3,14 @@ package io.laketender.table.ducklake.internal.cleanup;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.storage.Location;
+import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Whether a data path is this catalog's own. A copy of a catalog names the same folders as the
@@ -79,13 +81,16 @@ final class Ownership {
    * Before any claim, a sign that this catalog is a stale copy: a file that it does not know, and
    * that was written after its clients' last commit.
    */
-  Optional<String> doubt(List<UnreachedFile> unreached, Instant now) {
+  Optional<String> doubt(FileSurvey survey, Instant now) {
     if (takesOver || claim.isPresent()) {
       return Optional.empty();
     }
-    return unreached.stream()
-        .filter(file -> !file.verified() && FileSurvey.hasDuckLakeName(file.file().location()))
-        .map(UnreachedFile::file)
+    Stream<ObjectInfo> orphans =
+        survey.unreached().stream().filter(file -> !file.verified()).map(UnreachedFile::file);
+    // Tables that this catalog lacks may be newer than it, unless another lake accounts for them.
+    return Stream.concat(
+            orphans, otherLakes.isEmpty() ? survey.inUnknownTables().stream() : Stream.empty())
+        .filter(file -> FileSurvey.hasDuckLakeName(file.location()))
         .filter(
             file ->
                 file.modified().isAfter(identity.lastWrite())
