@@ -37,7 +37,7 @@ class JsonKeysTest {
     assertThat(keys).containsAll(Files.readAllLines(PROMISED));
   }
 
-  private void runLanceCommands() {
+  private void runLanceCommands() throws IOException {
     Path table = LanceFixtures.copy("index_ivf_pq", folder);
     LanceJudge.of(table).tag("first", 1);
     Path plan = folder.resolve("plan");
@@ -51,6 +51,12 @@ class JsonKeysTest {
     note("commit", table, plan);
     note("cleanup", table, "--older-than=0");
     note("verify", table);
+    Path copy = folder.resolve("copy");
+    note("backup", table, copy, "--all-versions");
+    Files.delete(Disk.anyFile(table.resolve("data")));
+    note("repair", table, "--from", copy);
+    Damage.hide(table.resolve("data"));
+    note("repair", table, "--drop-damaged");
     collect("failure ", laketender("verify", plan, "--json").exitsWith(1).json());
   }
 

@@ -4,6 +4,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.report.BackupReport;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.report.CompactionReport;
@@ -11,8 +12,10 @@ import io.laketender.core.report.ConfigReport;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.report.RepairReport;
 import io.laketender.core.report.Report;
 import io.laketender.core.report.VerificationReport;
+import io.laketender.core.storage.Location;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -89,6 +92,29 @@ public interface Maintenance extends AutoCloseable {
   default VerificationReport verify() {
     return verify(Options.none());
   }
+
+  /**
+   * Copies the target to a folder in any store, while writers go on. The folder must be empty, or
+   * hold a backup of this target, in which case only what is new is copied. The copy has the latest
+   * version or, with {@link CommonOptions#ALL_VERSIONS}, all that are retained.
+   *
+   * @throws LaketenderException if the destination does not suit a folder of tables
+   */
+  BackupReport backup(Location destination, Options options);
+
+  /**
+   * Puts back the files that {@link #verify(Options) verify} finds missing or damaged, from a
+   * backup whose copies are checked first. No sound file is written to.
+   *
+   * @throws LaketenderException if there is nothing at {@code backup}
+   */
+  RepairReport repair(Location backup, Options options);
+
+  /**
+   * Commits a version without the missing or damaged files of the latest one, for when no backup
+   * has them. <b>Their rows leave the table</b>, and the report says which.
+   */
+  RepairReport dropDamaged(Options options);
 
   /** Reads the config that is stored with each table or lake. */
   ConfigReport config(Options options);

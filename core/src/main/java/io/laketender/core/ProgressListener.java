@@ -15,7 +15,9 @@ public interface ProgressListener {
     /** Counted in live rows. */
     REWRITING,
     /** Counted in files. */
-    DELETING
+    DELETING,
+    /** Counted in files. */
+    COPYING
   }
 
   /** {@code done} of {@code total} units of one phase are finished for {@code table}. */

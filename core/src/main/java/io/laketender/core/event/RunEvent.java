@@ -42,7 +42,9 @@ public sealed interface RunEvent {
       /** It moved a lake's inlined rows or deletes to files. */
       FLUSH,
       INDEX,
-      CONFIG
+      CONFIG,
+      /** It gave up the rows or indexes of damaged files. */
+      REPAIR
     }
   }
 

@@ -1,9 +1,11 @@
 package io.laketender.core.option;
 
+import static io.laketender.core.option.Option.Step.BACKUP;
 import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
 import static io.laketender.core.option.Option.Step.CONFIG;
 import static io.laketender.core.option.Option.Step.INDEX;
+import static io.laketender.core.option.Option.Step.REPAIR;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
 import io.laketender.core.plan.Strategy;
@@ -24,7 +26,9 @@ public final class CommonOptions {
           "Report what would be done, and change nothing.",
           COMPACT,
           INDEX,
-          CLEANUP);
+          CLEANUP,
+          BACKUP,
+          REPAIR);
   public static final Option<String> TABLE =
       Option.of(
           "table",
@@ -34,15 +38,19 @@ public final class CommonOptions {
           INDEX,
           CLEANUP,
           VERIFY,
-          CONFIG);
+          CONFIG,
+          BACKUP,
+          REPAIR);
   public static final Option<Long> NUM_THREADS =
       Option.of(
           "num_threads",
           ValueType.count(1, 1024),
-          "Threads that rewrite or check files. Default: one per processor.",
+          "Threads that rewrite, copy or check files. Default: one per processor.",
           COMPACT,
           INDEX,
-          VERIFY);
+          VERIFY,
+          BACKUP,
+          REPAIR);
   public static final Option<Strategy> STRATEGY =
       Option.of(
           "strategy",
@@ -117,7 +125,16 @@ public final class CommonOptions {
           "full",
           ValueType.BOOLEAN,
           "Decode every file, instead of reading its footer only.",
-          VERIFY);
+          VERIFY,
+          BACKUP,
+          REPAIR);
+
+  public static final Option<Boolean> ALL_VERSIONS =
+      Option.of(
+          "all_versions",
+          ValueType.BOOLEAN,
+          "Back up every retained version, instead of the latest only.",
+          BACKUP);
 
   /** Every option of this class. */
   public static final List<Option<?>> ALL =
@@ -131,7 +148,8 @@ public final class CommonOptions {
           OLDER_THAN,
           RETAIN_VERSIONS,
           DELETE_UNVERIFIED,
-          FULL);
+          FULL,
+          ALL_VERSIONS);
 
   private CommonOptions() {}
 

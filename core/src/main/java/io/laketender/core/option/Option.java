@@ -16,7 +16,9 @@ public final class Option<T> {
     INDEX,
     CLEANUP,
     VERIFY,
-    CONFIG
+    CONFIG,
+    BACKUP,
+    REPAIR
   }
 
   private final String name;

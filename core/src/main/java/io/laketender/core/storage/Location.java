@@ -2,8 +2,10 @@ package io.laketender.core.storage;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
+import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -25,6 +27,7 @@ public record Location(String scheme, String authority, String path)
 
   private static final Pattern URI =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://([^/]*)(.*)", Pattern.DOTALL);
+  private static final Pattern SHORT_FILE_URI = Pattern.compile("(?i)^file:/(?!/)");
   private static final Pattern ESCAPES = Pattern.compile("(%\\p{XDigit}{2})+");
 
   // A login with a password, which may hold a slash; or any login where only a bucket can stand.
@@ -40,17 +43,17 @@ public record Location(String scheme, String authority, String path)
     path = normalize(path);
   }
 
-  /** Reads a URI, or a local path that may be relative to the working directory. */
+  /** Reads a URI, or a local path that may start from the working directory or from {@code ~}. */
   public static Location parse(String text) {
     if (text.isBlank()) {
       throw new InvalidOptionException("the location is empty; give a path or a URI");
     }
-    Matcher uri = URI.matcher(text);
+    Matcher uri = URI.matcher(SHORT_FILE_URI.matcher(text).replaceFirst("file:///"));
     try {
       if (!uri.matches()) {
-        return of(Path.of(text));
+        return of(localPath(text));
       }
-      requireNoSecret(text, uri.start(2));
+      requireNoSecret(uri.group(), uri.start(2));
       if (!uri.group(1).equalsIgnoreCase(LOCAL_SCHEME)) {
         return new Location(uri.group(1), uri.group(2), uri.group(3));
       }
@@ -58,10 +61,9 @@ public record Location(String scheme, String authority, String path)
         throw new InvalidOptionException(
             text + " names a host; write a local path as file:///path");
       }
-      return new Location(
-          LOCAL_SCHEME,
-          "",
-          URLDecoder.decode(uri.group(3).replace("+", "%2B"), StandardCharsets.UTF_8));
+      return of(
+          Path.of(
+              "/", URLDecoder.decode(uri.group(3).replace("+", "%2B"), StandardCharsets.UTF_8)));
     } catch (IllegalArgumentException e) {
       throw new InvalidOptionException(text + " is not a valid location: " + e.getMessage(), e);
     }
@@ -83,8 +85,23 @@ public record Location(String scheme, String authority, String path)
     return new Location(literal.scheme, literal.authority, path);
   }
 
+  /** As for the operating system, {@code ..} after a symbolic link leads up from its target. */
   public static Location of(Path localPath) {
-    return new Location(LOCAL_SCHEME, "", localPath.toAbsolutePath().toString());
+    Path absolute = localPath.toAbsolutePath();
+    Path walked = absolute.getRoot();
+    for (Path name : absolute) {
+      walked =
+          (name.toString().equals("..") ? behindLink(walked) : walked).resolve(name).normalize();
+    }
+    return new Location(LOCAL_SCHEME, "", walked.toString());
+  }
+
+  /**
+   * Reads a local path, in which a shell may have left a leading {@code ~}, as after an {@code =}.
+   */
+  public static Path localPath(String text) {
+    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
+    return Path.of(text.equals("~") || text.startsWith("~/") ? home + text.substring(1) : text);
   }
 
   /** The location {@code relativePath} below this one. Refuses a path that climbs out. */
@@ -152,6 +169,14 @@ public record Location(String scheme, String authority, String path)
     if (!shown.equals(uri)) {
       throw new InvalidOptionException(
           shown + " holds credentials; give them as storage options or environment variables");
+    }
+  }
+
+  private static Path behindLink(Path path) {
+    try {
+      return Files.isSymbolicLink(path) ? path.toRealPath() : path;
+    } catch (IOException e) {
+      throw new LaketenderException(path + " is a link that leads nowhere; check the path", e);
     }
   }
 

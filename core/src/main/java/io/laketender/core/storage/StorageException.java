@@ -20,11 +20,14 @@ public final class StorageException extends LaketenderException {
 
   private final Kind kind;
   private final String problem;
+  // As text, since the exception may be serialised on a cluster.
+  private final String location;
 
   public StorageException(Kind kind, Location location, String problem, @Nullable Throwable cause) {
     super(location + ": " + problem, cause);
     this.kind = kind;
     this.problem = problem;
+    this.location = location.toString();
   }
 
   public static StorageException notFound(Location location) {
@@ -36,7 +39,9 @@ public final class StorageException extends LaketenderException {
     return new StorageException(
         Kind.PERMANENT,
         location,
-        "the file is shorter than the expected " + wantedEnd + " bytes; restore it from a backup",
+        "the file is shorter than the expected "
+            + wantedEnd
+            + " bytes; run repair --from BACKUP or, without a backup, repair --drop-damaged",
         null);
   }
 
@@ -47,5 +52,9 @@ public final class StorageException extends LaketenderException {
 
   public Kind kind() {
     return kind;
+  }
+
+  public Location location() {
+    return Location.parse(location);
   }
 }

@@ -3,7 +3,11 @@ package io.laketender.core.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -16,10 +20,29 @@ class LocationTest {
         "/data//./é t",
         "/data/x/../é t",
         "file:///data/%C3%A9%20t",
+        "file:/data/%C3%A9%20t",
         "FILE://localhost/data/é t"
       })
   void spellingsOfOnePathAreEqual(String spelling) {
     assertThat(Location.parse(spelling)).isEqualTo(new Location("file", "", "data/é t"));
+  }
+
+  @Test
+  void aTildeIsTheHomeFolderOnlyByItself() {
+    assertThat(Location.parse("~/r.html"))
+        .isEqualTo(Location.of(Path.of(System.getenv("HOME"), "r.html")));
+    assertThat(Location.parse("~r.html")).isEqualTo(Location.of(Path.of("~r.html")));
+  }
+
+  @Test
+  void twoDotsAfterALinkLeadUpFromItsTarget(@TempDir Path folder) throws IOException {
+    Path target = Files.createDirectories(folder.resolve("disk/current")).toRealPath();
+    Path link = Files.createSymbolicLink(folder.resolve("link"), target);
+
+    assertThat(Location.parse(link + "/../t")).isEqualTo(Location.of(target.resolveSibling("t")));
+    assertThat(Location.parse("file:" + link + "/./../t"))
+        .isEqualTo(Location.of(target.resolveSibling("t")));
+    assertThat(Location.parse(link + "/a/../t")).hasToString(link + "/t");
   }
 
   @Test

@@ -2,6 +2,8 @@ package io.laketender.cli.internal.command;
 
 import io.laketender.Laketender;
 import io.laketender.cli.internal.console.Console;
+import io.laketender.core.storage.Location;
+import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -76,6 +78,7 @@ public final class Cli {
         });
     return root.setOut(console.out())
         .setErr(console.err())
+        .registerConverter(Path.class, Location::localPath)
         .setExpandAtFiles(false)
         .setUsageHelpLongOptionsMaxWidth(HELP_FLAG_WIDTH)
         .setParameterExceptionHandler(this::badUsage);
@@ -89,6 +92,8 @@ public final class Cli {
     commands.put("index", () -> new IndexCommand(session).describe());
     commands.put("cleanup", () -> new CleanupCommand(session).describe());
     commands.put("verify", () -> new VerifyCommand(session).describe());
+    commands.put("backup", () -> new BackupCommand(session).describe());
+    commands.put("repair", () -> new RepairCommand(session).describe());
     commands.put("config", () -> ConfigCommand.describeAll(session));
     commands.put("watch", () -> new WatchCommand(session).describe());
     commands.put("plan", () -> new PlanCommand(session).describe());

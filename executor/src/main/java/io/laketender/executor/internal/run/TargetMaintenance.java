@@ -7,6 +7,7 @@ import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.report.BackupReport;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.report.CompactionReport;
@@ -14,7 +15,9 @@ import io.laketender.core.report.ConfigReport;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.report.RepairReport;
 import io.laketender.core.report.VerificationReport;
+import io.laketender.core.storage.Location;
 import io.laketender.core.table.FormatCalls;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.compaction.Compacted;
@@ -115,6 +118,21 @@ final class TargetMaintenance implements Maintenance {
                       .ifPresent(checked::add));
           return new VerificationReport(checked, failures.toList());
         });
+  }
+
+  @Override
+  public BackupReport backup(Location destination, Options options) {
+    return call(() -> new RecoveryRun(target, options).backup(destination));
+  }
+
+  @Override
+  public RepairReport repair(Location backup, Options options) {
+    return call(() -> new RecoveryRun(target, options).repair(backup));
+  }
+
+  @Override
+  public RepairReport dropDamaged(Options options) {
+    return call(() -> new RecoveryRun(target, options).dropDamaged());
   }
 
   @Override

@@ -1,8 +1,10 @@
 package io.laketender.table.ducklake;
 
+import static io.laketender.core.option.Option.Step.BACKUP;
 import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
 import static io.laketender.core.option.Option.Step.CONFIG;
+import static io.laketender.core.option.Option.Step.REPAIR;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
 import io.laketender.core.Maintenance;
@@ -48,7 +50,9 @@ public final class DuckLakeOptions {
           COMPACT,
           CLEANUP,
           VERIFY,
-          CONFIG);
+          CONFIG,
+          BACKUP,
+          REPAIR);
 
   public static final Option<String> METADATA_SCHEMA =
       Option.of(
@@ -58,7 +62,9 @@ public final class DuckLakeOptions {
           COMPACT,
           CLEANUP,
           VERIFY,
-          CONFIG);
+          CONFIG,
+          BACKUP,
+          REPAIR);
 
   public static final Option<String> SCHEMA =
       Option.of(
@@ -68,7 +74,8 @@ public final class DuckLakeOptions {
           COMPACT,
           CLEANUP,
           VERIFY,
-          CONFIG);
+          CONFIG,
+          REPAIR);
 
   public static final Option<Map<String, String>> PARTITION =
       Option.of(
@@ -118,10 +125,11 @@ public final class DuckLakeOptions {
           COMPACT);
 
   public static final Option<String> COMMIT_MESSAGE =
-      Option.of("commit_message", ValueType.TEXT, "The message of each new snapshot.", COMPACT);
+      Option.of(
+          "commit_message", ValueType.TEXT, "The message of each new snapshot.", COMPACT, REPAIR);
 
   public static final Option<String> AUTHOR =
-      Option.of("author", ValueType.TEXT, "The author of each new snapshot.", COMPACT);
+      Option.of("author", ValueType.TEXT, "The author of each new snapshot.", COMPACT, REPAIR);
 
   public static final Option<Cleanup> CLEANUP_ONLY =
       Option.of(

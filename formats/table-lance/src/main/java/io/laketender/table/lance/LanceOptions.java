@@ -4,6 +4,7 @@ import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
 import static io.laketender.core.option.Option.Step.CONFIG;
 import static io.laketender.core.option.Option.Step.INDEX;
+import static io.laketender.core.option.Option.Step.REPAIR;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
 import io.laketender.core.InvalidOptionException;
@@ -30,7 +31,8 @@ public final class LanceOptions {
           INDEX,
           CLEANUP,
           VERIFY,
-          CONFIG);
+          CONFIG,
+          REPAIR);
   public static final Option<Long> TARGET_ROWS_PER_FRAGMENT =
       compaction(
           "target_rows_per_fragment",

@@ -20,7 +20,7 @@ import java.util.regex.Pattern;
 public final class LanceTableFormat implements TableFormat, Distributable {
   /** Other formats mark their targets with a word and a colon, as in {@code ducklake:lake.db}. */
   private static final Pattern OTHER_FORMAT =
-      Pattern.compile("[A-Za-z]{2,}:(?!//).*", Pattern.DOTALL);
+      Pattern.compile("(?!(?i:file):/)[A-Za-z]{2,}:(?!//).*", Pattern.DOTALL);
 
   private final IndexMaintainer maintainer = IndexMaintainer.onClassPath();
 

@@ -15,6 +15,8 @@ import io.laketender.core.table.Inlining;
 import io.laketender.core.table.KeptOpen;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Preconditions;
+import io.laketender.core.table.Recoverable;
+import io.laketender.core.table.Recovery;
 import io.laketender.core.table.Snapshot;
 import io.laketender.core.table.Verifiable;
 import io.laketender.table.ducklake.DuckLake;
@@ -30,6 +32,7 @@ import io.laketender.table.ducklake.internal.commit.Commit;
 import io.laketender.table.ducklake.internal.commit.Origin;
 import io.laketender.table.ducklake.internal.job.JobCatalog;
 import io.laketender.table.ducklake.internal.job.LakeFileFormat;
+import io.laketender.table.ducklake.internal.recovery.LakeRecovery;
 import io.laketender.table.ducklake.internal.snapshot.FileSnapshot;
 import io.laketender.table.ducklake.internal.snapshot.FlushSnapshot;
 import java.time.Instant;
@@ -46,7 +49,8 @@ public final class LakeStore
         KeptOpen,
         FormatCalls,
         Configurable,
-        Verifiable {
+        Verifiable,
+        Recoverable {
   private final Lake lake;
 
   public LakeStore(Lake lake) {
@@ -136,6 +140,11 @@ public final class LakeStore
   @Override
   public List<FileCheck> fileChecks(Options options) {
     return lake.read(options, session -> FileChecks.of(session, options));
+  }
+
+  @Override
+  public Recovery recovery() {
+    return new LakeRecovery(lake, FileChecks::of);
   }
 
   @Override

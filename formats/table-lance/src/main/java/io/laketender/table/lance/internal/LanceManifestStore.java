@@ -18,6 +18,8 @@ import io.laketender.core.table.Environment;
 import io.laketender.core.table.History;
 import io.laketender.core.table.Indexable;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Recoverable;
+import io.laketender.core.table.Recovery;
 import io.laketender.core.table.Snapshot;
 import io.laketender.core.table.Verifiable;
 import io.laketender.table.lance.LanceOptions;
@@ -37,6 +39,8 @@ import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
+import io.laketender.table.lance.internal.recovery.FileChecks;
+import io.laketender.table.lance.internal.recovery.LanceRecovery;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,14 +52,14 @@ import org.jspecify.annotations.Nullable;
 
 /** One Lance dataset. Its {@code branch} option chooses which of its histories a call is about. */
 final class LanceManifestStore
-    implements ManifestStore, AutoCleaning, Configurable, Indexable, Verifiable {
+    implements ManifestStore, AutoCleaning, Configurable, Indexable, Verifiable, Recoverable {
   private final Environment environment;
   private final IndexMaintainer maintainer;
   private final Clones clones;
   private final String tableName;
   private final TableFolder opened;
-  // Whether the user named this table, rather than a folder that holds it.
-  private final boolean isTarget;
+  // Empty if the user named this table, rather than a folder that holds it.
+  private final Optional<LanceRecovery.Listed> listed;
   private final FileFormat fileFormat = new LanceFileFormat();
   // The batches of one plan are committed one by one, and each looks at the versions since the
   // plan.
@@ -69,13 +73,13 @@ final class LanceManifestStore
       Clones clones,
       String tableName,
       TableFolder opened,
-      boolean isTarget) {
+      Optional<LanceRecovery.Listed> listed) {
     this.environment = environment;
     this.maintainer = maintainer;
     this.clones = clones;
     this.tableName = tableName;
     this.opened = opened;
-    this.isTarget = isTarget;
+    this.listed = listed;
   }
 
   @Override
@@ -137,7 +141,7 @@ final class LanceManifestStore
   public Outcome updateIndexes(Options options) {
     TableHead head = head(options);
     IndexedTable table = new IndexedTable(environment, head.listing().table());
-    if (isTarget) {
+    if (listed.isEmpty()) {
       options.get(LanceOptions.INDEX_NAMES).ifPresent(table::requireIndexes);
     }
     List<IndexReport.Index> indexes =
@@ -212,7 +216,12 @@ final class LanceManifestStore
 
   @Override
   public List<FileCheck> fileChecks(Options options) {
-    return new FileChecks(environment, folder(options), options.isOn(CommonOptions.FULL)).all();
+    return FileChecks.ofBranch(environment, folder(options), options.isOn(CommonOptions.FULL));
+  }
+
+  @Override
+  public Recovery recovery() {
+    return new LanceRecovery(environment, tableName, opened, this::folder, listed);
   }
 
   private static List<IndexReport.Index> allSkipped(IndexedTable table, String reason) {

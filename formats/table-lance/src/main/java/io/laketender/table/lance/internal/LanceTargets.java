@@ -12,10 +12,12 @@ import io.laketender.table.lance.internal.cleanup.Clones;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.Refs;
 import io.laketender.table.lance.internal.layout.TableFolder;
+import io.laketender.table.lance.internal.recovery.LanceRecovery;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -45,7 +47,7 @@ public final class LanceTargets {
               + " it with Lance");
     }
     if (holdsManifest(target)) {
-      return List.of(dataset(target, nameOf(target), true));
+      return List.of(dataset(target, nameOf(target), Optional.empty()));
     }
     List<ManifestStore> tables = tablesIn(target);
     if (tables.isEmpty()) {
@@ -74,7 +76,13 @@ public final class LanceTargets {
         tables.add(new UnlistedTables(list, e));
       }
     }
-    names.forEach((folder, name) -> tables.add(dataset(folder, name, false)));
+    names.forEach(
+        (folder, name) ->
+            tables.add(
+                dataset(
+                    folder,
+                    name,
+                    Optional.of(new LanceRecovery.Listed(database, folder.relativeTo(database))))));
     return tables;
   }
 
@@ -98,9 +106,10 @@ public final class LanceTargets {
         : name;
   }
 
-  private ManifestStore dataset(Location location, String table, boolean isTarget) {
+  private ManifestStore dataset(
+      Location location, String table, Optional<LanceRecovery.Listed> listed) {
     return new LanceManifestStore(
-        environment, maintainer, clones, table, folderAt(store.canonical(location)), isTarget);
+        environment, maintainer, clones, table, folderAt(store.canonical(location)), listed);
   }
 
   /** A branch's folder looks like a table, but the tags that hold its versions lie further up. */

@@ -2,8 +2,8 @@ package io.laketender.format.parquet.internal.flush;
 
 import static java.util.stream.Collectors.joining;
 
+import io.laketender.format.parquet.internal.duckdb.InlinedText;
 import io.laketender.format.parquet.internal.duckdb.Sql;
-import io.laketender.format.parquet.internal.duckdb.VariantBytes;
 import io.laketender.format.parquet.internal.duckdb.Workspace;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
@@ -82,15 +82,6 @@ final class InlinedTable {
   }
 
   private static String typed(Column column) {
-    String text = Sql.working(column);
-    String value =
-        switch (column.type()) {
-          case "geometry" ->
-              "CASE WHEN starts_with(%1$s, '\\x') THEN ST_GeomFromWKB(%1$s::BLOB) ELSE %1$s::GEOMETRY END"
-                  .formatted(text);
-          case "variant" -> VariantBytes.decode(text + "::BLOB");
-          default -> Sql.cast(text, column);
-        };
-    return value + " AS " + text;
+    return InlinedText.cast(Sql.working(column), column) + " AS " + Sql.working(column);
   }
 }

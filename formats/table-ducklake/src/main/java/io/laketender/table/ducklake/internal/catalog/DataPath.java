@@ -26,7 +26,9 @@ public record DataPath(Location root) {
 
   /** Whether a path leads elsewhere for another working directory or user. */
   public static boolean dependsOnCaller(String text) {
-    return !URI.matcher(text).matches() && !Path.of(text).isAbsolute();
+    return !URI.matcher(text).matches()
+        && !Path.of(text).isAbsolute()
+        && !text.startsWith("file:/");
   }
 
   /** Where a path is that has been joined to all its levels below the data path. */

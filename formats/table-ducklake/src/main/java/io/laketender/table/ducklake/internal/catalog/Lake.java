@@ -41,6 +41,11 @@ public final class Lake {
     return connector.name();
   }
 
+  /** Another lake, such as a copy of this one, in the same environment. */
+  public Lake withCatalog(Connector other) {
+    return new Lake(other, environment);
+  }
+
   public ObjectStore store() {
     return environment.store();
   }
@@ -173,11 +178,7 @@ public final class Lake {
     DataPath dataPath =
         options
             .get(DuckLakeOptions.DATA_PATH)
-            .map(
-                text ->
-                    text.startsWith("~")
-                        ? Location.of(CatalogAddress.localPath(text))
-                        : Location.parse(text))
+            .map(Location::parse)
             .map(DataPath::new)
             .orElseGet(() -> DataPath.stored(settings.dataPath()));
     return new Session(sql, settings, dataPath);

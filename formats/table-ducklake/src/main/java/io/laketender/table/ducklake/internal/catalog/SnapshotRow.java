@@ -23,7 +23,23 @@ public record SnapshotRow(
     return sql.query(SELECT + "ORDER BY snapshot_id DESC LIMIT 1", SnapshotRow::read).stream()
         .findFirst()
         .orElseThrow(
-            () -> new LaketenderException("the catalog has no snapshot; restore it from a backup"));
+            () ->
+                new LaketenderException(
+                    "the catalog has no snapshot; use the catalog.ducklake that backup has written,"
+                        + " or restore its database"));
+  }
+
+  /** Adds the snapshot that follows this one. */
+  public void insertNext(Sql sql, Instant now, long newSchemaVersion, long firstUnusedFileId) {
+    sql.insert(
+        "{snapshot} (snapshot_id, snapshot_time, schema_version, next_catalog_id, next_file_id)",
+        id + 1,
+        // Travel by time needs times that rise with the ids, even if our clock is behind.
+        now.isBefore(time) ? time : now,
+        newSchemaVersion,
+        nextCatalogId,
+        // Clients cache table statistics by this counter, so it moves even without a new file.
+        Math.max(firstUnusedFileId, nextFileId + 1));
   }
 
   private static SnapshotRow read(Row row) throws SQLException {

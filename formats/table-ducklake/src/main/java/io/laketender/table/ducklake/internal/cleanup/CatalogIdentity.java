@@ -14,8 +14,8 @@ import java.util.List;
  * @param place where this copy is, however a client connects to it
  * @param lastWrite when a client, rather than maintenance, last committed
  */
-record CatalogIdentity(String lake, String place, Instant lastWrite) {
-  static CatalogIdentity read(Sql sql) {
+public record CatalogIdentity(String lake, String place, Instant lastWrite) {
+  public static CatalogIdentity read(Sql sql) {
     // The first schema gets a random id when the lake is made.
     String schemaId =
         sql

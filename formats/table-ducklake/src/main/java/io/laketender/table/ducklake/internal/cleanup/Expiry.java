@@ -24,7 +24,7 @@ import java.util.Set;
  * <p>It goes in short transactions, which is safe because a dead row stays dead. What a killed run
  * leaves behind is swept up by the next expiry.
  */
-record Expiry(Lake lake, Options options) {
+public record Expiry(Lake lake, Options options) {
   private static final int ROWS_PER_TRANSACTION = 5_000;
   private static final int TABLES_PER_TRANSACTION = 50;
 
@@ -44,7 +44,7 @@ record Expiry(Lake lake, Options options) {
           "table");
 
   /** Returns the snapshots that this call removed, which the latest is never among. */
-  Set<Long> remove(Set<Long> snapshots) {
+  public Set<Long> remove(Set<Long> snapshots) {
     Set<Long> removed = new HashSet<>();
     for (List<Long> batch :
         Sql.batches(snapshots.stream().sorted().toList(), ROWS_PER_TRANSACTION)) {

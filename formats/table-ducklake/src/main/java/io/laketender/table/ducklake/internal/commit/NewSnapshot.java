@@ -87,15 +87,8 @@ final class NewSnapshot {
     if (changes.isEmpty()) {
       return;
     }
-    sql.insert(
-        "{snapshot} (snapshot_id, snapshot_time, schema_version, next_catalog_id, next_file_id)",
-        id(),
-        // Travel by time needs times that rise with the ids, even if our clock is behind.
-        now.isBefore(previous.time()) ? previous.time() : now,
-        retireInlinedTables(now) ? previous.schemaVersion() + 1 : previous.schemaVersion(),
-        previous.nextCatalogId(),
-        // Clients cache table statistics by this counter, so it moves even without a new file.
-        Math.max(files.nextFileId(), previous.nextFileId() + 1));
+    long schemaVersion = previous.schemaVersion() + (retireInlinedTables(now) ? 1 : 0);
+    previous.insertNext(sql, now, schemaVersion, files.nextFileId());
     sql.insert(
         "{snapshot_changes} (snapshot_id, changes_made, author, commit_message)",
         id(),

@@ -2,6 +2,7 @@ package io.laketender.table.ducklake.internal.jdbc;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
+import io.laketender.core.storage.Location;
 import io.laketender.table.ducklake.internal.libpq.PostgresClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ public final class CatalogAddress {
   public static Connector connector(String target, Map<String, String> environment) {
     String address = target.strip().substring(PREFIX.length());
     Matcher typed = KIND.matcher(address);
-    if (!typed.matches()) {
+    if (!typed.matches() || typed.group(1).equalsIgnoreCase("file")) {
       return address.matches("(?i).*\\.sqlite3?")
           ? new SqliteFile(file(address))
           : new DuckDbFile(file(address));
@@ -43,10 +44,9 @@ public final class CatalogAddress {
     };
   }
 
-  /** A path as DuckDB takes it, where a leading {@code ~} is the user's home. */
+  /** A path as DuckDB takes it, which may start with {@code ~} or {@code file:}. */
   public static Path localPath(String text) {
-    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
-    return Path.of(text.startsWith("~") ? home + text.substring(1) : text);
+    return Location.localPath(text.replaceFirst("(?i)^file:(//(localhost)?)?(?=/)", ""));
   }
 
   private static Path file(String text) {

@@ -9,6 +9,7 @@ import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.NameMapping;
 import io.laketender.format.parquet.internal.model.PartitionKey;
 import io.laketender.format.parquet.internal.model.SortKey;
+import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.Lifetime;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;
@@ -23,7 +24,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A table's columns, partitioning and order, through all its versions. */
-final class TableDefinition {
+public final class TableDefinition {
   private record ColumnRow(
       long id,
       @Nullable Long parentId,
@@ -67,6 +68,12 @@ final class TableDefinition {
       changes.add(column.lifetime().begin());
       Optional.ofNullable(column.lifetime().end()).ifPresent(changes::add);
     }
+  }
+
+  /** The columns that a table of inlined rows was made for. */
+  public static List<Column> columnsOf(Sql sql, InlinedTable inlined) {
+    TableDefinition table = new TableDefinition(sql, inlined.tableId());
+    return table.columnsAt(table.startOfVersion(inlined.schemaVersion()));
   }
 
   /** The first snapshot of the schema that holds at {@code snapshot}. */

@@ -82,6 +82,11 @@ public record ManifestFile(
     return indexes().getSegmentsList();
   }
 
+  /** The bytes of a file like this one, but with another manifest and other indexes. */
+  public byte[] encode(Manifest.Builder other, List<IndexSegment> segments) {
+    return ManifestCodec.encode(other, preamble, indexSectionWith(segments), transaction);
+  }
+
   /** The index section with other entries, and whatever else it holds. */
   Optional<ByteString> indexSectionWith(List<IndexSegment> segments) {
     if (segments.equals(indexSegments())) {

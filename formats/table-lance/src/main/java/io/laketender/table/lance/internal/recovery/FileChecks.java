@@ -1,8 +1,7 @@
-package io.laketender.table.lance.internal;
+package io.laketender.table.lance.internal.recovery;
 
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
-import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.Verifiable;
 import io.laketender.format.lance.internal.DataFiles;
@@ -30,28 +29,40 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import org.roaringbitmap.RoaringBitmap;
 
 /** What {@code verify} is to check: each file that any version of one branch names, once. */
-final class FileChecks {
-  private final ObjectStore store;
+public final class FileChecks {
   private final TableFolder table;
   private final boolean decodes;
-  private final ManifestCache cache;
   private final Map<Location, Verifiable.FileCheck> checks = new TreeMap<>();
 
-  FileChecks(Environment environment, TableFolder table, boolean decodes) {
-    this.store = environment.store();
+  private FileChecks(TableFolder table, boolean decodes) {
     this.table = table;
     this.decodes = decodes;
-    this.cache = new ManifestCache(store, environment.io());
   }
 
-  List<Verifiable.FileCheck> all() {
-    cache.load(ManifestListing.of(store, table).versions().values());
+  /** Of every version, the manifests included. */
+  public static List<Verifiable.FileCheck> ofBranch(
+      Environment environment, TableFolder table, boolean decodes) {
+    ManifestCache cache = new ManifestCache(environment.store(), environment.io());
+    cache.load(ManifestListing.of(environment.store(), table).versions().values());
+    FileChecks checks = new FileChecks(table, decodes);
     // Reading a manifest has checked it already.
-    cache.manifests().forEach(each -> add(each.location(), each.file().size(), context -> {}));
+    cache
+        .manifests()
+        .forEach(each -> checks.add(each.location(), each.file().size(), context -> {}));
+    return checks.withFilesOf(cache);
+  }
+
+  /** Of the files that these manifests name. */
+  static List<Verifiable.FileCheck> ofFiles(
+      TableFolder table, ManifestCache cache, boolean decodes) {
+    return new FileChecks(table, decodes).withFilesOf(cache);
+  }
+
+  private List<Verifiable.FileCheck> withFilesOf(ManifestCache cache) {
     cache.forEachFragment(manifest -> true, this::addFragment);
     Set<IndexSegment> seen = new HashSet<>();
     cache
@@ -68,8 +79,8 @@ final class FileChecks {
     Manifest manifest = summary.layout();
     FilePaths paths = new FilePaths(table.location(), manifest);
     // Left to the checks, so that a file that cannot be counted is one finding among others.
-    Supplier<DataFragment> counted =
-        () -> RowCounts.corrected(store, table.location(), manifest, fragment);
+    Function<RewriteContext, DataFragment> counted =
+        context -> RowCounts.corrected(context.store(), table.location(), manifest, fragment);
     for (FileEntry file : fragment.getFilesList()) {
       add(
           paths.of(file),
@@ -77,7 +88,11 @@ final class FileChecks {
           context ->
               checkRows(
                   manifest,
-                  counted.get().toBuilder().clearOverlays().clearFiles().addFiles(file).build(),
+                  counted.apply(context).toBuilder()
+                      .clearOverlays()
+                      .clearFiles()
+                      .addFiles(file)
+                      .build(),
                   context));
     }
     for (OverlayFile overlay : fragment.getOverlaysList()) {
@@ -89,7 +104,7 @@ final class FileChecks {
       add(
           paths.deletionFileOf(fragment),
           0,
-          context -> DeletionFiles.read(context.store(), paths, counted.get()));
+          context -> DeletionFiles.read(context.store(), paths, counted.apply(context)));
     }
   }
 

@@ -1,0 +1,6 @@
+package io.laketender.core.table;
+
+/** A {@link ManifestStore} that can be backed up and repaired. */
+public interface Recoverable {
+  Recovery recovery();
+}
