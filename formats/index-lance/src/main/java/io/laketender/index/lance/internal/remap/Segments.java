@@ -1,5 +1,8 @@
 package io.laketender.index.lance.internal.remap;
 
+import io.laketender.index.lance.internal.segment.IndexSkippedException;
+import io.laketender.index.lance.internal.segment.StoredSegment;
+
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.StorageException;
@@ -92,7 +95,19 @@ public final class Segments {
       }
       return Optional.of("one of its files is missing");
     } catch (UnsupportedTableException | DamagedFileException e) {
-      return Optional.of(String.valueOf(e.getMessage()));
+      return Optional.of(
+          hasEarlyLayout(segment)
+              ? "it has an early layout, and must be rebuilt first"
+              : String.valueOf(e.getMessage()));
+    }
+  }
+
+  private boolean hasEarlyLayout(IndexSegment segment) {
+    try {
+      return new StoredSegment(environment.store(), indexes.folderOf(segment), segment)
+          .hasEarlyLayout();
+    } catch (IndexSkippedException | UnsupportedTableException | DamagedFileException e) {
+      return false;
     }
   }
 }
