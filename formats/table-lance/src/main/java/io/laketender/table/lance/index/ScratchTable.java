@@ -91,6 +91,16 @@ public final class ScratchTable {
     }
   }
 
+  /** Adds a version that has no other segment. */
+  public void keepOnly(IndexSegment segment) {
+    TableHead head = TableHead.read(store, folder);
+    Transaction.Builder removal = Transaction.newBuilder().setReadVersion(head.version());
+    head.file().indexSegments().stream()
+        .filter(entry -> !entry.equals(segment))
+        .forEach(removal.getCreateIndexBuilder()::addRemoved);
+    writer.append(head, head.manifest().toBuilder(), removal, List.of(segment));
+  }
+
   /** The newest version, which may be another program's. */
   public TableIndexes read() {
     return new TableIndexes(store, TableHead.read(store, folder));

@@ -42,7 +42,9 @@ public record BuildOrder(
     /** Like the segment that the table already has, which covers nothing. */
     EXTEND,
     /** The first if there are enough rows to train on, and otherwise the second. */
-    CREATE_OR_EXTEND
+    CREATE_OR_EXTEND,
+    /** Not at all: the segment is there, and is to be queried. */
+    CHECK
   }
 
   public static BuildOrder readFrom(Path folder) throws IOException {

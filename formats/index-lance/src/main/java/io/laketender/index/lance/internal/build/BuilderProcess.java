@@ -81,12 +81,13 @@ public final class BuilderProcess implements AutoCloseable {
 
   /** Has the order carried out on the table. */
   public void build(LocalTable table, BuildOrder order) throws IOException {
+    Path answer = table.folder().resolve(BuildOrder.ANSWER_FILE);
+    Files.deleteIfExists(answer);
     order.writeTo(table.folder());
     send("../" + table.folder().getFileName());
     String problem =
         await(
-            table.folder().resolve(BuildOrder.ANSWER_FILE),
-            "Still building a segment of " + table.description());
+answer,            "Still building a segment of " + table.description());
     if (!problem.isEmpty()) {
       throw new IndexSkippedException(BuilderLog.oneLine(problem));
     }

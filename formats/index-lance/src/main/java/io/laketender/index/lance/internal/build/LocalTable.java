@@ -153,6 +153,11 @@ public final class LocalTable implements AutoCloseable {
     return new StoredSegment(DISK, table.folderOf(segment), segment);
   }
 
+  /** Drops the segments that the table started with, whose hollow files no query can read. */
+  public void keepOnlyBuiltSegment() {
+    table.keepOnly(builtSegment().entry());
+  }
+
   /** Removes the table. */
   @Override
   public void close() {

@@ -94,6 +94,8 @@ public final class ScriptBuilder implements IndexBuilder {
         order.method() == Method.EXTEND ? templates(request.model(), table) : List.of();
     table.fill(request.column(), table.fileVersion(), LocalTable.Copier.PLAIN, segments);
     running().process().build(table, order);
+    table.keepOnlyBuiltSegment();
+    running().process().build(table, request.order(Method.CHECK));
   }
 
   @Override

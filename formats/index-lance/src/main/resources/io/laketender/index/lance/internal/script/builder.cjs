@@ -89,36 +89,42 @@ function filterFor(type, column, sample) {
   return type === "FM" ? `contains(${column}, ${literal})` : `${column} = ${literal}`;
 }
 
-/** A query that gives the same answer before and after a sound build. */
-async function probeFor(table, { type, shape, column: names }) {
+/** The answer to a query, which is the same with and without a sound segment. */
+async function probe(table, { type, shape, column: names }) {
   const column = names.join(".");
   const rows = await table.query().where(`${column} IS NOT NULL`).select({ sample: column }).limit(1).toArray();
   const sample = rows[0]?.sample;
   if (shape && typeof sample?.get(0) === "number" && shape.metric !== "hamming") {
-    const search = () => table.vectorSearch(Array(sample.length).fill(1)).column(column).distanceType(shape.metric);
-    return async () => (await search().nprobes(shape.partitions).limit(1).toArray()).length;
+    const search = table.vectorSearch(Array(sample.length).fill(1)).column(column).distanceType(shape.metric);
+    return (await search.nprobes(shape.partitions).limit(1).toArray()).length;
   }
-  return () => table.countRows(filterFor(type, column, sample));
+  return table.countRows(filterFor(type, column, sample));
 }
 
-async function problemOfBuilding(folder) {
+async function problemOfSegment(table, order) {
+  const found = await probe(table, order);
+  // The first version has the same rows, and no index.
+  await table.checkout(1);
+  const expected = await probe(table, order);
+  return found === expected
+    ? ""
+    : `the new segment failed its check: it finds ${found} rows where a scan finds ${expected}`;
+}
+
+async function problemOfOrder(folder) {
   const order = JSON.parse(fs.readFileSync(path.join(folder, "order.json"), "utf8"));
   const table = await (await lancedb.connect(folder)).openTable("table");
   try {
-    const plain = await (await lancedb.connect(folder)).openTable("table");
-    await plain.checkout(1);
-    const expected = await (await probeFor(plain, order))();
-    plain.close();
+    if (order.method === "CHECK") {
+      return await problemOfSegment(table, order);
+    }
     if (order.method === "EXTEND") {
       await table.optimize();
     } else {
       const config = Index[CALLS[order.type]](optionsOf(order));
       await table.createIndex(order.column.join("."), { config, name: INDEX_NAME });
     }
-    const found = await (await probeFor(table, order))();
-    return found === expected
-      ? ""
-      : `the new segment failed its check: it finds ${found} rows where a scan finds ${expected}`;
+    return "";
   } finally {
     table.close();
   }
@@ -133,7 +139,7 @@ readline
   .createInterface({ input: process.stdin })
   .on("line", async (line) => {
     const folder = path.resolve(__dirname, line);
-    const problem = await problemOfBuilding(folder).catch((error) => `${name} cannot build it: ${error.message}`);
+    const problem = await problemOfOrder(folder).catch((error) => `${name} cannot build it: ${error.message}`);
     publish(path.join(folder, "answer.txt"), problem);
   })
   // The input also ends when the parent is killed, and no build should outlive it.

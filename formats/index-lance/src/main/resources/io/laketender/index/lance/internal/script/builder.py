@@ -64,7 +64,7 @@ def create(dataset: lance.LanceDataset, column: str, order: dict[str, Any]) -> N
 
 
 def probe(dataset: lance.LanceDataset, column: str, order: dict[str, Any]) -> int:
-    """The answer to a query, which is the same before and after a sound build."""
+    """The answer to a query, which is the same with and without a sound segment."""
     rows = dataset.to_table(columns={"sample": column}, filter=f"{column} IS NOT NULL", limit=1)
     sample = rows["sample"][0].as_py() if rows.num_rows else None
     shape = order["shape"]
@@ -85,11 +85,21 @@ def probe(dataset: lance.LanceDataset, column: str, order: dict[str, Any]) -> in
     return dataset.count_rows(f"contains({column}, {literal})" if is_substring else f"{column} = {literal}")
 
 
-def problem_of_building(folder: Path) -> str:
+def problem_of_segment(table: str, column: str, order: dict[str, Any]) -> str:
+    found = probe(lance.dataset(table), column, order)
+    # The first version has the same rows, and no index.
+    expected = probe(lance.dataset(table, version=1), column, order)
+    if found != expected:
+        return f"the new segment failed its check: it finds {found} rows where a scan finds {expected}"
+    return ""
+
+
+def problem_of_order(folder: Path) -> str:
     order = json.loads((folder / "order.json").read_text(encoding="utf-8"))
     table = str(folder / "table.lance")
     column = ".".join(order["column"])
-    expected = probe(lance.dataset(table, version=1), column, order)
+    if order["method"] == "CHECK":
+        return problem_of_segment(table, column, order)
     dataset = lance.dataset(table)
     if order["method"] == "CREATE":
         create(dataset, column, order)
@@ -97,15 +107,12 @@ def problem_of_building(folder: Path) -> str:
         dataset.optimize.optimize_indices(num_indices_to_merge=0)
     else:
         dataset.optimize.optimize_indices()
-    found = probe(lance.dataset(table), column, order)
-    if found != expected:
-        return f"the new segment failed its check: it finds {found} rows where a scan finds {expected}"
     return ""
 
 
 def answer(folder: Path) -> None:
     try:
-        problem = problem_of_building(folder)
+        problem = problem_of_order(folder)
     except BaseException as error:  # A panic in Lance is no Exception.
         problem = f"{NAME} cannot build it: {error}"
     publish(folder / "answer.txt", problem)

@@ -48,7 +48,7 @@ class OwnBuilderTest {
     assertThat(calls.index(node))
         .extracting(IndexReport.Index::action, IndexReport.Index::rows)
         .hasSameSizeAs(kinds)
-        .containsOnly(tuple(FOLDED, 115L));
+        .containsOnly(tuple(FOLDED, 116L));
 
     new Answers(table).assertCurrentAndRightInLanceDb(kinds);
     assertThat(new Answers(table).statistics(Kind.ZONE_MAP.column()).at("/indices/0/rows_per_zone").asInt())

@@ -64,7 +64,6 @@ class TwinTest {
   }
 
   private static void assertNoWorse(String day, Figures ours, Figures theirs) {
-    System.out.println("TWIN " + day + " " + ours.fragments() + ours.vectors() + "\nTWIN   " + theirs.fragments() + theirs.vectors());
     assertThat(ours.answers()).as(day).isEqualTo(theirs.answers());
     assertThat(ours.answers().values()).as(day).noneMatch(answer -> answer.endsWith("(0)"));
     assertThat(ours.unindexed().values()).as(day).hasSize(INDEXES).containsOnly(0L);

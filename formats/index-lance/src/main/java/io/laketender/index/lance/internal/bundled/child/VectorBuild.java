@@ -45,6 +45,7 @@ final class VectorBuild {
     switch (order.method()) {
       case EXTEND -> asTrained();
       case CREATE -> retrained();
+      case CHECK -> check(shape);
       case CREATE_OR_EXTEND -> retrainedIfPossible();
     }
   }
