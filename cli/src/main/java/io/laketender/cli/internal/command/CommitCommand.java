@@ -25,7 +25,12 @@ final class CommitCommand extends TargetCommand {
     super(
         session,
         OptionFlags.ofScopeAnd(
-            session.formats(), "transaction_properties", "index_builder", "index_interpreter", "commit_message", "author"));
+            session.formats(),
+            "transaction_properties",
+            "index_builder",
+            "index_interpreter",
+            "commit_message",
+            "author"));
   }
 
   @Override

@@ -4,6 +4,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Inlining;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Preconditions;
@@ -58,12 +59,7 @@ final class CompactionRun {
             history.name(),
             () -> {
               checkCompactable(history);
-              // Once the inputs are gone, nothing could mend a faulty rewrite.
-              boolean losesInputs =
-                  CleanupRun.expiresEveryPastVersion(options)
-                      || history.deletesReplacedFilesAtOnce(options);
-              Options checked =
-                  losesInputs ? options.with(CommonOptions.CHECK_ROWS, true) : options;
+              Options checked = beforeCleanup(history);
               Compacted prepared = flush(history, checked);
               return prepared.then(
                   options.isOn(CommonOptions.DRY_RUN)
@@ -71,6 +67,29 @@ final class CompactionRun {
                       : compact(selection, checked));
             })
         .orElse(Compacted.NOTHING);
+  }
+
+  /**
+   * Compacts once more for {@code optimize}, unless a budget limits the run as a whole. Only a pass
+   * that rewrites anything is reported, and it knows better than the last why fragments are left.
+   */
+  Compacted compactAgain(Target.Selection selection) {
+    ManifestStore history = selection.history();
+    Compacted again =
+        failures
+            .attempt(
+                history.name(),
+                () ->
+                    new Compactor(resources, history, beforeCleanup(history))
+                        .compact(withoutBudget(selection), failures))
+            .orElse(Compacted.NOTHING);
+    for (CompactionReport.Table table : again.tables()) {
+      if (!table.rewrites().isEmpty()) {
+        dropSkipsOfLast(table.name());
+        tables.add(table);
+      }
+    }
+    return again;
   }
 
   /** Runs the flush that begins an {@code optimize}, and reports the tables where it found work. */
@@ -111,6 +130,43 @@ final class CompactionRun {
   private void checkCompactable(ManifestStore history) {
     if (history instanceof Preconditions preconditions) {
       preconditions.checkCompactable(options);
+    }
+  }
+
+  /** Once the inputs are gone, nothing could mend a faulty rewrite. */
+  private Options beforeCleanup(ManifestStore history) {
+    boolean losesInputs =
+        CleanupRun.expiresEveryPastVersion(options) || history.deletesReplacedFilesAtOnce(options);
+    return losesInputs ? options.with(CommonOptions.CHECK_ROWS, true) : options;
+  }
+
+  private List<String> withoutBudget(Target.Selection selection) {
+    return selection.tables().stream()
+        .filter(
+            table ->
+                selection
+                    .history()
+                    .snapshot(table, options)
+                    .policy()
+                    .budget()
+                    .equals(CompactionPolicy.Budget.UNLIMITED))
+        .toList();
+  }
+
+  private void dropSkipsOfLast(String name) {
+    int last = tables.size() - 1;
+    if (last >= 0 && tables.get(last).name().equals(name)) {
+      CompactionReport.Table earlier = tables.remove(last);
+      if (!earlier.rewrites().isEmpty()) {
+        tables.add(
+            new CompactionReport.Table(
+                name,
+                earlier.version(),
+                earlier.rewrites(),
+                List.of(),
+                earlier.remaining(),
+                earlier.warnings()));
+      }
     }
   }
 

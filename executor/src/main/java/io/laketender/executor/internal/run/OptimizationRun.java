@@ -4,14 +4,19 @@ import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.runtime.Resources;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** One call of {@code optimize}, which compacts, indexes and cleans up each history in turn. */
 public record OptimizationRun(
     CompactionRun compaction, IndexRun index, CleanupRun cleanup, Options options) {
+  /** Beside a steady writer there is always more to do. */
+  private static final int FURTHER_ROUNDS = 2;
+
   public OptimizationRun(Resources resources, Options options) {
     this(resources, options, new CompactionRun(resources, options));
   }
@@ -32,16 +37,32 @@ public record OptimizationRun(
     return target.select(options, compaction.failures(), steps());
   }
 
+  /**
+   * Fragments under different index segments are never merged, so a compaction may have more to do
+   * once those segments are one. It may in turn take rows out of an index that cannot follow them.
+   */
   public void optimize(Target.Selection selection) {
+    ManifestStore history = selection.history();
     int compactionFailures = compaction.failures().toList().size();
-    Compacted compacted = compaction.compactBeforeCleanup(selection);
-    if (CleanupRun.isRuledOutBy(compaction.failures().after(compactionFailures))) {
-      return;
-    }
     int indexFailures = index.failures().toList().size();
-    index.updateIfIndexable(selection.history());
-    if (!CleanupRun.isRuledOutBy(index.failures().after(indexFailures))) {
-      cleanup.cleanAfter(selection.history(), compacted, options);
+    Supplier<List<Failure>> failed =
+        () ->
+            Stream.concat(
+                    compaction.failures().after(compactionFailures).stream(),
+                    index.failures().after(indexFailures).stream())
+                .toList();
+    Compacted compacted = compaction.compactBeforeCleanup(selection);
+    boolean reindexed = !CleanupRun.isRuledOutBy(failed.get()) && index.updateIfIndexable(history);
+    for (int round = 0; round < FURTHER_ROUNDS && reindexed && failed.get().isEmpty(); round++) {
+      Compacted again = compaction.compactAgain(selection);
+      compacted = compacted.then(again);
+      reindexed =
+          !again.committedVersions().isEmpty()
+              && !CleanupRun.isRuledOutBy(failed.get())
+              && index.updateAgain(history);
+    }
+    if (!CleanupRun.isRuledOutBy(failed.get())) {
+      cleanup.cleanAfter(history, compacted, options);
     }
   }
 

@@ -85,9 +85,7 @@ public final class BuilderProcess implements AutoCloseable {
     Files.deleteIfExists(answer);
     order.writeTo(table.folder());
     send("../" + table.folder().getFileName());
-    String problem =
-        await(
-answer,            "Still building a segment of " + table.description());
+    String problem = await(answer, "Still building a segment of " + table.description());
     if (!problem.isEmpty()) {
       throw new IndexSkippedException(BuilderLog.oneLine(problem));
     }

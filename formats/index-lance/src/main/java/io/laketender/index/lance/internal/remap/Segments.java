@@ -1,13 +1,12 @@
 package io.laketender.index.lance.internal.remap;
 
-import io.laketender.index.lance.internal.segment.IndexSkippedException;
-import io.laketender.index.lance.internal.segment.StoredSegment;
-
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.table.Environment;
+import io.laketender.index.lance.internal.segment.IndexSkippedException;
 import io.laketender.index.lance.internal.segment.SegmentFormats;
+import io.laketender.index.lance.internal.segment.StoredSegment;
 import io.laketender.table.lance.index.IndexKind;
 import io.laketender.table.lance.index.SegmentEntries;
 import io.laketender.table.lance.index.TableIndexes;

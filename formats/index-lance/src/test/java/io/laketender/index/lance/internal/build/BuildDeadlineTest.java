@@ -1,20 +1,12 @@
 package io.laketender.index.lance.internal.build;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.laketender.core.table.RunMonitor;
 import java.time.Duration;
 import java.util.Optional;
-import io.laketender.core.table.RunMonitor;
 import org.junit.jupiter.api.Test;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-import static io.laketender.core.report.IndexReport.Action.FOLDED;
-import static io.laketender.core.report.IndexReport.Action.SKIPPED;
-import static io.laketender.core.report.IndexReport.Action.RETRAINED;
-import static io.laketender.core.report.IndexReport.Action.UP_TO_DATE;
-import static org.assertj.core.api.Assumptions.assumeThat;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 class BuildDeadlineTest implements RunMonitor {
   private static final Duration SECOND = Duration.ofSeconds(1);
 
@@ -36,7 +28,10 @@ class BuildDeadlineTest implements RunMonitor {
     signsOfLife = 0;
 
     assertThat(pass(Duration.ofMinutes(4), Duration.ofMillis(2))).isEmpty();
-    assertThat(pass(Duration.ofMinutes(1), Duration.ofMillis(2))).get().asString().contains("no work");
+    assertThat(pass(Duration.ofMinutes(1), Duration.ofMillis(2)))
+        .get()
+        .asString()
+        .contains("no work");
     assertThat(signsOfLife).isZero();
   }
 

@@ -1,38 +1,38 @@
 package io.laketender.index.lance.internal.fold;
 
-import java.time.Clock;
-import io.laketender.core.table.CommitOutcome;
-import java.util.function.Consumer;
-import io.laketender.core.table.Environment;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.laketender.table.lance.IndexBuilderKind;
-import io.laketender.core.report.IndexReport;
-import io.laketender.table.lance.proto.IndexSegment;
-import io.laketender.table.lance.index.IndexedTable;
-import io.laketender.testsupport.lance.LanceDbJudge;
-import io.laketender.table.lance.LanceOptions;
-import java.util.List;
-import io.laketender.core.storage.Location;
-import io.laketender.core.Maintenance;
-import io.laketender.core.option.Options;
-import java.nio.file.Path;
-import io.laketender.table.lance.internal.layout.TableFolder;
-import io.laketender.table.lance.index.TableIndexes;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import io.laketender.core.concurrent.Workers;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
 import static io.laketender.core.report.IndexReport.Action.FOLDED;
-import static io.laketender.core.report.IndexReport.Action.SKIPPED;
 import static io.laketender.core.report.IndexReport.Action.RETRAINED;
+import static io.laketender.core.report.IndexReport.Action.SKIPPED;
 import static io.laketender.core.report.IndexReport.Action.UP_TO_DATE;
-import static org.assertj.core.api.Assumptions.assumeThat;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assumptions.assumeThat;
+
+import io.laketender.core.Maintenance;
+import io.laketender.core.concurrent.Workers;
+import io.laketender.core.option.Options;
+import io.laketender.core.report.IndexReport;
+import io.laketender.core.storage.Location;
+import io.laketender.core.table.CommitOutcome;
+import io.laketender.core.table.Environment;
+import io.laketender.table.lance.IndexBuilderKind;
+import io.laketender.table.lance.LanceOptions;
+import io.laketender.table.lance.index.IndexedTable;
+import io.laketender.table.lance.index.TableIndexes;
+import io.laketender.table.lance.internal.layout.TableFolder;
+import io.laketender.table.lance.proto.IndexSegment;
+import io.laketender.testsupport.lance.LanceDbJudge;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** Indexes by a Lance that is older than the builder. */
 class EarlierLanceTest {
   private static final List<Kind> BTREE = List.of(Kind.BTREE);

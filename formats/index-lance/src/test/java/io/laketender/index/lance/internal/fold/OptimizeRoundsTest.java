@@ -1,28 +1,23 @@
 package io.laketender.index.lance.internal.fold;
 
-import org.junit.jupiter.api.BeforeEach;
+import static io.laketender.core.report.IndexReport.Action.FOLDED;
+import static io.laketender.core.report.IndexReport.Action.RETRAINED;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.laketender.core.Maintenance;
+import io.laketender.core.option.Options;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
-import io.laketender.testsupport.lance.LanceJudge;
-import io.laketender.table.lance.LanceOptions;
-import java.util.List;
-import io.laketender.core.Maintenance;
 import io.laketender.core.report.OptimizationReport;
-import io.laketender.core.option.Options;
+import io.laketender.table.lance.LanceOptions;
+import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-import static io.laketender.core.report.IndexReport.Action.FOLDED;
-import static io.laketender.core.report.IndexReport.Action.SKIPPED;
-import static io.laketender.core.report.IndexReport.Action.RETRAINED;
-import static io.laketender.core.report.IndexReport.Action.UP_TO_DATE;
-import static org.assertj.core.api.Assumptions.assumeThat;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 /** Merging segments frees fragments for a compaction, within the same {@code optimize}. */
 class OptimizeRoundsTest {
   private static final List<Kind> KINDS = List.of(Kind.BTREE, Kind.ZONE_MAP);

@@ -1,36 +1,32 @@
 package io.laketender.index.lance.internal.fold;
 
-import io.laketender.core.option.CommonOptions;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import io.laketender.table.lance.IndexBuilderKind;
-import io.laketender.core.report.IndexHealth;
-import io.laketender.core.report.IndexReport;
-import io.laketender.testsupport.lance.LanceFixtures;
-import io.laketender.table.lance.LanceOptions;
-import java.util.List;
-import io.laketender.core.storage.Location;
-import io.laketender.core.Maintenance;
-import java.util.Map;
-import io.laketender.core.option.Option;
-import io.laketender.core.option.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
-import io.laketender.index.lance.internal.NodeBuilder;
+import static io.laketender.core.report.IndexReport.Action.FOLDED;
+import static io.laketender.core.report.IndexReport.Action.RETRAINED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
-import static io.laketender.core.report.IndexReport.Action.FOLDED;
-import static io.laketender.core.report.IndexReport.Action.SKIPPED;
-import static io.laketender.core.report.IndexReport.Action.RETRAINED;
-import static io.laketender.core.report.IndexReport.Action.UP_TO_DATE;
-import static org.assertj.core.api.Assumptions.assumeThat;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.laketender.core.Maintenance;
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Option;
+import io.laketender.core.option.Options;
+import io.laketender.core.report.IndexHealth;
+import io.laketender.core.report.IndexReport;
+import io.laketender.core.storage.Location;
+import io.laketender.index.lance.internal.NodeBuilder;
+import io.laketender.table.lance.IndexBuilderKind;
+import io.laketender.table.lance.LanceOptions;
+import io.laketender.testsupport.lance.LanceFixtures;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Building with the user's own LanceDB, and what happens to an index without it. */
 class OwnBuilderTest {
   @TempDir Path folder;
@@ -51,10 +47,15 @@ class OwnBuilderTest {
         .containsOnly(tuple(FOLDED, 116L));
 
     new Answers(table).assertCurrentAndRightInLanceDb(kinds);
-    assertThat(new Answers(table).statistics(Kind.ZONE_MAP.column()).at("/indices/0/rows_per_zone").asInt())
+    assertThat(
+            new Answers(table)
+                .statistics(Kind.ZONE_MAP.column())
+                .at("/indices/0/rows_per_zone")
+                .asInt())
         .isEqualTo(16);
     // LanceDB has no call that trains IVF_SQ, so lance-core does.
-    assertThat(calls.index(Calls.RETRAIN.over(node).withText(LanceOptions.INDEX_NAMES, "by_ivf_sq")))
+    assertThat(
+            calls.index(Calls.RETRAIN.over(node).withText(LanceOptions.INDEX_NAMES, "by_ivf_sq")))
         .extracting(IndexReport.Index::name, IndexReport.Index::action)
         .containsExactly(tuple("by_ivf_sq", RETRAINED));
   }
@@ -122,8 +123,12 @@ class OwnBuilderTest {
     Path table = folder.resolve("t.lance");
     Map<String, String> config =
         Map.of(
-            "lance.compaction.index_builder", "node", "lance.compaction.index_interpreter", program);
-    Tables.behind(table, List.of(Kind.ZONE_MAP), false).change(dataset -> dataset.updateConfig(config));
+            "lance.compaction.index_builder",
+            "node",
+            "lance.compaction.index_interpreter",
+            program);
+    Tables.behind(table, List.of(Kind.ZONE_MAP), false)
+        .change(dataset -> dataset.updateConfig(config));
 
     assertThat(Calls.on(table).optimize(Options.none().with(CommonOptions.DRY_RUN, true)))
         .extracting(IndexReport.Index::action)
@@ -141,11 +146,17 @@ class OwnBuilderTest {
   })
   void anOptionThatWouldDoNothingIsRefused(String name, String value, String message) {
     Option<?> option =
-        LanceOptions.ALL.stream().filter(each -> each.name().equals(name)).findFirst().orElseThrow();
+        LanceOptions.ALL.stream()
+            .filter(each -> each.name().equals(name))
+            .findFirst()
+            .orElseThrow();
     Calls calls = Calls.on(LanceFixtures.copy("index_fm", folder));
 
     assertThatThrownBy(
-            () -> calls.call(opened -> opened.index(Options.none().withText(option, value))).requireSuccess())
+            () ->
+                calls
+                    .call(opened -> opened.index(Options.none().withText(option, value)))
+                    .requireSuccess())
         .hasMessageContaining(message);
   }
 

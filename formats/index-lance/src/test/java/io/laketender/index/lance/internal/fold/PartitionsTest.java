@@ -1,29 +1,25 @@
 package io.laketender.index.lance.internal.fold;
 
+import static io.laketender.core.report.IndexReport.Action.FOLDED;
+import static io.laketender.core.report.IndexReport.Action.RETRAINED;
+import static io.laketender.core.report.IndexReport.Action.UP_TO_DATE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import io.laketender.core.report.IndexReport;
+import io.laketender.table.lance.LanceOptions;
+import io.laketender.testsupport.lance.LanceDbJudge;
+import io.laketender.testsupport.lance.LanceJudge;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.lance.index.DistanceType;
 import org.lance.index.IndexOptions;
 import org.lance.index.IndexParams;
-import io.laketender.core.report.IndexReport;
 import org.lance.index.IndexType;
-import io.laketender.testsupport.lance.LanceDbJudge;
-import io.laketender.testsupport.lance.LanceJudge;
-import io.laketender.table.lance.LanceOptions;
-import java.util.List;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import org.lance.index.vector.VectorIndexParams;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.tuple;
-import static io.laketender.core.report.IndexReport.Action.FOLDED;
-import static io.laketender.core.report.IndexReport.Action.SKIPPED;
-import static io.laketender.core.report.IndexReport.Action.RETRAINED;
-import static io.laketender.core.report.IndexReport.Action.UP_TO_DATE;
-import static org.assertj.core.api.Assumptions.assumeThat;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import static java.nio.charset.StandardCharsets.UTF_8;
 class PartitionsTest {
   private static final List<Kind> FLAT = List.of(Kind.IVF_FLAT);
   private static final String COLUMN = Kind.IVF_FLAT.column();
@@ -34,9 +30,13 @@ class PartitionsTest {
   void aNumberThatLanceChoseGrowsWithTheTable() {
     Path table = folder.resolve("t.lance");
     IndexParams one =
-        IndexParams.builder().setVectorIndexParams(VectorIndexParams.ivfFlat(1, DistanceType.Cosine)).build();
+        IndexParams.builder()
+            .setVectorIndexParams(VectorIndexParams.ivfFlat(1, DistanceType.Cosine))
+            .build();
     IndexOptions index =
-        IndexOptions.builder(List.of(COLUMN), IndexType.IVF_FLAT, one).withIndexName(COLUMN).build();
+        IndexOptions.builder(List.of(COLUMN), IndexType.IVF_FLAT, one)
+            .withIndexName(COLUMN)
+            .build();
     LanceJudge.of(table)
         .create("2.1", Rows.of(FLAT, 0, 300))
         .change(dataset -> dataset.createIndex(index))
@@ -47,7 +47,9 @@ class PartitionsTest {
         .containsExactly(tuple(RETRAINED, "its partitions grow from 1 to 3"));
 
     assertThat(partitions(table)).isEqualTo(3);
-    assertThat(Calls.on(table).index()).extracting(IndexReport.Index::action).containsOnly(UP_TO_DATE);
+    assertThat(Calls.on(table).index())
+        .extracting(IndexReport.Index::action)
+        .containsOnly(UP_TO_DATE);
   }
 
   @Test
@@ -82,7 +84,9 @@ class PartitionsTest {
         .containsExactly(tuple(UP_TO_DATE, "it is trained once there are 256 rows"));
 
     lanceDb.run("for (let i = 0; i < 2; i++) await table.add(await table.toArrow())");
-    assertThat(Calls.on(table).index()).extracting(IndexReport.Index::action).containsOnly(RETRAINED);
+    assertThat(Calls.on(table).index())
+        .extracting(IndexReport.Index::action)
+        .containsOnly(RETRAINED);
 
     String stats =
         """

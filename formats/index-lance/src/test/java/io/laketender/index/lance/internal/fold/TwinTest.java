@@ -1,25 +1,24 @@
 package io.laketender.index.lance.internal.fold;
 
-import org.junit.jupiter.params.provider.CsvSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import io.laketender.testsupport.lance.Batches;
-import java.io.IOException;
-import io.laketender.core.report.IndexReport;
-import java.io.InputStream;
-import io.laketender.testsupport.lance.LanceDbJudge;
-import io.laketender.testsupport.lance.LanceJudge;
-import java.util.Map;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.laketender.core.option.Options;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.provider.ValueSource;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.Objects.requireNonNull;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import io.laketender.core.report.IndexReport;
 import io.laketender.index.lance.internal.NodeBuilder;
+import io.laketender.testsupport.lance.Batches;
+import io.laketender.testsupport.lance.LanceDbJudge;
+import io.laketender.testsupport.lance.LanceJudge;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** One copy of a table is maintained by LanceDB's {@code optimize()}, and the other by ours. */
 class TwinTest {
   private static final ObjectMapper JSON = new ObjectMapper();
@@ -45,7 +44,9 @@ class TwinTest {
     LanceDbJudge lanceDb = LanceDbJudge.of(anchor);
     String script = script();
     lanceDb.run(
-        script + "await create(%s, %s)".formatted(JSON.writeValueAsString(folder.toString()), stableRowIds));
+        script
+            + "await create(%s, %s)"
+                .formatted(JSON.writeValueAsString(folder.toString()), stableRowIds));
     Calls calls = Calls.on(folder.resolve("ours.lance"));
 
     for (int day = 1; day <= days; day++) {
