@@ -9,6 +9,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.table.ducklake.DuckLake;
 import io.laketender.table.ducklake.DuckLakeCall;
+import io.laketender.table.ducklake.DuckLakeOptions;
 import java.util.Locale;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,6 +24,9 @@ final class DuckLakeCommand extends TargetCommand {
   private DuckLakeCommand(Session session, DuckLakeCall call) {
     super(session, OptionFlags.of(call.options()));
     this.call = call;
+    if (call == DuckLakeCall.MERGE_ADJACENT_FILES) {
+      flags.describedAs(CommonOptions.OLDER_THAN, DuckLakeOptions.MERGE_OLDER_THAN.description());
+    }
     if (call == DuckLakeCall.CLEANUP_OLD_FILES || call == DuckLakeCall.DELETE_ORPHANED_FILES) {
       String since = call == DuckLakeCall.CLEANUP_OLD_FILES ? "scheduled" : "written";
       flags.describedAs(

@@ -21,6 +21,7 @@ import static io.laketender.table.ducklake.DuckLakeOptions.MAX_COMPACTED_FILES;
 import static io.laketender.table.ducklake.DuckLakeOptions.MAX_FILE_SIZE;
 import static io.laketender.table.ducklake.DuckLakeOptions.METADATA_SCHEMA;
 import static io.laketender.table.ducklake.DuckLakeOptions.MIN_FILE_SIZE;
+import static io.laketender.table.ducklake.DuckLakeOptions.NEWER_THAN;
 import static io.laketender.table.ducklake.DuckLakeOptions.PARTITION;
 import static io.laketender.table.ducklake.DuckLakeOptions.SCHEMA;
 import static io.laketender.table.ducklake.DuckLakeOptions.SNAPSHOT_TIME;
@@ -66,6 +67,8 @@ public enum DuckLakeCall {
                   MAX_COMPACTED_FILES,
                   MIN_FILE_SIZE,
                   MAX_FILE_SIZE,
+                  NEWER_THAN,
+                  OLDER_THAN,
                   TARGET_FILE_SIZE,
                   STRATEGY,
                   CHECK_ROWS);

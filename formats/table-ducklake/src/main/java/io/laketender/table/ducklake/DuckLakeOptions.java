@@ -58,7 +58,7 @@ public final class DuckLakeOptions {
       Option.of(
           "metadata_schema",
           ValueType.TEXT,
-          "The database schema that holds the catalog. Default: the connection's.",
+          "The database schema that holds the catalog. Default: public on PostgreSQL.",
           COMPACT,
           CLEANUP,
           VERIFY,
@@ -109,6 +109,21 @@ public final class DuckLakeOptions {
           "Merge only files below this size. Default: the target file size.",
           COMPACT);
 
+  public static final Option<Cutoff> NEWER_THAN =
+      Option.of(
+          "newer_than",
+          ValueType.CUTOFF,
+          "Merge only files that entered the lake within this age, or since this date.",
+          COMPACT);
+
+  /** {@link DuckLake#mergeAdjacentFiles} takes this as {@code older_than}, as DuckLake does. */
+  public static final Option<Cutoff> MERGE_OLDER_THAN =
+      Option.of(
+          "merge_older_than",
+          ValueType.CUTOFF,
+          "Merge only files that entered the lake before this age or date.",
+          COMPACT);
+
   public static final Option<Long> MAX_COMPACTED_FILES =
       Option.of(
           "max_compacted_files",
@@ -126,10 +141,17 @@ public final class DuckLakeOptions {
 
   public static final Option<String> COMMIT_MESSAGE =
       Option.of(
-          "commit_message", ValueType.TEXT, "The message of each new snapshot.", COMPACT, REPAIR);
+          "commit_message",
+          ValueType.TEXT,
+          "The message of each new snapshot. Default: what was done.",
+          COMPACT, REPAIR);
 
   public static final Option<String> AUTHOR =
-      Option.of("author", ValueType.TEXT, "The author of each new snapshot.", COMPACT, REPAIR);
+      Option.of(
+          "author",
+          ValueType.TEXT,
+          "The author of each new snapshot. Default: Laketender.",
+          COMPACT, REPAIR);
 
   public static final Option<Cleanup> CLEANUP_ONLY =
       Option.of(
@@ -219,6 +241,8 @@ public final class DuckLakeOptions {
           TARGET_FILE_SIZE,
           MIN_FILE_SIZE,
           MAX_FILE_SIZE,
+          NEWER_THAN,
+          MERGE_OLDER_THAN,
           MAX_COMPACTED_FILES,
           DELETE_THRESHOLD,
           COMMIT_MESSAGE,

@@ -80,7 +80,12 @@ class StoredPlanTest {
           edited(
               result.payload(),
               json ->
-                  Stream.of("live_rows", "row_group_count", "snapshots")
+                  Stream.of(
+                          "live_rows",
+                          "row_group_count",
+                          "snapshots",
+                          "min_is_exact",
+                          "max_is_exact")
                       .forEach(
                           added ->
                               json.findParents(added)

@@ -41,7 +41,11 @@ final class LakeCalls implements DuckLake {
   @Override
   public DuckLakeResult<CompactedFiles> mergeAdjacentFiles(Options options) {
     return Results.compacted(
-        compact(Compaction.MERGE, checked(DuckLakeCall.MERGE_ADJACENT_FILES, options)));
+        compact(
+            Compaction.MERGE,
+            olderThanAs(
+                DuckLakeOptions.MERGE_OLDER_THAN,
+                checked(DuckLakeCall.MERGE_ADJACENT_FILES, options))));
   }
 
   @Override
@@ -95,14 +99,21 @@ final class LakeCalls implements DuckLake {
   @Override
   public DuckLakeResult<DeletedFile> cleanupOldFiles(Options options) {
     return Results.deleted(
-        cleanup(Cleanup.OLD_FILES, ageingFiles(checked(DuckLakeCall.CLEANUP_OLD_FILES, options))));
+        cleanup(
+            Cleanup.OLD_FILES,
+            olderThanAs(
+                DuckLakeOptions.DELETE_OLDER_THAN,
+                checked(DuckLakeCall.CLEANUP_OLD_FILES, options))));
   }
 
   @Override
   public DuckLakeResult<DeletedFile> deleteOrphanedFiles(Options options) {
     return Results.deleted(
         cleanup(
-            Cleanup.ORPHANS, ageingFiles(checked(DuckLakeCall.DELETE_ORPHANED_FILES, options))));
+            Cleanup.ORPHANS,
+            olderThanAs(
+                DuckLakeOptions.DELETE_OLDER_THAN,
+                checked(DuckLakeCall.DELETE_ORPHANED_FILES, options))));
   }
 
   @Override
@@ -131,13 +142,10 @@ final class LakeCalls implements DuckLake {
     return lake.read(options, session -> Results.describeSnapshots(session.sql()));
   }
 
-  /** In the calls that delete files, {@code older_than} is the age of files. */
-  private static Options ageingFiles(Options options) {
+  /** In the calls that merge or delete files, {@code older_than} is the age of files. */
+  private static Options olderThanAs(Option<Cutoff> meant, Options options) {
     Options others = options.without(CommonOptions.OLDER_THAN);
-    return options
-        .get(CommonOptions.OLDER_THAN)
-        .map(age -> others.with(DuckLakeOptions.DELETE_OLDER_THAN, age))
-        .orElse(others);
+    return options.get(CommonOptions.OLDER_THAN).map(age -> others.with(meant, age)).orElse(others);
   }
 
   private static Options checked(DuckLakeCall call, Options options) {

@@ -11,8 +11,10 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.ConfigReport;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.Lake;
+import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.RetiredTable;
 import io.laketender.table.ducklake.internal.catalog.Scope;
+import io.laketender.table.ducklake.internal.catalog.SkippedStatistics;
 import io.laketender.table.ducklake.internal.catalog.StoredOptions;
 import io.laketender.table.ducklake.internal.catalog.TableChoice;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
@@ -83,10 +85,16 @@ record LakeConfig(Lake lake, Options options) {
                   sql.insert(
                       "{metadata} (key, value, scope, scope_id)",
                       key,
-                      value,
+                      stored(sql, key, value),
                       scope.kind(),
                       scope.id()));
         });
+  }
+
+  private String stored(Sql sql, String key, String value) {
+    return key.equals(StoredOptions.SKIP_STATS_COLUMNS.name())
+        ? SkippedStatistics.idsOf(sql, TableChoice.named(LakeTable.current(sql), options), value)
+        : value;
   }
 
   /** From narrow to wide. */

@@ -83,6 +83,8 @@ final class DataFileWriter implements AutoCloseable {
         summary.nulls(),
         summary.lowerBound().map(bound -> BoundText.of(leaf, bound)).orElse(null),
         summary.upperBound().map(bound -> BoundText.of(leaf, bound)).orElse(null),
+        summary.isLowerBoundExact(),
+        summary.isUpperBoundExact(),
         isFloat ? summary.containsNan() : null,
         null,
         List.of());

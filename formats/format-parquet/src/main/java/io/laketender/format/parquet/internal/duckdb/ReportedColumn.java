@@ -39,6 +39,8 @@ record ReportedColumn(Map<?, ?> entries) {
         nulls,
         text("min"),
         text("max"),
+        Boolean.parseBoolean(text("min_is_exact")),
+        Boolean.parseBoolean(text("max_is_exact")),
         nan == null ? null : Boolean.valueOf(nan),
         extra,
         List.of());

@@ -49,6 +49,8 @@ final class VariantSummary {
         nulls,
         null,
         null,
+        false,
+        false,
         null,
         fields.isEmpty() ? null : json(fields),
         fields);

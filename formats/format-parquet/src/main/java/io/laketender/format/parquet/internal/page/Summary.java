@@ -16,6 +16,11 @@ public final class Summary {
   private byte @Nullable [] min;
   private byte @Nullable [] max;
 
+  /** Whether the bound came from a footer that may have shortened it. */
+  private boolean minIsLoose;
+
+  private boolean maxIsLoose;
+
   /** Slices of a chunk share its dictionary, which needs only one look. */
   private @Nullable Values lastSeen;
 
@@ -41,6 +46,8 @@ public final class Summary {
       }
       summary.min = statistics.getMin_value();
       summary.max = statistics.getMax_value();
+      summary.minIsLoose = summary.isVariable() && !statistics.isIs_min_value_exact();
+      summary.maxIsLoose = summary.isVariable() && !statistics.isIs_max_value_exact();
     }
     return Optional.of(summary);
   }
@@ -68,6 +75,14 @@ public final class Summary {
         .flatMap(bound -> isVariable() ? ShortBounds.above(bound, isText()) : Optional.of(bound));
   }
 
+  public boolean isLowerBoundExact() {
+    return !minIsLoose && lowerBound().filter(bound -> Arrays.equals(bound, min)).isPresent();
+  }
+
+  public boolean isUpperBoundExact() {
+    return !maxIsLoose && upperBound().filter(bound -> Arrays.equals(bound, max)).isPresent();
+  }
+
   public void add(Page page) {
     count(page.entries, page.valueCount());
     if (page.values != lastSeen) {
@@ -83,6 +98,8 @@ public final class Summary {
     if (other.min != null && other.max != null) {
       include(other.min, 0, other.min.length);
       include(other.max, 0, other.max.length);
+      minIsLoose |= other.minIsLoose && Arrays.equals(min, other.min);
+      maxIsLoose |= other.maxIsLoose && Arrays.equals(max, other.max);
     }
   }
 
@@ -92,12 +109,8 @@ public final class Summary {
     if (!containsNan && upperBound().isPresent()) {
       byte[] lower = lowerBound().orElseThrow();
       byte[] upper = upperBound().orElseThrow();
-      statistics
-          .setMin_value(withZeroSign(lower, 0x80))
-          .setIs_min_value_exact(Arrays.equals(lower, min));
-      statistics
-          .setMax_value(withZeroSign(upper, 0))
-          .setIs_max_value_exact(Arrays.equals(upper, max));
+      statistics.setMin_value(withZeroSign(lower, 0x80)).setIs_min_value_exact(isLowerBoundExact());
+      statistics.setMax_value(withZeroSign(upper, 0)).setIs_max_value_exact(isUpperBoundExact());
     }
     return statistics;
   }
@@ -182,9 +195,11 @@ public final class Summary {
   private void include(byte[] bytes, int from, int to) {
     if (min == null || order.compare(bytes, from, to, min) < 0) {
       min = Arrays.copyOfRange(bytes, from, to);
+      minIsLoose = false;
     }
     if (max == null || order.compare(bytes, from, to, max) > 0) {
       max = Arrays.copyOfRange(bytes, from, to);
+      maxIsLoose = false;
     }
   }
 

@@ -1,6 +1,7 @@
 package io.laketender.table.ducklake.internal.catalog;
 
 import io.laketender.table.ducklake.internal.jdbc.Sql;
+import java.time.Instant;
 
 /** One transaction, with what every use of a lake must know first. */
-public record Session(Sql sql, Settings settings, DataPath dataPath) {}
+public record Session(Sql sql, Settings settings, DataPath dataPath, Instant began) {}

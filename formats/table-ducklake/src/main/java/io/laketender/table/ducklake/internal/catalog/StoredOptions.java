@@ -45,6 +45,10 @@ public final class StoredOptions {
   public static final Option<Long> PARQUET_ROW_GROUP_SIZE_BYTES =
       stored("parquet_row_group_size_bytes", DuckLakeOptions.TARGET_FILE_SIZE.type());
 
+  /** Set by names of columns; see {@link SkippedStatistics}. */
+  public static final Option<String> SKIP_STATS_COLUMNS =
+      stored("skip_stats_columns", ValueType.TEXT);
+
   /** All that may be set, including those that only DuckDB's own writes read. */
   public static final List<Option<?>> ALL =
       List.of(
@@ -61,6 +65,7 @@ public final class StoredOptions {
           PARQUET_ROW_GROUP_SIZE_BYTES,
           stored("data_inlining_row_limit", ValueType.count(0, Long.MAX_VALUE)),
           HIVE_FILE_PATTERN,
+          SKIP_STATS_COLUMNS,
           stored("per_thread_output", ValueType.BOOLEAN),
           stored("sort_on_insert", ValueType.BOOLEAN),
           stored("write_deletion_vectors", ValueType.BOOLEAN));

@@ -4,20 +4,20 @@ import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.crypto.FileKey;
 import io.laketender.format.parquet.internal.crypto.FileKeys;
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
-import io.laketender.format.parquet.internal.model.VariantStatistics;
 import io.laketender.format.parquet.internal.model.WrittenDeletes;
 import io.laketender.format.parquet.internal.model.WrittenFile;
+import io.laketender.table.ducklake.internal.catalog.CatalogVersion;
 import io.laketender.table.ducklake.internal.catalog.FileRemoval;
 import io.laketender.table.ducklake.internal.catalog.InlinedDeletes;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.Lifetime;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.catalog.Partition;
+import io.laketender.table.ducklake.internal.catalog.Session;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,24 +25,27 @@ import org.jspecify.annotations.Nullable;
 final class FileChanges {
   private final LakeTable table;
   private final Location folder;
+  private final FileStatistics statistics;
+  private final boolean countsRowGroups;
   private long nextFileId;
   private FileKeys keys = FileKeys.NONE;
   private boolean dropsDeletedRows;
 
   private final List<List<?>> dataFiles = new ArrayList<>();
   private final List<List<?>> deleteFiles = new ArrayList<>();
-  private final List<List<?>> columnStatistics = new ArrayList<>();
-  private final List<List<?>> variantStatistics = new ArrayList<>();
+
   private final List<List<?>> partitionValues = new ArrayList<>();
   private final List<Long> removedDataFiles = new ArrayList<>();
   private final List<Long> removedDeleteFiles = new ArrayList<>();
-  private final List<ColumnStatistics> writtenColumns = new ArrayList<>();
+
   private final List<Long> endedDataFiles = new ArrayList<>();
   private final List<Long> flushedDataFiles = new ArrayList<>();
 
-  FileChanges(LakeTable table, Location folder, long nextFileId) {
+  FileChanges(Session session, LakeTable table, long nextFileId) {
     this.table = table;
-    this.folder = folder;
+    folder = session.dataPath().resolve(table.folder());
+    statistics = new FileStatistics(session, table);
+    countsRowGroups = session.settings().version().isAtLeast(CatalogVersion.V1_1);
     this.nextFileId = nextFileId;
   }
 
@@ -51,7 +54,7 @@ final class FileChanges {
   }
 
   List<ColumnStatistics> writtenColumns() {
-    return writtenColumns;
+    return statistics.written();
   }
 
   /** Whether the table's files will hold fewer deleted rows. */
@@ -69,7 +72,8 @@ final class FileChanges {
       WrittenFile file, Partition partition, Lifetime lifetime, @Nullable Long lastSnapshot) {
     long id = nextFileId++;
     dataFiles.add(
-        row(
+        fileRow(
+            file.rowGroupCount(),
             id,
             file.location().relativeTo(folder),
             true,
@@ -86,22 +90,14 @@ final class FileChanges {
     for (int index = 0; index < partition.values().size(); index++) {
       partitionValues.add(row(id, (long) index, partition.values().get(index)));
     }
-    writtenColumns.addAll(file.statistics());
-    for (ColumnStatistics column : file.statistics()) {
-      columnStatistics.add(statistics(row(id, column.columnId()), column));
-      for (VariantStatistics field : column.variantFields()) {
-        variantStatistics.add(
-            statistics(
-                row(id, column.columnId(), field.path(), field.shreddedType()),
-                field.statistics()));
-      }
-    }
+    file.statistics().forEach(column -> statistics.add(id, column));
     return id;
   }
 
   void addDeleteFile(long dataFileId, WrittenDeletes file, @Nullable Long endSnapshot) {
     deleteFiles.add(
-        row(
+        fileRow(
+            file.rowGroupCount(),
             nextFileId++,
             dataFileId,
             file.location().relativeTo(folder),
@@ -150,28 +146,23 @@ final class FileChanges {
           endedDataFiles,
           snapshot);
     }
-    String counts =
-        "column_size_bytes, value_count, null_count, min_value, max_value, contains_nan,"
-            + " extra_stats)";
+    String lastColumns = countsRowGroups ? ", row_group_count)" : ")";
     sql.insertAll(
         "{data_file} (table_id, data_file_id, path, path_is_relative, file_format, encryption_key,"
             + " begin_snapshot, end_snapshot, partial_max, record_count, file_size_bytes,"
-            + " footer_size, row_id_start, partition_id)",
+            + " footer_size, row_id_start, partition_id"
+            + lastColumns,
         dataFiles);
     sql.insertAll(
         "{delete_file} (table_id, delete_file_id, data_file_id, path, path_is_relative, format,"
             + " encryption_key, begin_snapshot, end_snapshot, partial_max, delete_count,"
-            + " file_size_bytes, footer_size)",
+            + " file_size_bytes, footer_size"
+            + lastColumns,
         deleteFiles);
     sql.insertAll(
         "{file_partition_value} (table_id, data_file_id, partition_key_index, partition_value)",
         partitionValues);
-    sql.insertAll(
-        "{file_column_stats} (table_id, data_file_id, column_id, " + counts, columnStatistics);
-    sql.insertAll(
-        "{file_variant_stats} (table_id, data_file_id, column_id, variant_path, shredded_type, "
-            + counts,
-        variantStatistics);
+    statistics.write();
   }
 
   private @Nullable String keyOf(Location file) {
@@ -186,16 +177,11 @@ final class FileChanges {
     return row;
   }
 
-  private static List<?> statistics(List<@Nullable Object> row, ColumnStatistics of) {
-    Collections.addAll(
-        row,
-        of.sizeBytes(),
-        of.valueCount(),
-        of.nullCount(),
-        of.min(),
-        of.max(),
-        of.containsNan(),
-        of.extraStats());
+  private List<?> fileRow(@Nullable Long rowGroupCount, @Nullable Object... values) {
+    List<@Nullable Object> row = row(values);
+    if (countsRowGroups) {
+      row.add(rowGroupCount);
+    }
     return row;
   }
 }

@@ -38,8 +38,7 @@ final class NewSnapshot {
     this.table = table;
     this.previous = previous;
     untouched = LiveFile.of(sql, table.id(), previous.id());
-    files =
-        new FileChanges(table, session.dataPath().resolve(table.folder()), previous.nextFileId());
+    files = new FileChanges(session, table, previous.nextFileId());
   }
 
   long id() {
@@ -98,7 +97,7 @@ final class NewSnapshot {
             .get(DuckLakeOptions.COMMIT_MESSAGE)
             .orElse(table.name() + ": " + String.join("; ", summaries)));
     files.write(sql, id(), now);
-    TableStatistics statistics = new TableStatistics(sql, table.id());
+    TableStatistics statistics = new TableStatistics(sql, table.id(), session.settings().version());
     statistics.updateSize();
     statistics.admit(files.writtenColumns());
     if (files.dropsDeletedRows()) {

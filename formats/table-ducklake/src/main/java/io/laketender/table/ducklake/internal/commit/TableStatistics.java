@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
+import io.laketender.table.ducklake.internal.catalog.CatalogVersion;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
@@ -11,22 +12,18 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A table's own statistics. Its column bounds are never narrowed: DuckDB applies them to every
  * snapshot, so narrower ones would make filters drop rows from the old ones.
  */
-record TableStatistics(Sql sql, long tableId) {
-  private record Range(long columnId, String type, String min, String max) {
-    Range including(ColumnStatistics file) {
-      return new Range(
-          columnId,
-          type,
-          file.min() != null && Bounds.isBelow(type, file.min(), min) ? file.min() : min,
-          file.max() != null && Bounds.isBelow(type, max, file.max()) ? file.max() : max);
-    }
-  }
+record TableStatistics(Sql sql, long tableId, CatalogVersion version) {
+  private record Range(long columnId, String type, String min, String max) {}
+
+  private record Bound(String text, boolean isExact) {}
 
   /**
    * Widens the statistics to cover new files. DuckDB leaves some too narrow, as for nested fields.
@@ -39,19 +36,19 @@ record TableStatistics(Sql sql, long tableId) {
     Map<Long, List<ColumnStatistics>> byColumn =
         written.stream().collect(groupingBy(ColumnStatistics::columnId));
     for (Range range : ranges()) {
-      Range wider = range;
-      for (ColumnStatistics file : byColumn.getOrDefault(range.columnId(), List.of())) {
-        wider = wider.including(file);
-      }
-      if (!wider.equals(range)) {
-        sql.execute(
-            "UPDATE {table_column_stats} SET min_value = ?, max_value = ? WHERE table_id = ? AND"
-                + " column_id = ?",
-            wider.min(),
-            wider.max(),
-            tableId,
-            range.columnId());
-      }
+      List<ColumnStatistics> files = byColumn.getOrDefault(range.columnId(), List.of());
+      widen(
+          range,
+          "min",
+          range.min(),
+          (one, other) -> Bounds.isBelow(range.type(), one, other),
+          files.stream().flatMap(file -> bound(file.min(), file.minIsExact())));
+      widen(
+          range,
+          "max",
+          range.max(),
+          (one, other) -> Bounds.isBelow(range.type(), other, one),
+          files.stream().flatMap(file -> bound(file.max(), file.maxIsExact())));
     }
   }
 
@@ -100,6 +97,32 @@ record TableStatistics(Sql sql, long tableId) {
                 row.text("min_value"),
                 row.text("max_value")),
         tableId);
+  }
+
+  private static Stream<Bound> bound(@Nullable String text, boolean isExact) {
+    return text == null ? Stream.empty() : Stream.of(new Bound(text, isExact));
+  }
+
+  /** The mark moves with the bound, or DuckDB would give a shortened one as an answer. */
+  private void widen(
+      Range range,
+      String side,
+      String stored,
+      BiPredicate<String, String> isBeyond,
+      Stream<Bound> ofFiles) {
+    String update =
+        "UPDATE {table_column_stats} SET %s_%s = ? WHERE table_id = ? AND column_id = ?";
+    ofFiles
+        .filter(bound -> isBeyond.test(bound.text(), stored))
+        .reduce((widest, next) -> isBeyond.test(next.text(), widest.text()) ? next : widest)
+        .ifPresent(
+            bound -> {
+              sql.execute(update.formatted(side, "value"), bound.text(), tableId, range.columnId());
+              if (version.isAtLeast(CatalogVersion.V1_1)) {
+                sql.execute(
+                    update.formatted(side, "is_exact"), bound.isExact(), tableId, range.columnId());
+              }
+            });
   }
 
   private void raise(String flag, Stream<ColumnStatistics> columns) {

@@ -57,6 +57,9 @@ final class FileRules {
     if (canMerge(file)) {
       return wasCutAtTargetSize(file) ? Optional.of("already about full") : Optional.empty();
     }
+    if (!state.mergeWindow().includes(file.row())) {
+      return Optional.of("it entered the lake outside the period to merge");
+    }
     if (!file.hasDeletes()) {
       return Optional.of("no row is deleted");
     }
@@ -99,7 +102,9 @@ final class FileRules {
   }
 
   private boolean canMerge(LiveFile file) {
-    return merges && (!file.hasDeletes() || (rewrites && !file.hasEndedDeleteFiles()));
+    return merges
+        && state.mergeWindow().includes(file.row())
+        && (!file.hasDeletes() || (rewrites && !file.hasEndedDeleteFiles()));
   }
 
   /** A rewrite ends its files below the target size, where a merge would double them again. */

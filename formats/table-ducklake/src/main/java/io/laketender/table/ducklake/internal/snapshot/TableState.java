@@ -39,6 +39,7 @@ record TableState(
     DataPath dataPath,
     TableDefinition definition,
     SortOrder sortOrder,
+    MergeWindow mergeWindow,
     Map<Long, LiveFile> files) {
 
   static TableState read(Session session, String name, Options options) {
@@ -78,12 +79,22 @@ record TableState(
             ? SortOrder.none()
             : new SortOrder(
                 keys, definition.columnsAt(snapshot), Macros.calledBy(keys, sql, table.schemaId())),
+        MergeWindow.of(sql, options, session.began()),
         LiveFile.of(sql, table.id(), snapshot));
   }
 
   TableState withFiles(Map<Long, LiveFile> others) {
     return new TableState(
-        table, latest, oldestSnapshot, options, settings, dataPath, definition, sortOrder, others);
+        table,
+        latest,
+        oldestSnapshot,
+        options,
+        settings,
+        dataPath,
+        definition,
+        sortOrder,
+        mergeWindow,
+        others);
   }
 
   long snapshot() {
