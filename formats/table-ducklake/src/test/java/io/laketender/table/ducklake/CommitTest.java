@@ -1,5 +1,6 @@
 package io.laketender.table.ducklake;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.laketender.table.ducklake.Tender.onlyMessage;
 import static io.laketender.table.ducklake.Tender.options;
 import static io.laketender.table.ducklake.Tender.rows;
@@ -123,7 +124,7 @@ class CommitTest {
   }
 
   @Test
-  void aResultOfACopyOfTheLakeIsRefused() {
+  void aTaskOrResultOfACopyOfTheLakeIsRefused() {
     LakeCase lakeCase = LakeCase.named("merge_small_appends");
     try (TestLake original = lakeCase.load(CatalogKind.SQLITE, directory.resolve("original"));
         TestLake copy = lakeCase.load(CatalogKind.SQLITE, directory.resolve("copy"));
@@ -134,6 +135,11 @@ class CommitTest {
       assertThat(onlyMessage(ofCopy.maintenance().commit(results, Options.none()).failures()))
           .contains("another lake or data path");
 
+      List<String> files = original.files();
+      assertThatThrownBy(() -> ofCopy.maintenance().execute(results.get(0).task(), Options.none()))
+          .hasMessageContaining("another lake or data path");
+
+      assertThat(original.files()).isEqualTo(files);
       assertThat(LakeReader.history(copy)).isEqualTo(lakeCase.before());
       succeeded(ofOriginal.maintenance().commit(results, Options.none()).failures());
     }
