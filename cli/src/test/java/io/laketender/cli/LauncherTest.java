@@ -20,6 +20,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** What {@code bin/laketender} does for a container: its heap, and its temporary files. */
 class LauncherTest {
@@ -61,7 +63,7 @@ class LauncherTest {
 
   @Test
   void theNextRunRemovesWhatAKilledOneLeftAndNothingOfALiveOne() throws Exception {
-    String lake = lake();
+    String lake = lake(CatalogKind.DUCKDB);
     String unusable = "-Djava.io.tmpdir=" + Files.createFile(folder.resolve("no-folder"));
     Path bystander = Files.createDirectory(temporary.resolve("laketender-notes"));
 
@@ -84,18 +86,19 @@ class LauncherTest {
     }
   }
 
-  @Test
-  void anUnusableTemporaryFolderIsOneLineWithTheRemedy() throws Exception {
+  @ParameterizedTest
+  @EnumSource(names = {"DUCKDB", "SQLITE"})
+  void anUnusableTemporaryFolderIsOneLineWithTheRemedy(CatalogKind catalog) throws Exception {
     Path unusable = Files.createFile(folder.resolve("no-folder"));
 
-    assertThat(launch("-Djava.io.tmpdir=" + unusable, "inspect", lake()).exitsWith(1))
+    assertThat(launch("-Djava.io.tmpdir=" + unusable, "inspect", lake(catalog)).exitsWith(1))
         .containsOnlyOnce("error: ")
         .contains(unusable + " cannot be written to", "--temp-dir")
         .doesNotContain("\tat ");
   }
 
-  private String lake() {
-    return LakeCase.named("checkpoint_defaults").load(CatalogKind.DUCKDB, folder).target();
+  private String lake(CatalogKind catalog) {
+    return LakeCase.named("checkpoint_defaults").load(catalog, folder).target();
   }
 
   private List<String> unpackedLibraries() {

@@ -106,6 +106,11 @@ abstract class InterceptingStore implements ObjectStore {
   }
 
   @Override
+  public boolean keepsDeleted(Location location) {
+    return delegate.keepsDeleted(location);
+  }
+
+  @Override
   public void removeIfEmpty(Location folder) {
     delegate.removeIfEmpty(folder);
   }

@@ -84,6 +84,11 @@ public abstract class ForwardingStore implements ObjectStore {
   }
 
   @Override
+  public boolean keepsDeleted(Location location) {
+    return delegate.keepsDeleted(location);
+  }
+
+  @Override
   public void removeIfEmpty(Location folder) {
     delegate.removeIfEmpty(folder);
   }

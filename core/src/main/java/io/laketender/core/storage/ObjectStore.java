@@ -116,6 +116,14 @@ public interface ObjectStore extends AutoCloseable {
   Map<Location, StorageException> delete(List<Location> locations);
 
   /**
+   * Whether the deletes so far have shown that the storage at {@code location} only hides what is
+   * deleted, as a versioned bucket does. It makes no request. Default: false.
+   */
+  default boolean keepsDeleted(Location location) {
+    return false;
+  }
+
+  /**
    * Removes a folder that holds nothing, in a store whose folders outlive their files. It never
    * removes an object and never fails. Default: does nothing.
    */

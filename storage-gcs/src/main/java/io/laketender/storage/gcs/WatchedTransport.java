@@ -52,7 +52,7 @@ final class WatchedTransport extends HttpRequestExecutor {
             // An object that is stored compressed has to arrive as it is stored.
             .disableContentCompression()
             .setRequestExecutor(new WatchedTransport(settings.timeout()));
-    settings.proxy(endpoint).ifPresent(proxy -> route(client, proxy));
+    settings.proxy(endpoint).ifPresent(proxy -> route(client, proxy, endpoint.getScheme()));
     return new ApacheHttpTransport(client.build());
   }
 
@@ -60,7 +60,8 @@ final class WatchedTransport extends HttpRequestExecutor {
   public HttpResponse execute(
       HttpRequest request, HttpClientConnection connection, HttpContext context)
       throws IOException, HttpException {
-    RequestWatch watch = new RequestWatch(timeout, () -> abort(connection));
+    RequestWatch watch = new RequestWatch(timeout);
+    watch.start(() -> abort(connection));
     try {
       watchBody(request, watch);
       return watchBody(super.execute(request, connection, context), watch);
@@ -108,7 +109,8 @@ final class WatchedTransport extends HttpRequestExecutor {
     }
   }
 
-  private static void route(HttpClientBuilder client, HttpProxy proxy) {
+  /** Only the endpoint's scheme, since credentials may come from this host's metadata over HTTP. */
+  private static void route(HttpClientBuilder client, HttpProxy proxy, String scheme) {
     HttpHost via = new HttpHost(proxy.host(), proxy.port(), proxy.scheme());
     BasicCredentialsProvider login = new BasicCredentialsProvider();
     proxy
@@ -124,7 +126,9 @@ final class WatchedTransport extends HttpRequestExecutor {
               @Override
               protected @Nullable HttpHost determineProxy(
                   HttpHost target, HttpRequest request, HttpContext context) {
-                return proxy.serves(target.getHostName()) ? via : null;
+                boolean served =
+                    target.getSchemeName().equals(scheme) && proxy.serves(target.getHostName());
+                return served ? via : null;
               }
             });
   }

@@ -7,17 +7,33 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.model.DeleteObjectsResponse;
 import software.amazon.awssdk.services.s3.model.DeletedObject;
 import software.amazon.awssdk.services.s3.model.S3Error;
 
 /** Deletes objects, and counts one as gone only if the server says so of that very key. */
-record S3Deletes(S3Requests requests, boolean inBulk) {
+final class S3Deletes {
   private static final String NO_SUCH_KEY = "NoSuchKey";
 
   /** What a server or a gateway answers to a request that it does not route. */
   private static final Set<Integer> UNROUTED = Set.of(404, 405, 501);
+
+  private final S3Requests requests;
+  private final boolean inBulk;
+  private final Set<String> versionedBuckets = ConcurrentHashMap.newKeySet();
+
+  S3Deletes(S3Requests requests, boolean inBulk) {
+    this.requests = requests;
+    this.inBulk = inBulk;
+  }
+
+  /** Known from the delete markers in replies, since asking would take another permission. */
+  boolean isVersioned(String bucket) {
+    return versionedBuckets.contains(bucket);
+  }
 
   int batchSize() {
     return inBulk ? 1000 : 1;
@@ -53,7 +69,7 @@ record S3Deletes(S3Requests requests, boolean inBulk) {
 
   private void deleteAlone(Location object, Map<Location, StorageException> failures) {
     try {
-      requests.delete(object);
+      noteMarker(object, requests.delete(object).deleteMarker());
     } catch (StorageException e) {
       if (!S3Failures.code(e).equals(NO_SUCH_KEY)) {
         failures.put(object, S3Failures.unlessRouted(object, e, "a delete; check aws_endpoint"));
@@ -70,6 +86,7 @@ record S3Deletes(S3Requests requests, boolean inBulk) {
       objects.forEach(object -> failures.put(object, failure.at(object)));
       return;
     }
+    reply.deleted().forEach(gone -> noteMarker(objects.get(0), gone.deleteMarker()));
     Set<String> deleted =
         reply.deleted().stream().map(DeletedObject::key).collect(Collectors.toSet());
     Map<String, S3Error> refusals = new HashMap<>();
@@ -83,6 +100,12 @@ record S3Deletes(S3Requests requests, boolean inBulk) {
             object,
             S3Failures.refusal(object, 0, String.valueOf(refusal.code()), refusal.message(), null));
       }
+    }
+  }
+
+  private void noteMarker(Location object, @Nullable Boolean leftAMarker) {
+    if (Boolean.TRUE.equals(leftAMarker)) {
+      versionedBuckets.add(object.authority());
     }
   }
 

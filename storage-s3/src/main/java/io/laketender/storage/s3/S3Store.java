@@ -168,6 +168,11 @@ public final class S3Store implements ObjectStore {
   }
 
   @Override
+  public boolean keepsDeleted(Location location) {
+    return deletes.isVersioned(location.authority());
+  }
+
+  @Override
   public Location canonical(Location location) {
     return new Location(canonicalScheme(location), location.authority(), location.path());
   }

@@ -51,16 +51,13 @@ final class WatchedHttpClient implements SdkHttpClient {
 
   @Override
   public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
-
+    RequestWatch watch = new RequestWatch(timeout);
+    ExecutableHttpRequest prepared = client.prepareRequest(watched(request, watch));
     return new ExecutableHttpRequest() {
-      private volatile Runnable abort = () -> {};
-
       @Override
       public HttpExecuteResponse call() throws IOException {
-        RequestWatch watch = new RequestWatch(timeout, this::abort);
+        watch.start(prepared::abort);
         try {
-          ExecutableHttpRequest prepared = client.prepareRequest(watched(request, watch));
-          abort = prepared::abort;
           return watched(prepared.call(), watch);
         } catch (IOException e) {
           throw watch.failed(e);
@@ -72,7 +69,7 @@ final class WatchedHttpClient implements SdkHttpClient {
 
       @Override
       public void abort() {
-        abort.run();
+        prepared.abort();
       }
     };
   }

@@ -2,6 +2,7 @@ package io.laketender.cli.internal.command;
 
 import com.google.common.base.Throwables;
 import io.laketender.core.LaketenderException;
+import io.laketender.core.report.Failure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +34,10 @@ final class NativeLibraries {
                         .formatted(folder, obstacle),
                     failure))
         .orElse(failure);
+  }
+
+  static Failure explained(Failure failure) {
+    return new Failure(failure.table(), (LaketenderException) explained(failure.cause()));
   }
 
   private static Optional<String> obstacle(Path folder) {

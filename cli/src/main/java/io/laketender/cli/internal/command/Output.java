@@ -93,7 +93,8 @@ final class Output {
 
   private void print(View view, Function<ObjectNode, String> layout) {
     progress.close();
-    List<Failure> failures = withoutRepeats(view.failures());
+    List<Failure> failures =
+        withoutRepeats(view.failures().stream().map(NativeLibraries::explained).toList());
     if (json) {
       console.out().println(layout.apply(document(view, failures)));
     } else if (!quiet) {

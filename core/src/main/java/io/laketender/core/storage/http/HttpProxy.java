@@ -34,6 +34,10 @@ public final class HttpProxy {
     if (own.isPresent()) {
       return Optional.of(new HttpProxy(parse(URL.toString(), own.get()), excludes.orElse("")));
     }
+    if (System.getProperty(scheme + ".proxyHost") != null) {
+      // The clients read Java's own setting by themselves.
+      return Optional.empty();
+    }
     String bypassed = excludes.orElse("") + "," + variable(options, "no_proxy").orElse("");
     return Stream.of(scheme + "_proxy", "all_proxy")
         .flatMap(name -> variable(options, name).map(text -> parse(name, text)).stream())

@@ -7,6 +7,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -19,20 +20,22 @@ public final class RequestWatch implements AutoCloseable {
   private static final long CHECK_MILLIS = 100;
   private static final ScheduledThreadPoolExecutor TIMER = timer();
 
-  private final Thread caller = Thread.currentThread();
   private final Duration timeout;
-  private final Runnable abort;
-  private final Future<?> checks;
-  private volatile long movedAt = System.nanoTime();
+  private volatile Future<?> checks = new CompletableFuture<>();
+  private volatile long movedAt;
   private volatile boolean timedOut;
 
-  /** Watches a request of the current thread. {@code abort} must not block. */
-  public RequestWatch(Duration timeout, Runnable abort) {
+  public RequestWatch(Duration timeout) {
     this.timeout = timeout;
-    this.abort = abort;
+  }
+
+  /** Starts to watch a request of the current thread. {@code abort} must not block. */
+  public void start(Runnable abort) {
+    Thread caller = Thread.currentThread();
+    movedAt = System.nanoTime();
     checks =
         TIMER.scheduleWithFixedDelay(
-            this::check, CHECK_MILLIS, CHECK_MILLIS, TimeUnit.MILLISECONDS);
+            () -> check(caller, abort), CHECK_MILLIS, CHECK_MILLIS, TimeUnit.MILLISECONDS);
   }
 
   /** A request's body, each read of which shows that the bytes before have left. */
@@ -76,7 +79,7 @@ public final class RequestWatch implements AutoCloseable {
     checks.cancel(false);
   }
 
-  private void check() {
+  private void check(Thread caller, Runnable abort) {
     timedOut = System.nanoTime() - movedAt > timeout.toNanos();
     if (timedOut || caller.isInterrupted()) {
       abort.run();

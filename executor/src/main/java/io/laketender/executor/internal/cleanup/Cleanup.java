@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /**
  * One execution of a {@link CleanupPlan}. Versions go first, so that a crash leaves only files that
@@ -59,7 +60,17 @@ public final class Cleanup {
         };
     failures.succeeds(
         plan.name(), () -> resources.store().throttle().limitingRequests(requestsPerSecond, steps));
-    return plan.report(expired, deleted, expiredBytes);
+    return plan.report(expired, deleted, expiredBytes, billingWarning());
+  }
+
+  private Stream<String> billingWarning() {
+    return deleted.stream()
+        .limit(1)
+        .filter(gone -> resources.store().keepsDeleted(gone.file().location()))
+        .map(
+            gone ->
+                "the bucket is versioned, so it goes on billing what was deleted; give it a"
+                    + " lifecycle rule that expires noncurrent versions");
   }
 
   private void expireVersions() {

@@ -99,11 +99,14 @@ public record CleanupPlan(
   }
 
   public CleanupReport.Pruned forecast() {
-    return report(expiry.expired(), deletable, metadataBytes);
+    return report(expiry.expired(), deletable, metadataBytes, Stream.empty());
   }
 
   CleanupReport.Pruned report(
-      List<Version> expired, List<UnreachedFile> deleted, long expiredBytes) {
+      List<Version> expired,
+      List<UnreachedFile> deleted,
+      long expiredBytes,
+      Stream<String> ownWarnings) {
     return new CleanupReport.Pruned(
         name,
         expired,
@@ -111,7 +114,9 @@ public record CleanupPlan(
         deleted,
         expiredBytes + bytes(deleted),
         tooRecent.size(),
-        Stream.concat(warnings.stream(), history.warnings().stream()).toList());
+        Stream.of(warnings.stream(), history.warnings().stream(), ownWarnings)
+            .flatMap(part -> part)
+            .toList());
   }
 
   public static long bytes(List<UnreachedFile> files) {

@@ -80,6 +80,11 @@ final class AliasStore extends ForwardingStore {
   }
 
   @Override
+  public boolean keepsDeleted(Location location) {
+    return super.keepsDeleted(inward(location));
+  }
+
+  @Override
   public void removeIfEmpty(Location folder) {
     super.removeIfEmpty(inward(folder));
   }

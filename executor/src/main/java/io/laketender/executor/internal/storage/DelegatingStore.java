@@ -54,6 +54,11 @@ public abstract class DelegatingStore implements ObjectStore {
   }
 
   @Override
+  public boolean keepsDeleted(Location location) {
+    return storeFor(location).keepsDeleted(location);
+  }
+
+  @Override
   public void removeIfEmpty(Location folder) {
     storeFor(folder).removeIfEmpty(folder);
   }

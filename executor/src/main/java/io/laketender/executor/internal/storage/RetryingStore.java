@@ -132,6 +132,11 @@ final class RetryingStore implements ObjectStore {
   }
 
   @Override
+  public boolean keepsDeleted(Location location) {
+    return store.keepsDeleted(location);
+  }
+
+  @Override
   public void removeIfEmpty(Location folder) {
     store.removeIfEmpty(folder);
   }

@@ -1,14 +1,17 @@
 package io.laketender.storage.acceptance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.laketender.Laketender;
 import io.laketender.core.option.Options;
 import io.laketender.core.storage.Location;
 import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;
 import io.laketender.testsupport.stores.HttpFront;
 import io.laketender.testsupport.stores.Request;
+import io.laketender.testsupport.stores.Response;
 import io.laketender.testsupport.stores.S3Server;
 import io.laketender.testsupport.stores.TestServer;
 import java.nio.file.Path;
@@ -110,6 +113,36 @@ class TablesOnS3Test extends TablesOnStore {
                     .hasMessageContainingAll(table.toString(), "access is denied"));
 
     assertThat(site.files(table)).isEqualTo(before);
+  }
+
+  @Test
+  void aCleanupSaysWhenAVersionedBucketKeepsWhatItDeleted() {
+    neglect(lance);
+    assertThat(site.optimize(table, Site.KEEP_NO_HISTORY).cleanup().histories().get(0).warnings())
+        .isEmpty();
+    lance.append(Batches.sample(500, 10));
+    front.alter(
+        request -> request.parameter("delete").isPresent(),
+        1,
+        reply ->
+            Response.of(
+                200,
+                new String(reply.body(), UTF_8)
+                    .replace("</Deleted>", "<DeleteMarker>true</DeleteMarker></Deleted>")));
+
+    try (Laketender tender = Laketender.builder().storageOptions(server.storageOptions()).build()) {
+      assertThat(
+              tender
+                  .open(table.toString())
+                  .optimize(Site.KEEP_NO_HISTORY)
+                  .cleanup()
+                  .histories()
+                  .get(0)
+                  .warnings())
+          .singleElement()
+          .asString()
+          .contains("versioned", "lifecycle rule");
+    }
   }
 
   @Test
