@@ -146,6 +146,16 @@ class TablesOnS3Test extends TablesOnStore {
   }
 
   @Test
+  void percentEscapesInATargetAreRead() {
+    neglect(lance);
+    site.copy(table, server.root().resolve("my " + table.name()));
+
+    Location escaped = server.root().resolve("my%20" + table.name());
+
+    assertThat(site.optimize(escaped, Options.none()).compaction().fragmentsAdded()).isOne();
+  }
+
+  @Test
   void aTargetThatCannotBeServedSaysWhy() {
     assertThatThrownBy(() -> site.tender().open("s3://no-such-bucket/t.lance"))
         .hasMessageContainingAll("s3://no-such-bucket/t.lance", "bucket does not exist");
