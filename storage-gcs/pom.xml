@@ -80,6 +80,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- The Apache transport logs through Commons Logging, which Google's client leaves out. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>jcl-over-slf4j</artifactId>
+      <scope>runtime</scope>
+    </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
       <artifactId>laketender-testkit</artifactId>

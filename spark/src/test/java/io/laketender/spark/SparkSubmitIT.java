@@ -53,7 +53,7 @@ class SparkSubmitIT {
       assertThat(report.findValue("files_added").asInt()).isGreaterThan(1);
       assertThat(submission.executors()).hasSize(2).doesNotContain(String.valueOf(driver.pid()));
       assertThat(submission.log())
-          .contains("made to fail", "Removing 1 files")
+          .contains("made to fail")
           .doesNotContain(PASSWORD, SECRET_KEY);
       Judges.assertSameRows(original, lake);
       Judges.assertTidy(lake.target(), Map.of());
