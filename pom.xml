@@ -31,6 +31,7 @@
     <module>formats/format-lance</module>
     <module>formats/table-lance</module>
     <module>formats/index-lance</module>
+    <module>formats/commit-dynamodb</module>
     <module>formats/format-parquet</module>
     <module>testing/ducklake-judge</module>
     <module>formats/table-ducklake</module>
@@ -256,6 +257,11 @@
       <dependency>
         <groupId>io.laketender</groupId>
         <artifactId>laketender-storage-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.laketender</groupId>
+        <artifactId>laketender-commit-dynamodb</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -48,6 +48,11 @@
       </dependency>
       <dependency>
         <groupId>io.laketender</groupId>
+        <artifactId>laketender-commit-dynamodb</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.laketender</groupId>
         <artifactId>laketender-storage-hdfs</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -83,6 +83,11 @@
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
+      <artifactId>laketender-commit-dynamodb</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.laketender</groupId>
       <artifactId>laketender-storage-hdfs</artifactId>
       <scope>runtime</scope>
     </dependency>

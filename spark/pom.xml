@@ -56,6 +56,10 @@
       <artifactId>laketender-storage-azure</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.laketender</groupId>
+      <artifactId>laketender-commit-dynamodb</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-api</artifactId>
       <scope>provided</scope>

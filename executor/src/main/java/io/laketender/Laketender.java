@@ -10,6 +10,7 @@ import io.laketender.core.Maintenance;
 import io.laketender.core.ProgressListener;
 import io.laketender.core.event.RunListener;
 import io.laketender.core.option.Options;
+import io.laketender.core.storage.CommitStoreFactory;
 import io.laketender.core.storage.DeleteLimiter;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StoreDecorator;
@@ -127,6 +128,7 @@ public final class Laketender implements AutoCloseable {
 
     private final Map<String, ObjectStore> stores = new HashMap<>();
     private final Map<String, StoreFactory> factories = new HashMap<>();
+    private final Map<String, CommitStoreFactory> commitFactories = new HashMap<>();
     private final List<StoreDecorator> decorators = new ArrayList<>();
     private final List<RunListener> listeners = new ArrayList<>();
     private final List<TableFormat> formats = new ArrayList<>();
@@ -152,6 +154,15 @@ public final class Laketender implements AutoCloseable {
     /** Serves a URI scheme with the stores that this opens, one for each set of storage options. */
     public Builder storeFactory(String scheme, StoreFactory factory) {
       factories.put(scheme, factory);
+      return this;
+    }
+
+    /**
+     * Has the Lance tables of a URI scheme claim their versions in a commit store. With a scheme
+     * such as {@code s3+pg}, their files are at the scheme before the {@code +}.
+     */
+    public Builder commitStore(String scheme, CommitStoreFactory factory) {
+      commitFactories.put(scheme.toLowerCase(Locale.ROOT), factory);
       return this;
     }
 
@@ -271,7 +282,11 @@ public final class Laketender implements AutoCloseable {
       List<Module> adapters = discovers ? Adapters.withDiscovered(modules) : modules;
       return Modules.combine(
           new StorageModule(
-              new StoreFactory.Settings(storageOptions, fsync), stores, factories, decorators),
+              new StoreFactory.Settings(storageOptions, fsync),
+              stores,
+              factories,
+              commitFactories,
+              decorators),
           new SettingsModule(memoryLimit, temporaryFolder, cluster, clock, deleteLimiter, hearing),
           new LaketenderModule(formats, adapters));
     }

@@ -125,7 +125,8 @@ class ArchitectureTest {
   @CsvSource({
     "picocli.., io.laketender.cli..",
     "io.micrometer.., io.laketender.cli..",
-    "software.amazon.., io.laketender.storage.s3..",
+    "software.amazon.., io.laketender.storage.s3.. io.laketender.commit.dynamodb..",
+    "software.amazon.awssdk.services.dynamodb.., io.laketender.commit.dynamodb..",
     "com.google.cloud.., io.laketender.storage.gcs..",
     "com.azure.., io.laketender.storage.azure..",
     "org.apache.hadoop.., io.laketender.storage.hdfs..",
@@ -134,7 +135,7 @@ class ArchitectureTest {
   void aHeavyLibraryStaysInItsModule(String library, String module) {
     noClasses()
         .that()
-        .resideOutsideOfPackage(module)
+        .resideOutsideOfPackages(module.split(" "))
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)

@@ -1,6 +1,7 @@
 package io.laketender.core.table;
 
 import io.laketender.core.concurrent.Workers;
+import io.laketender.core.storage.CommitStores;
 import io.laketender.core.storage.ObjectStore;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -18,10 +19,16 @@ public record Environment(
     Workers io,
     Path temporaryFolder,
     long memoryLimit,
-    RunMonitor monitor) {
+    RunMonitor monitor,
+    CommitStores commitStores) {
   /** An environment outside any run, as in an adapter's tests. */
   public Environment(
       ObjectStore store, Clock clock, Workers io, Path temporaryFolder, long memoryLimit) {
-    this(store, clock, io, temporaryFolder, memoryLimit, RunMonitor.NONE);
+    this(store, clock, io, temporaryFolder, memoryLimit, RunMonitor.NONE, CommitStores.NONE);
+  }
+
+  /** The same world, with storage seen through another store. */
+  public Environment withStore(ObjectStore view) {
+    return new Environment(view, clock, io, temporaryFolder, memoryLimit, monitor, commitStores);
   }
 }

@@ -69,7 +69,7 @@ final class S3Clients {
   }
 
   /** Off EC2 any region will do as a start, because S3 redirects to the bucket's own. */
-  private static Region regionOfThisHost() {
+  static Region regionOfThisHost() {
     return new AwsRegionProviderChain(new InstanceProfileRegionProvider(), () -> Region.US_EAST_1)
         .getRegion();
   }

@@ -130,7 +130,7 @@ final class S3Failures {
             && (refusal.isThrottlingException() || code.equals("RequestTimeTooSkewed")));
   }
 
-  private static StorageException noCredentials(
+  static StorageException noCredentials(
       Location location, boolean inRenewal, RuntimeException cause) {
     if (inRenewal) {
       return new StorageException(

@@ -3,7 +3,6 @@ package io.laketender.storage.s3;
 import com.google.inject.AbstractModule;
 import com.google.inject.multibindings.MapBinder;
 import io.laketender.core.InvalidOptionException;
-import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StoreFactory;
 import java.util.List;
@@ -33,16 +32,6 @@ public final class S3StorageModule extends AbstractModule {
           .toInstance(
               new StoreFactory.BuiltIn(settings -> open(scheme, settings.storageOptions())));
     }
-    stores
-        .addBinding("s3+ddb")
-        .toInstance(
-            new StoreFactory.BuiltIn(
-                settings -> {
-                  throw new LaketenderException(
-                      "s3+ddb:// is not supported: its writers commit through DynamoDB, so a commit"
-                          + " made on S3 alone could be overwritten by theirs; move every writer to"
-                          + " s3:// first");
-                }));
   }
 
   private static ObjectStore open(String scheme, Map<String, String> options) {

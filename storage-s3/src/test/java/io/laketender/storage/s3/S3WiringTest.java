@@ -42,13 +42,6 @@ class S3WiringTest extends S3Fixture {
   }
 
   @Test
-  void commitsThroughDynamoDbAreRefused() {
-    assertThatThrownBy(
-            () -> factories.get("s3+ddb").open(new Settings(server.storageOptions(), true)))
-        .hasMessageContainingAll("s3+ddb://", "DynamoDB");
-  }
-
-  @Test
   void theEndpointMayComeFromTheEnvironmentAndKeysNeedNoPrefix() {
     Map<String, String> options =
         Map.of(

@@ -17,7 +17,13 @@ public record Resources(
     Settings settings) {
   public Environment environment() {
     return new Environment(
-        store, settings.clock(), io, settings.temporaryFolder(), settings.memoryLimit(), events);
+        store,
+        settings.clock(),
+        io,
+        settings.temporaryFolder(),
+        settings.memoryLimit(),
+        events,
+        store::commitStore);
   }
 
   /** An empty list of failures, whose additions the listeners hear of. */

@@ -6,6 +6,7 @@ import io.laketender.executor.internal.concurrent.Backoff;
 import io.laketender.executor.internal.concurrent.Interrupts;
 import java.io.Serial;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -40,6 +41,29 @@ final class Retry {
     T result = repeat(call, () -> 0);
     outage.answered();
     return result;
+  }
+
+  /** The same for a write, whose failure is permanent only if it is sure not to have landed. */
+  boolean conditionalWrite(Location location, Supplier<Boolean> write) {
+    AtomicInteger tries = new AtomicInteger();
+    try {
+      return request(
+          location,
+          () -> {
+            tries.incrementAndGet();
+            return write.get();
+          });
+    } catch (StorageException e) {
+      if (tries.get() <= 1 || isTransient(e)) {
+        throw e;
+      }
+      // However definite the last refusal, an earlier try may have landed.
+      throw new StorageException(
+          StorageException.Kind.TRANSIENT,
+          location,
+          "a write got no answer, and its retry failed: " + e.getMessage(),
+          e);
+    }
   }
 
   /** Repeats a call that may just use a buffer, so that its success says nothing of the service. */

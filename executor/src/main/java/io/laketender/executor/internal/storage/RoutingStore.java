@@ -1,6 +1,7 @@
 package io.laketender.executor.internal.storage;
 
 import io.laketender.core.concurrent.Workers;
+import io.laketender.core.storage.CommitStore;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
@@ -9,6 +10,7 @@ import io.laketender.executor.internal.event.Events;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
@@ -36,6 +38,13 @@ public final class RoutingStore extends DelegatingStore {
 
   public DeleteThrottle throttle() {
     return throttle;
+  }
+
+  /** Where the Lance tables of a scheme claim their versions, if not on their own storage. */
+  public Optional<CommitStore> commitStore(String scheme, Map<String, String> parameters) {
+    return registry
+        .commitStoreFor(scheme, parameters)
+        .map(store -> new RetryingCommitStore(store, backoff));
   }
 
   /** How many objects like this one the limits let go in a second. */

@@ -1,10 +1,13 @@
 package io.laketender.executor.internal.storage;
 
 import io.laketender.core.InvalidOptionException;
+import io.laketender.core.storage.CommitStore;
+import io.laketender.core.storage.CommitStoreFactory;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StoreFactory;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 
@@ -15,19 +18,35 @@ import java.util.regex.Pattern;
 public final class StoreRegistry implements AutoCloseable {
   private static final Pattern CREDENTIAL =
       Pattern.compile(
-          "(?i)access_key|secret|token|password|profile|role_arn|service_account|credential");
+          "(?i)access_key|secret|token|password|profile|role_arn|service_account|credential|account_key|master_key|sas_key|use_azure_cli");
 
   private final StoreCatalog catalog;
+  private final Map<String, CommitStoreFactory> commitFactories;
   private final StoreFactory.Settings settings;
   private final boolean perTarget;
   private final Map<String, ObjectStore> inUse = new ConcurrentHashMap<>();
+  private final Map<CommitAddress, CommitStore> commitStores = new ConcurrentHashMap<>();
+
+  private record CommitAddress(String scheme, Map<String, String> parameters) {}
 
   public StoreRegistry(StoreCatalog catalog, StoreFactory.Settings settings) {
-    this(catalog, settings, false);
+    this(catalog, Map.of(), settings);
   }
 
-  private StoreRegistry(StoreCatalog catalog, StoreFactory.Settings settings, boolean perTarget) {
+  public StoreRegistry(
+      StoreCatalog catalog,
+      Map<String, CommitStoreFactory> commitFactories,
+      StoreFactory.Settings settings) {
+    this(catalog, commitFactories, settings, false);
+  }
+
+  private StoreRegistry(
+      StoreCatalog catalog,
+      Map<String, CommitStoreFactory> commitFactories,
+      StoreFactory.Settings settings,
+      boolean perTarget) {
     this.catalog = catalog;
+    this.commitFactories = Map.copyOf(commitFactories);
     this.settings = settings;
     this.perTarget = perTarget;
   }
@@ -46,13 +65,23 @@ public final class StoreRegistry implements AutoCloseable {
       merged.keySet().removeIf(CREDENTIAL.asPredicate());
     }
     merged.putAll(storageOptions);
-    return new StoreRegistry(catalog, new StoreFactory.Settings(merged, settings.fsync()), true);
+    return new StoreRegistry(
+        catalog, commitFactories, new StoreFactory.Settings(merged, settings.fsync()), true);
   }
 
   ObjectStore storeFor(String scheme) {
     String serving = catalog.servingScheme(scheme);
     ObjectStore store = inUse.computeIfAbsent(serving, key -> catalog.decorate(open(key)));
     return serving.equals(scheme) ? store : new AliasStore(scheme, serving, store);
+  }
+
+  Optional<CommitStore> commitStoreFor(String scheme, Map<String, String> parameters) {
+    return Optional.ofNullable(commitFactories.get(scheme))
+        .map(
+            factory ->
+                commitStores.computeIfAbsent(
+                    new CommitAddress(scheme, parameters),
+                    address -> factory.open(parameters, settings.storageOptions())));
   }
 
   private ObjectStore open(String scheme) {
@@ -73,5 +102,7 @@ public final class StoreRegistry implements AutoCloseable {
     inUse.keySet().removeAll(catalog.borrowed().keySet());
     inUse.values().forEach(ObjectStore::close);
     inUse.clear();
+    commitStores.values().forEach(CommitStore::close);
+    commitStores.clear();
   }
 }

@@ -2,13 +2,13 @@ package io.laketender.table.lance;
 
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
-import io.laketender.core.storage.Location;
 import io.laketender.core.table.Distributable;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
 import io.laketender.table.lance.index.IndexMaintainer;
 import io.laketender.table.lance.internal.LanceTargets;
+import io.laketender.table.lance.internal.LanceUri;
 import io.laketender.table.lance.internal.compaction.LanceFileFormat;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -46,7 +46,8 @@ public final class LanceTableFormat implements TableFormat, Distributable {
 
   @Override
   public List<ManifestStore> open(String target, Environment environment) {
-    return new LanceTargets(environment, maintainer).open(Location.parseEscaped(target));
+    LanceUri uri = LanceUri.resolve(target, environment);
+    return new LanceTargets(uri.environment(), maintainer).open(uri.location());
   }
 
   @Override

@@ -160,6 +160,6 @@ class TablesOnS3Test extends TablesOnStore {
     assertThatThrownBy(() -> site.tender().open("s3://no-such-bucket/t.lance"))
         .hasMessageContainingAll("s3://no-such-bucket/t.lance", "bucket does not exist");
     assertThatThrownBy(() -> site.tender().open("s3+ddb://bucket/t.lance?ddbTableName=commits"))
-        .hasMessageContaining("DynamoDB");
+        .hasMessageContaining("laketender-commit-dynamodb");
   }
 }

@@ -109,10 +109,8 @@ abstract class TablesOnStore {
   @ParameterizedTest
   @ValueSource(strings = {"checkpoint_with_expiry", "merge_partition_identity", "rewrite_sorted"})
   void aDuckLakeEndsAsOnLocalDisk(String name, @TempDir Path directory) throws IOException {
-    Options options =
-        Site.KEEP_NO_HISTORY
-            .withText(DuckLakeOptions.DELETE_OLDER_THAN, "0")
-            .with(DuckLakeOptions.DELETE_THRESHOLD, 0.01);
+    Options keepNothing = Site.KEEP_NO_HISTORY.withText(DuckLakeOptions.DELETE_OLDER_THAN, "0");
+    Options options = keepNothing.with(DuckLakeOptions.DELETE_THRESHOLD, 0.01);
     try (TestLake twin = LakeCase.named(name).load(CatalogKind.DUCKDB, directory.resolve("twin"));
         TestLake lake = LakeCase.named(name).load(CatalogKind.DUCKDB, directory.resolve("lake"))) {
       Location data = site.newFolder();
@@ -123,7 +121,7 @@ abstract class TablesOnStore {
       for (TestLake each : List.of(twin, lake)) {
         site.optimize(each.target(), options);
         // That run kept the snapshot which it began on.
-        site.tender().open(each.target()).cleanup(options).requireSuccess();
+        site.tender().open(each.target()).cleanup(keepNothing).requireSuccess();
       }
 
       site.copy(data, Location.of(lake.dataPath()));

@@ -1,7 +1,6 @@
 package io.laketender.table.lance.internal;
 
 import io.laketender.core.LaketenderException;
-import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
@@ -40,12 +39,6 @@ public final class LanceTargets {
   }
 
   public List<ManifestStore> open(Location target) {
-    if (target.scheme().endsWith("+ddb")) {
-      throw new UnsupportedTableException(
-          target
-              + " commits through DynamoDB, where a direct commit could be overwritten; maintain"
-              + " it with Lance");
-    }
     if (holdsManifest(target)) {
       return List.of(dataset(target, nameOf(target), Optional.empty()));
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
+import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.table.Environment;
 import io.laketender.table.lance.internal.layout.Listings;
@@ -168,7 +169,7 @@ final class Expiry {
       deleted.forEach(
           (version, content) -> {
             if (!holds.on(version).isEmpty()) {
-              environment.store().putIfAbsent(manifest(version).location(), content);
+              putBack(manifest(version).location(), content);
               warnings.add(
                   "version %d was put back for its new %s"
                       .formatted(version, holds.on(version).get(0)));
@@ -180,6 +181,14 @@ final class Expiry {
       if (interrupted) {
         Thread.currentThread().interrupt();
       }
+    }
+  }
+
+  /** This is no commit, so it claims no version: the bytes are those that were there. */
+  private void putBack(Location manifest, byte[] content) {
+    try (ObjectWriter writer = environment.store().create(manifest)) {
+      writer.write(ByteBuffer.wrap(content));
+      writer.finish();
     }
   }
 

@@ -5,6 +5,7 @@ import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.table.Environment;
 import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.internal.layout.ManifestListing;
+import io.laketender.table.lance.internal.layout.StagedManifests;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -37,7 +38,9 @@ record Inventory(List<OwnedFile> owned, List<Location> foreign, Set<Location> pr
         OwnedFile.of(folder, file).ifPresentOrElse(owned::add, () -> foreign.add(file.location()));
       }
     }
-    manifests.others().forEach(file -> OwnedFile.of(folder, file).ifPresent(owned::add));
+    manifests.others().stream()
+        .filter(file -> StagedManifests.isSettled(file, manifests))
+        .forEach(file -> OwnedFile.of(folder, file).ifPresent(owned::add));
     Location indexes = table.folder(TableFolder.INDICES);
     owned.stream()
         .filter(file -> file.file().location().isWithin(indexes))

@@ -8,9 +8,12 @@ import io.laketender.core.plan.Version;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.storage.StorageException;
 import io.laketender.core.table.CleanupPolicy;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.History;
+import io.laketender.table.lance.internal.layout.CommitStoreView;
+import io.laketender.table.lance.internal.layout.ExternalCommits;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.ManifestSummary;
@@ -25,6 +28,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -142,7 +146,22 @@ public final class LanceHistory implements History {
   @Override
   public Expired expire(Set<Long> versions) {
     remainingNames = null;
-    return new Expired(versions.isEmpty() ? versions : expiry.remove(versions), expiry.failures());
+    Optional<ExternalCommits> external = CommitStoreView.behind(environment.store(), table);
+    external.ifPresent(commits -> commits.prepareExpiry(listing));
+    Expired expired =
+        new Expired(versions.isEmpty() ? versions : expiry.remove(versions), expiry.failures());
+    external.ifPresent(this::forgetExpired);
+    return expired;
+  }
+
+  /** An entry that stays does no harm, so it must not hide which versions went. */
+  private void forgetExpired(ExternalCommits commits) {
+    try {
+      commits.forgetExpired(
+          ManifestListing.of(environment.store(), table), environment.clock().instant());
+    } catch (StorageException e) {
+      warnings.add("the commit store keeps entries of expired versions: " + e.getMessage());
+    }
   }
 
   @Override

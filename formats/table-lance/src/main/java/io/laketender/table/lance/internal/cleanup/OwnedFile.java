@@ -30,6 +30,7 @@ record OwnedFile(ObjectInfo file, String owner) {
               "data/[^/]+\\.lance",
               "_deletions/[0-9]+-[0-9]+-[0-9]+\\.(?:arrow|bin)",
               "_transactions/[0-9]+-[^/]+\\.txn",
+              "_versions/[0-9]+\\.manifest-" + UUID_TEXT,
               "_versions/\\.tmp[^/]*"));
   private static final Pattern SIDECAR = Pattern.compile("data/([^/]+)/[01]{32}\\.blob");
   private static final Pattern INDEX_FILE = Pattern.compile("_indices/(" + UUID_TEXT + ")/.+");

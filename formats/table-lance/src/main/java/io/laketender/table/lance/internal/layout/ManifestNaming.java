@@ -1,5 +1,6 @@
 package io.laketender.table.lance.internal.layout;
 
+import io.laketender.core.storage.Location;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -26,6 +27,11 @@ public enum ManifestNaming {
       return Optional.empty();
     }
     return Optional.of(digits(name).length() == DESCENDING_DIGITS ? DESCENDING : ASCENDING);
+  }
+
+  /** The version that a file is the manifest of, or 0. */
+  static long versionOf(Location file) {
+    return of(file.name()).map(naming -> naming.version(file.name())).orElse(0L);
   }
 
   long version(String name) {

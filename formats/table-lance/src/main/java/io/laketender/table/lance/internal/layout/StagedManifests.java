@@ -1,10 +1,13 @@
 package io.laketender.table.lance.internal.layout;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,7 +19,7 @@ import java.util.regex.Pattern;
  * @see <a href="https://lance.org/format/table/transaction/#external-manifest-store">External
  *     manifest store</a>
  */
-final class StagedManifests {
+public final class StagedManifests {
   private static final Pattern STAGED = Pattern.compile("(.+\\.manifest)-[-\\p{XDigit}]{36}");
 
   /** A writer that commits by renaming stages its manifest in the same way, for a moment. */
@@ -42,13 +45,25 @@ final class StagedManifests {
     return !staged.isEmpty();
   }
 
+  /** False for a staged manifest that someone may yet finish, since no later version is there. */
+  public static boolean isSettled(ObjectInfo file, ManifestListing listing) {
+    return versionOf(file) < listing.latestVersion();
+  }
+
   /** The version that a file is staged for, or 0. */
-  private static long versionOf(ObjectInfo file) {
-    Matcher staged = STAGED.matcher(file.location().name());
+  static long versionOf(ObjectInfo file) {
+    return targetOf(file.location()).map(ManifestNaming::versionOf).orElse(0L);
+  }
+
+  /** The manifest that a file is staged for, if it is. */
+  static Optional<Location> targetOf(Location file) {
+    Matcher staged = STAGED.matcher(file.name());
     return staged.matches()
-        ? ManifestNaming.of(staged.group(1))
-            .map(naming -> naming.version(staged.group(1)))
-            .orElse(0L)
-        : 0;
+        ? Optional.of(file.parent().resolve(staged.group(1)))
+        : Optional.empty();
+  }
+
+  static Location freshName(Location manifest) {
+    return manifest.parent().resolve(manifest.name() + "-" + UUID.randomUUID());
   }
 }
