@@ -144,14 +144,16 @@ public final class DuckLakeOptions {
           "commit_message",
           ValueType.TEXT,
           "The message of each new snapshot. Default: what was done.",
-          COMPACT, REPAIR);
+          COMPACT,
+          REPAIR);
 
   public static final Option<String> AUTHOR =
       Option.of(
           "author",
           ValueType.TEXT,
           "The author of each new snapshot. Default: Laketender.",
-          COMPACT, REPAIR);
+          COMPACT,
+          REPAIR);
 
   public static final Option<Cleanup> CLEANUP_ONLY =
       Option.of(

@@ -1,11 +1,11 @@
 package io.laketender.table.ducklake;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.laketender.table.ducklake.Tender.onlyMessage;
 import static io.laketender.table.ducklake.Tender.options;
 import static io.laketender.table.ducklake.Tender.rows;
 import static io.laketender.table.ducklake.Tender.succeeded;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.laketender.PlanFiles;
 import io.laketender.core.Maintenance;

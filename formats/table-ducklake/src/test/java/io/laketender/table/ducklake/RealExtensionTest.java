@@ -48,7 +48,8 @@ class RealExtensionTest {
   @TempDir Path directory;
 
   static Stream<Arguments> cases() {
-    return LakeCase.unencrypted().stream().filter(lakeCase -> lakeCase.name().matches(System.getProperty("ducklake.cases", ".*")))
+    return LakeCase.unencrypted().stream()
+        .filter(lakeCase -> lakeCase.name().matches(System.getProperty("ducklake.cases", ".*")))
         .flatMap(
             lakeCase ->
                 KINDS.stream()
