@@ -52,9 +52,7 @@ class SparkSubmitIT {
       JsonNode report = new ObjectMapper().readTree(output);
       assertThat(report.findValue("files_added").asInt()).isGreaterThan(1);
       assertThat(submission.executors()).hasSize(2).doesNotContain(String.valueOf(driver.pid()));
-      assertThat(submission.log())
-          .contains("made to fail")
-          .doesNotContain(PASSWORD, SECRET_KEY);
+      assertThat(submission.log()).contains("made to fail").doesNotContain(PASSWORD, SECRET_KEY);
       Judges.assertSameRows(original, lake);
       Judges.assertTidy(lake.target(), Map.of());
       String heap = Files.readString(home.resolve(Saboteur.HEAP_FILE), ISO_8859_1);
