@@ -3,7 +3,9 @@ package io.laketender.testkit;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Cutoff;
@@ -22,9 +24,12 @@ import io.laketender.core.table.Snapshot;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -44,6 +49,15 @@ public abstract class ManifestStoreContract extends TableContract {
     assertThat(manifests.tables(Options.none())).contains(table.name());
     assertThat(manifests.tables(Options.none().with(CommonOptions.TABLE, table.name())))
         .containsExactly(table.name());
+  }
+
+  @Test
+  final void anUnknownTableIsNotTakenForItsOwn() {
+    try {
+      assertThat(manifests.tables(Options.none().with(CommonOptions.TABLE, "another"))).isEmpty();
+    } catch (InvalidOptionException refusal) {
+      assertThat(refusal).hasMessageContaining("another");
+    }
   }
 
   @Test
@@ -89,6 +103,18 @@ public abstract class ManifestStoreContract extends TableContract {
   }
 
   @Test
+  final void aFragmentKeepsItsIdWhenOthersAreReplaced() {
+    Fragment untouched = snapshot().fragments().get(2);
+
+    commit(rewrite(plan(0, 2)));
+
+    assertThat(snapshot().fragments())
+        .filteredOn(fragment -> fragment.rows() == ROWS)
+        .extracting(Fragment::id)
+        .containsExactly(untouched.id());
+  }
+
+  @Test
   final void aResultThatIsCommittedAgainIsRecognised() {
     RewriteResult result = rewrite(plan(0, 2));
     commit(result);
@@ -120,6 +146,39 @@ public abstract class ManifestStoreContract extends TableContract {
     assertThat(commit(result)).isInstanceOf(CommitOutcome.Committed.class);
 
     assertThat(rows()).containsExactlyInAnyOrderElementsOf(rows);
+  }
+
+  /** A format that commits without put-if-absent meets no rival here, and needs its own test. */
+  @Test
+  final void aCommitThatLosesTheRaceToAnAppendIsMadeAfterIt() {
+    RewriteResult result = rewrite(plan(0, 3));
+    List<Object> expected = new ArrayList<>(rows());
+    faults
+        .on(Operation.PUT_IF_ABSENT)
+        .times(1)
+        .first(
+            () -> {
+              table.append(ROWS);
+              expected.clear();
+              expected.addAll(rows());
+            });
+
+    assertCommitted(commit(result), snapshot().version(), false);
+
+    assertThat(snapshot().fragments()).extracting(Fragment::rows).contains(3L * ROWS);
+    assertThat(rows()).containsExactlyInAnyOrderElementsOf(expected);
+  }
+
+  @Test
+  final void aCancellationAtAnyCheckpointIsPassedOnAndCommitsNothing() {
+    List<RewriteResult> results = List.of(rewrite(plan(0, 2)));
+    long version = snapshot().version();
+
+    for (int passes = 0; isCancelledAfter(passes, results); passes++) {
+      assertThat(snapshot().version()).as("the version after a cancellation").isEqualTo(version);
+    }
+
+    assertThat(snapshot().fragments()).hasSize(2);
   }
 
   @Test
@@ -190,13 +249,14 @@ public abstract class ManifestStoreContract extends TableContract {
             .with(CommonOptions.DELETE_UNVERIFIED, true);
 
     CleanupPolicy asked = manifests.history(call, Instant.now()).policy();
-    CleanupPolicy.Orphans byDefault = history(Duration.ZERO).policy().orphans();
+    CleanupPolicy byDefault = history(Duration.ZERO).policy();
 
     assertThat(asked.retention().olderThan()).contains(year);
     assertThat(asked.retention().retainVersions()).hasValue(5);
     assertThat(asked.orphans()).isEqualTo(CleanupPolicy.Orphans.ALL);
-    assertThat(byDefault.evenAfterLatestCommit()).isFalse();
-    assertThat(byDefault.olderThan().sparesNothing()).isFalse();
+    assertThat(byDefault.retention().olderThan().filter(Cutoff::sparesNothing)).isEmpty();
+    assertThat(byDefault.orphans().evenAfterLatestCommit()).isFalse();
+    assertThat(byDefault.orphans().olderThan().sparesNothing()).isFalse();
   }
 
   @Test
@@ -232,8 +292,7 @@ public abstract class ManifestStoreContract extends TableContract {
     Set<Long> past = pastVersions(history);
 
     List<UnreachedFile> unreached = history.unreached(past, List.of());
-    Set<Long> all = history.versions().stream().map(Version::number).collect(toSet());
-    assertThat(history.expire(all)).isEqualTo(new History.Expired(past, Map.of()));
+    assertThat(history.expire(numbers(history))).isEqualTo(new History.Expired(past, Map.of()));
     List<Location> doomed = locations(history.stillUnreached(unreached));
     doomed.forEach(file -> assertThat(table.store().delete(List.of(file))).isEmpty());
     history.deleted(doomed);
@@ -243,6 +302,59 @@ public abstract class ManifestStoreContract extends TableContract {
     assertThat(rows()).containsExactlyInAnyOrderElementsOf(rows);
     assertThat(history(LATER).versions()).hasSize(1);
     assertThat(history(LATER).unreached(Set.of(), List.of())).isEmpty();
+  }
+
+  @Test
+  final void theFilesOfAnOlderVersionStayForAsLongAsItDoes() {
+    commit(rewrite(plan(0, 3)));
+    History history = history(Duration.ZERO);
+    assumeFalse(manifests.deletesReplacedFilesAtOnce(Options.none()));
+
+    assertThat(history.unreached(Set.of(), List.of())).isEmpty();
+
+    // As when the versions that were to expire have been tagged meanwhile.
+    List<UnreachedFile> unreached = history.unreached(pastVersions(history), List.of());
+    history.expire(Set.of());
+    assertThat(history.stillUnreached(unreached)).isEmpty();
+  }
+
+  @Test
+  final void aForecastListsTheFilesThatTheCommitThenFrees() {
+    RewriteTask task = plan(0, 2);
+    History before = history(Duration.ZERO);
+    Set<Long> replaced = numbers(before);
+
+    List<Location> forecast = locations(before.unreached(replaced, List.of(task)));
+    commit(rewrite(task));
+
+    assertThat(forecast)
+        .containsExactlyInAnyOrderElementsOf(
+            locations(history(Duration.ZERO).unreached(replaced, List.of())));
+  }
+
+  @Test
+  final void onlyTheChosenVersionsExpire() {
+    History history = history(LATER);
+    Set<Long> oldest = Set.of(history.versions().get(0).number());
+    history.unreached(oldest, List.of());
+
+    assertThat(history.expire(oldest).versions()).isEqualTo(oldest);
+
+    assertThat(goneSince(history)).isEqualTo(oldest);
+  }
+
+  @Test
+  final void aVersionThatTheStoreDidNotDeleteIsNotCalledExpired() {
+    History history = history(LATER);
+    history.unreached(pastVersions(history), List.of());
+    faults.on(Operation.DELETE).fail();
+
+    History.Expired expired = history.expire(pastVersions(history));
+
+    assertThat(expired.versions()).isEqualTo(goneSince(history));
+    assertThat(expired.undeleted().isEmpty())
+        .as("whether every delete is said to have succeeded")
+        .isEqualTo(faults.injected() == 0);
   }
 
   @Test
@@ -256,8 +368,36 @@ public abstract class ManifestStoreContract extends TableContract {
         .hasMessageContaining(filesOf(result).get(0).name());
   }
 
+  /** Commits with a checkpoint that lets this many calls pass, and throws from then on. */
+  private boolean isCancelledAfter(int passes, List<RewriteResult> results) {
+    AtomicInteger calls = new AtomicInteger();
+    Runnable checkpoint =
+        () -> {
+          if (calls.incrementAndGet() > passes) {
+            throw new CancellationException();
+          }
+        };
+    try {
+      manifests.commit(results, Options.none(), checkpoint);
+    } catch (CancellationException passedOn) {
+      assertThat(calls).as("checkpoints of a cancelled commit").hasValueGreaterThan(passes);
+      return true;
+    }
+    assertThat(calls).as("checkpoints of a commit that went on").hasValueLessThanOrEqualTo(passes);
+    return false;
+  }
+
   private History history(Duration fromNow) {
     return manifests.history(Options.none(), Instant.now().plus(fromNow));
+  }
+
+  private Set<Long> goneSince(History earlier) {
+    Set<Long> left = numbers(history(LATER));
+    return numbers(earlier).stream().filter(number -> !left.contains(number)).collect(toSet());
+  }
+
+  private static Set<Long> numbers(History history) {
+    return history.versions().stream().map(Version::number).collect(toSet());
   }
 
   private static Set<Long> pastVersions(History history) {
