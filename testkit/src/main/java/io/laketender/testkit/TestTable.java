@@ -14,7 +14,10 @@ public interface TestTable extends AutoCloseable {
   /** The adapter under test. */
   TableFormat format();
 
-  /** The store that holds the table's files, for every scheme that its locations have. */
+  /**
+   * The store that holds the table's files, for every scheme that its locations have. An {@link
+   * InMemoryStore} will do, if the format's writer can use one and each call returns the same.
+   */
   ObjectStore store();
 
   /** What {@link TableFormat#open} takes. It is asked only once the table has rows. */

@@ -1,5 +1,6 @@
 package io.laketender.core.format;
 
+import io.laketender.core.LaketenderException;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.storage.Location;
@@ -9,7 +10,12 @@ public interface FileFormat {
   /** A short name, by which a cluster's worker finds the file format of a task. */
   String name();
 
-  /** Writes the task's live rows, in order, into new and complete files. */
+  /**
+   * Writes the task's live rows, in order, into new and complete files. A task may run more than
+   * once, so each call picks new names, with the {@linkplain RewriteContext#fileMark mark} before
+   * the extension. It reports every row to {@link RewriteContext#advance}. A task may have no live
+   * row, and its result then needs no fragment.
+   */
   RewriteResult rewrite(RewriteTask task, RewriteContext context);
 
   /**
@@ -23,7 +29,11 @@ public interface FileFormat {
   /** The folder below which {@link #rewrite} puts all files of this task. Does no I/O. */
   Location outputFolder(RewriteTask task);
 
-  /** Reads the new files' footers back, and throws unless every column has the rows it should. */
+  /**
+   * Reads back as much of the new files as shows that they are whole, such as their footers.
+   *
+   * @throws LaketenderException if one is cut short, or a column has other than the rows it should
+   */
   void check(RewriteResult result, RewriteContext context);
 
   /**

@@ -7,7 +7,7 @@ import java.util.Optional;
  *
  * @param rows rows stored, deleted ones included
  * @param bytes the size of its data files
- * @param files its data and deletion files
+ * @param files how many data and deletion files it has
  * @param groupKey only fragments with equal keys may be merged
  * @param mustRewrite whether the adapter wants it rewritten even alone, whatever its size
  * @param heldBecause why it has to be left untouched, if so. If it would otherwise be rewritten,

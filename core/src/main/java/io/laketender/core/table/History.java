@@ -1,5 +1,7 @@
 package io.laketender.core.table;
 
+import io.laketender.core.LaketenderException;
+import io.laketender.core.option.CommonOptions;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
@@ -24,7 +26,11 @@ public interface History {
   /** Oldest first, and never empty. */
   List<Version> versions();
 
-  /** The call's options over the stored config: see {@link Retention#overriddenBy}. */
+  /**
+   * The call's options over the stored config: see {@link Retention#overriddenBy}, and start from
+   * {@link Retention#KEEP_ALL} if nothing is stored. Those options, {@link
+   * CommonOptions#DELETE_UNVERIFIED} included, take effect only through this.
+   */
   CleanupPolicy policy();
 
   /**
@@ -37,8 +43,13 @@ public interface History {
    * Lists the files, of kinds that the format owns, that nothing would reach without the {@code
    * expired} versions. It may be asked several times. <b>What it returns may be deleted.</b>
    *
+   * <p>Include files of any age that no version has named, and those whose names start with {@link
+   * ObjectStore#STAGING_PREFIX}: the executor spares the recent ones. Leave out the versions' own
+   * files, such as manifests, which {@link #expire} deletes.
+   *
    * @param planned the tasks of a dry run, to be taken as committed. If there are any, even today's
-   *     latest version may be among the {@code expired}.
+   *     latest version may be among the {@code expired}; those of its files that no task replaces
+   *     are then still reached.
    * @throws LaketenderException if a file that is reached does not exist
    */
   List<UnreachedFile> unreached(Set<Long> expired, List<RewriteTask> planned);
@@ -50,8 +61,8 @@ public interface History {
   long metadataBytes(Set<Long> versions);
 
   /**
-   * Removes these versions, which may be none. One that has come to be held meanwhile stays, and so
-   * does the latest.
+   * Removes these versions, which may be none, and no data file. One that has come to be held
+   * meanwhile stays, and so does the latest.
    */
   Expired expire(Set<Long> versions);
 

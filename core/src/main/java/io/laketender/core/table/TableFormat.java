@@ -8,6 +8,10 @@ import java.util.List;
 /**
  * Recognises and opens the targets of one table format. It is thread-safe. To run on a cluster too,
  * implement {@link Distributable} beside it.
+ *
+ * <p>A format also implements {@link ManifestStore}, {@link Snapshot}, {@link History} and {@link
+ * io.laketender.core.format.FileFormat}. Give it to {@code Laketender.builder().format(…)}, since
+ * only Laketender's own formats are found on the class path.
  */
 public interface TableFormat {
   /** A short lower-case name, such as {@code lance}. */
@@ -36,7 +40,8 @@ public interface TableFormat {
 
   /**
    * The histories at a target: one for a dataset or a lake, several for a folder of datasets. A
-   * fault in one of several shows only when that one is used.
+   * fault in one of several shows only when that one is used. Each keeps the environment, and does
+   * all its I/O through that store, which is how its deletes come to be limited and reported.
    *
    * @throws LaketenderException if the target holds nothing of this format
    */
