@@ -89,7 +89,7 @@
           </execution>
         </executions>
       </plugin>
-      <!-- Builds examples/embedder against a repository in target, so the user's own stays as it is. -->
+      <!-- Builds the examples against a repository in target, so the user's own stays as it is. -->
       <plugin>
         <artifactId>maven-invoker-plugin</artifactId>
         <version>3.9.0</version>

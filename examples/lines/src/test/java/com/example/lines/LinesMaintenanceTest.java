@@ -11,7 +11,9 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.storage.Location;
+import io.laketender.testkit.FaultyStore;
 import io.laketender.testkit.InMemoryStore;
+import io.laketender.testkit.Operation;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -63,12 +65,31 @@ class LinesMaintenanceTest {
   void takesItsOwnOptionAndKeepsAWeekOfVersions() {
     Stream.of("ash", "beech", "cedar", "elm").forEach(word -> table.append(List.of(word)));
 
-    Options pairs = Options.none().with(LinesFormat.LINES_PER_FILE, 2);
-    tender.open(TARGET).optimize(pairs).requireSuccess();
+    try (Laketender tender =
+        Laketender.builder().format(new LinesFormat()).store("memory", store).build()) {
+      Options pairs = Options.none().with(LinesFormat.LINES_PER_FILE, 2);
+      tender.open("memory://bucket/words.lines").optimize(pairs).requireSuccess();
+    }
 
     assertThat(table.latest().files()).extracting(DataFile::rows).containsExactly(2, 2);
     assertThat(table.rows()).containsExactly("ash", "beech", "cedar", "elm");
     assertThat(table.manifests().get(0).version()).isEqualTo(1);
+  }
+
+  @Test
+  void plansAgainWhenAWriterDeletesARowJustBeforeTheCommit() {
+    table.append(List.of("ash", "beech"));
+    table.append(List.of("cedar"));
+    FaultyStore raced = new FaultyStore(store);
+    raced.on(Operation.PUT_IF_ABSENT).times(1).first(() -> table.tryDelete(0, 0));
+
+    try (Laketender beside =
+        Laketender.builder().format(new LinesFormat()).store("memory", raced).build()) {
+      beside.open(TARGET).optimize(keepNothing).requireSuccess();
+    }
+
+    assertThat(table.rows()).containsExactly("beech", "cedar");
+    assertThat(store.list(table.root())).as("one manifest and one data file").hasSize(2);
   }
 
   @Test

@@ -60,7 +60,13 @@ class LinesExampleTest {
 
     assertThat(Markdown.of(Manual.page("own-format.md")).blocks("java"))
         .isNotEmpty()
-        .allSatisfy(block -> assertThat(run).containsIgnoringWhitespaces(block.text()));
+        .flatMap(LinesExampleTest::importsAndCode)
+        .allSatisfy(part -> assertThat(run).containsIgnoringWhitespaces(part));
+  }
+
+  /** Each import by itself, and then the rest as a whole. */
+  private static List<String> importsAndCode(Markdown block) {
+    return List.of(block.text().split("(?m)(?<=^import .{1,200};)\\n"));
   }
 
   private static void rethrow(TestExecutionSummary.Failure failure) {

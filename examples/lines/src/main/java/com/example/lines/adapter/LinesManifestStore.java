@@ -72,8 +72,6 @@ record LinesManifestStore(LinesTable table) implements ManifestStore {
           Optional<Long> landed = firstToName(output, manifests);
           if (landed.isPresent()) {
             outcomes.add(new Committed(landed.get(), landed.get() <= versionBefore));
-          } else if (next.names(output)) { // The same result, given twice.
-            outcomes.add(new Committed(next.version(), true));
           } else if (next.files().containsAll(sources)) { // Equal in their deleted rows too.
             next = next.replace(sources, output);
             outcomes.add(new Committed(next.version(), false));
