@@ -9,9 +9,13 @@ import io.laketender.core.table.Environment;
 import io.laketender.table.lance.internal.layout.ManifestFile;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.TableFolder;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
@@ -22,9 +26,17 @@ import java.util.stream.IntStream;
  * files, and only the clone's manifests say so. Thread-safe.
  */
 public final class Clones {
+  /** Among more folders than this, only those that are named as tables are looked into. */
+  private static final int MOST_FOLDERS = 1000;
+
+  /** A table may be dropped, and made anew as a clone, while its source's target stays open. */
+  private static final Duration FRESH = Duration.ofMinutes(1);
+
   private final Environment environment;
   // Kept so that a run over a folder reads each table once, and not once for every other.
-  private final Map<Location, List<Location>> sourcesByTable = new ConcurrentHashMap<>();
+  private final Map<Location, Sources> sourcesByTable = new ConcurrentHashMap<>();
+
+  private record Sources(List<Location> paths, Instant read) {}
 
   public Clones(Environment environment) {
     this.environment = environment;
@@ -34,9 +46,11 @@ public final class Clones {
   List<Location> of(Location root, Consumer<String> warnings) {
     List<Location> siblings;
     try {
+      Set<Location> folders = environment.store().listFolders(root.parent());
       siblings =
-          environment.store().listFolders(root.parent()).stream()
-              .filter(folder -> !folder.equals(root) && isNamedAsTable(folder))
+          folders.stream()
+              .filter(folder -> !folder.equals(root))
+              .filter(folder -> folders.size() <= MOST_FOLDERS || isNamedAsTable(folder))
               .sorted()
               .toList();
     } catch (StorageException e) {
@@ -56,6 +70,7 @@ public final class Clones {
     return IntStream.range(0, siblings.size())
         .filter(index -> sources.get(index).stream().anyMatch(source -> mayLieIn(source, root)))
         .mapToObj(siblings::get)
+        .filter(clone -> !environment.store().canonical(clone).equals(root))
         .toList();
   }
 
@@ -72,22 +87,27 @@ public final class Clones {
   }
 
   private List<Location> sourcesOf(Location table, Queue<String> unread) {
-    List<Location> known = sourcesByTable.get(table);
-    if (known != null) {
-      return known;
+    Instant now = environment.clock().instant();
+    Sources known = sourcesByTable.get(table);
+    if (known != null && now.isBefore(known.read().plus(FRESH))) {
+      return known.paths();
     }
     try {
       List<Location> sources = readSources(table);
-      sourcesByTable.put(table, sources);
+      sourcesByTable.put(table, new Sources(sources, now));
       return sources;
     } catch (LaketenderException e) {
       if (e instanceof StorageException storage
           && storage.kind() == StorageException.Kind.TRANSIENT) {
         throw e;
       }
-      unread.add(
-          "cannot tell whether %s is a shallow clone of this table (%s)"
-              .formatted(table, e.getMessage()));
+      if (isNamedAsTable(table)) {
+        unread.add(
+            "cannot tell whether %s is a shallow clone of this table (%s)"
+                .formatted(table, e.getMessage()));
+      } else {
+        sourcesByTable.put(table, new Sources(List.of(), now));
+      }
       return List.of();
     }
   }
@@ -95,10 +115,16 @@ public final class Clones {
   /** A clone has its base path from its first version on, and may lose it but not regain it. */
   private List<Location> readSources(Location table) {
     ObjectStore store = environment.store();
-    ObjectInfo oldest =
-        ManifestListing.of(store, TableFolder.main(table)).versions().firstEntry().getValue();
-    return ManifestFile.read(store, oldest).manifest().getBasePathsList().stream()
-        .map(base -> Location.parse(base.getPath()))
-        .toList();
+    for (ObjectInfo manifest :
+        ManifestListing.of(store, TableFolder.main(table)).versions().values()) {
+      // The table's own cleanup may just be taking its oldest versions.
+      Optional<ManifestFile> oldest = ManifestFile.readIfSound(store, manifest);
+      if (oldest.isPresent()) {
+        return oldest.get().manifest().getBasePathsList().stream()
+            .map(base -> Location.parseEscaped(base.getPath()))
+            .toList();
+      }
+    }
+    throw new LaketenderException("none of its manifests can be read");
   }
 }

@@ -47,6 +47,15 @@ public record ManifestFile(
     return head.with(head.manifest.toBuilder().addAllFragments(fragments).build());
   }
 
+  /** The same, unless the manifest is gone or damaged. */
+  public static Optional<ManifestFile> readIfSound(ObjectStore store, ObjectInfo file) {
+    try {
+      return Listings.unlessMissing(() -> read(store, file));
+    } catch (DamagedFileException e) {
+      return Optional.empty();
+    }
+  }
+
   ManifestFile with(Manifest other) {
     return new ManifestFile(location, other, preamble, indexSection, transaction);
   }

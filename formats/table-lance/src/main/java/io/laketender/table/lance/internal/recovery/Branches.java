@@ -1,10 +1,8 @@
 package io.laketender.table.lance.internal.recovery;
 
-import io.laketender.core.DamagedFileException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
-import io.laketender.table.lance.internal.layout.Listings;
 import io.laketender.table.lance.internal.layout.ManifestFile;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.Refs;
@@ -41,12 +39,7 @@ final class Branches {
 
   /** A manifest, unless it is gone or damaged. */
   static Optional<ManifestFile> read(ObjectStore store, @Nullable ObjectInfo manifest) {
-    try {
-      return Optional.ofNullable(manifest)
-          .flatMap(file -> Listings.unlessMissing(() -> ManifestFile.read(store, file)));
-    } catch (DamagedFileException e) {
-      return Optional.empty();
-    }
+    return Optional.ofNullable(manifest).flatMap(file -> ManifestFile.readIfSound(store, file));
   }
 
   /** Whether two manifests, perhaps of a table and of its copy, stem from the same commit. */
