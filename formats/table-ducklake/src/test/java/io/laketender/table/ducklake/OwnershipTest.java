@@ -15,6 +15,7 @@ import io.laketender.testsupport.ducklake.TestLake;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Duration;
@@ -98,6 +99,36 @@ class OwnershipTest {
 
       assertThat(onlyMessage(failures)).contains("may be a stale copy");
       assertThat(client.ids(table)).hasSize(lacksATable ? 30 : 50);
+    }
+  }
+
+  @Test
+  void aStaleCopyOnAnotherMachineIsDoubtedThoughItHasTheOriginalsPath() throws IOException {
+    try (Client client = Client.onNewLake(CatalogKind.SQLITE, directory)) {
+      long table = client.createTable("events");
+      client.insertFiles(table, 3);
+      cleanUp(client.lake(), 0);
+      Path catalog = directory.resolve(CATALOG);
+      Path copy = Files.copy(catalog, directory.resolve("copy"));
+      client.insertFiles(table, 2);
+      for (String file : client.lake().files()) {
+        Files.setLastModifiedTime(
+            directory.resolve(file), FileTime.from(Instant.now().plusSeconds(60)));
+      }
+      Path original = Files.move(catalog, directory.resolve("original"));
+      Files.move(copy, catalog);
+
+      List<Failure> failures = List.of();
+      for (int days : List.of(3, 6, 9)) {
+        try (Tender stale = new Tender(client.lake().target(), inDays(days))) {
+          failures = stale.maintenance().optimize(options("older_than=1d")).failures();
+        }
+      }
+
+      Files.move(original, catalog, StandardCopyOption.REPLACE_EXISTING);
+      assertThat(client.ids(table)).hasSize(50);
+      assertThat(onlyMessage(failures)).contains("may be a stale copy");
+      cleanUp(client.lake(), 9);
     }
   }
 

@@ -1,8 +1,10 @@
 package io.laketender.table.ducklake.internal.cleanup;
 
 import io.laketender.core.LaketenderException;
+import io.laketender.table.ducklake.internal.jdbc.Dialect;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -12,9 +14,11 @@ import java.util.List;
  *
  * @param lake the same for a lake and all its copies
  * @param place where this copy is, however a client connects to it
+ * @param instance tells a copy on another machine, which may have the same place; it changes too
+ *     when the server restarts or the file is replaced
  * @param lastWrite when a client, rather than maintenance, last committed
  */
-public record CatalogIdentity(String lake, String place, Instant lastWrite) {
+public record CatalogIdentity(String lake, String place, String instance, Instant lastWrite) {
   public static CatalogIdentity read(Sql sql) {
     // The first schema gets a random id when the lake is made.
     String schemaId =
@@ -35,9 +39,11 @@ public record CatalogIdentity(String lake, String place, Instant lastWrite) {
             ORDER BY s.snapshot_id DESC LIMIT 1
             """,
             row -> row.moment("moment"));
+    String place = placeOf(sql);
     return new CatalogIdentity(
         "lake-" + schemaId.replaceAll("[^\\p{XDigit}-]", ""),
-        placeOf(sql),
+        place,
+        instanceOf(sql, place),
         lastWrite.stream().findFirst().orElse(Instant.EPOCH));
   }
 
@@ -63,6 +69,18 @@ public record CatalogIdentity(String lake, String place, Instant lastWrite) {
                   sql.table("ducklake_snapshot"))
               .get(0);
     };
+  }
+
+  private static String instanceOf(Sql sql, String place) {
+    if (sql.dialect() == Dialect.POSTGRES) {
+      return sql.texts("SELECT CAST(pg_catalog.pg_postmaster_start_time() AS text) AS value")
+          .get(0);
+    }
+    try {
+      return "inode " + Files.getAttribute(Path.of(place), "unix:ino");
+    } catch (IOException | UnsupportedOperationException noInode) {
+      return "";
+    }
   }
 
   private static String realPath(String file) {

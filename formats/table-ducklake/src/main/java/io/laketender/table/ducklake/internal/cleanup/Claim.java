@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  *
  * @param lake tells a lake and its copies from other lakes, and names the note's file
  * @param catalog where the catalog is, which tells it from its copies
+ * @param instance the server or file that held it
  * @param dataPath where the note was written; elsewhere it was copied along with the files
  * @param snapshot the latest that the catalog had, committed at {@code snapshotTime}
  * @param since when this catalog first claimed the data path
@@ -29,6 +30,7 @@ import java.util.stream.Stream;
 record Claim(
     String lake,
     String catalog,
+    String instance,
     String dataPath,
     long snapshot,
     Instant snapshotTime,
@@ -62,11 +64,18 @@ record Claim(
     Properties values = new Properties();
     values.putAll(
         Map.of(
-            "catalog", catalog,
-            "data_path", dataPath,
-            "snapshot", Long.toString(snapshot),
-            "snapshot_time", snapshotTime.toString(),
-            "since", since.toString()));
+            "catalog",
+            catalog,
+            "instance",
+            instance,
+            "data_path",
+            dataPath,
+            "snapshot",
+            Long.toString(snapshot),
+            "snapshot_time",
+            snapshotTime.toString(),
+            "since",
+            since.toString()));
     ByteArrayOutputStream text = new ByteArrayOutputStream();
     try (ObjectWriter writer = store.create(file(root))) {
       values.store(text, "Laketender deletes files here only for this catalog");
@@ -86,6 +95,7 @@ record Claim(
       return new Claim(
           lake,
           values.getProperty("catalog", ""),
+          values.getProperty("instance", ""),
           values.getProperty("data_path", ""),
           Long.parseLong(values.getProperty("snapshot", "")),
           Instant.parse(values.getProperty("snapshot_time", "")),
@@ -94,6 +104,7 @@ record Claim(
       return new Claim(
           lake,
           "named in the damaged file " + file,
+          "",
           "",
           Long.MAX_VALUE,
           Instant.EPOCH,

@@ -78,11 +78,11 @@ final class Ownership {
   }
 
   /**
-   * Before any claim, a sign that this catalog is a stale copy: a file that it does not know, and
-   * that was written after its clients' last commit.
+   * Where no claim settles it, a sign that this catalog is a stale copy: a file that it does not
+   * know, and that was written after its clients' last commit.
    */
   Optional<String> doubt(FileSurvey survey, Instant now) {
-    if (takesOver || claim.isPresent()) {
+    if (takesOver || claim.filter(own -> !mayBeTheOriginals(own)).isPresent()) {
       return Optional.empty();
     }
     Stream<ObjectInfo> orphans =
@@ -123,13 +123,29 @@ final class Ownership {
     Instant since = claim.map(Claim::since).orElse(now);
     Claim renewed =
         new Claim(
-            identity.lake(), identity.place(), dataPath, latest().id(), latest().time(), since);
+            identity.lake(),
+            identity.place(),
+            identity.instance(),
+            dataPath,
+            latest().id(),
+            latest().time(),
+            since);
     if (!claim.equals(Optional.of(renewed))) {
       renewed.write(store, root);
     }
     if (takesOver && !otherLakes.isEmpty()) {
       store.delete(otherLakes.stream().map(other -> other.file(root)).toList());
     }
+  }
+
+  /**
+   * A server that is restored from a disk image looks like the original after a restart. Beside
+   * other lakes, unknown files say nothing about which it is.
+   */
+  private boolean mayBeTheOriginals(Claim own) {
+    return own.dataPath().equals(dataPath)
+        && !own.instance().equals(identity.instance())
+        && otherLakes.isEmpty();
   }
 
   private SnapshotRow latest() {
