@@ -19,6 +19,7 @@ import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -75,6 +76,16 @@ class CommitStoreTest {
         .extracting(Entry::manifest)
         .containsExactly(manifest(3), manifest(4));
     assertThat(stagedFiles()).isEmpty();
+  }
+
+  @Test
+  void aStagedVersionPassesVerifyAndIsBackedUp(@TempDir Path backup) {
+    stageAnAppend(3);
+
+    run(tables -> tables.verify(Options.none()).requireSuccess());
+    run(tables -> tables.backup(Location.of(backup), Options.none()).requireSuccess());
+
+    assertThat(LanceJudge.of(backup).scan()).hasSize(21);
   }
 
   @Test
@@ -139,6 +150,20 @@ class CommitStoreTest {
     commits.remove(table, 2);
 
     assertRefused(Maintenance::compact, "may commit elsewhere");
+  }
+
+  @Test
+  void aLostLatestManifestIsRepairedUnderThePlainLocation(@TempDir Path backup) throws IOException {
+    run(tables -> tables.backup(Location.of(backup), Options.none()).requireSuccess());
+    Files.delete(Path.of(manifest(2).toString()));
+    assertRefused(Maintenance::compact, "repair --from");
+
+    Runs.LOCAL
+        .call(folder, plain -> plain.repair(Location.of(backup), Options.none()))
+        .requireSuccess();
+
+    run(tables -> tables.compact().requireSuccess());
+    assertThat(lance.fragmentRows()).containsExactly(20);
   }
 
   @Test

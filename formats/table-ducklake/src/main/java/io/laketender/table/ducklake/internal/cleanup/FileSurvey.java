@@ -101,7 +101,8 @@ final class FileSurvey {
       throw new LaketenderException(
           file
               + " is in the catalog but does not exist, so no file was deleted; check --data-path"
-              + " and the working directory, or restore the file");
+              + " and the working directory; if the file is lost, run repair --from BACKUP, or else"
+              + " repair --drop-damaged and expire the snapshots that read it");
     }
   }
 

@@ -249,7 +249,7 @@ public final class LanceHistory implements History {
         (manifest, file) -> {
           if (file.own() && file.essential() && isMissing(file.in(folder), manifest)) {
             throw new LaketenderException(
-                "%s is missing, though version %d needs it; restore it, or expire that version"
+                "%s is missing, though version %d needs it; run repair --from BACKUP, or else repair --drop-damaged and expire that version"
                     .formatted(file.in(folder), manifest.version()));
           }
         });

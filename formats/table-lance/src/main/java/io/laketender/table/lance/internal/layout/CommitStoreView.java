@@ -38,6 +38,13 @@ public final class CommitStoreView extends ForwardingStore {
         : Optional.empty();
   }
 
+  /** Where the bytes of a manifest lie, which for a version that is still staged is elsewhere. */
+  public static Location storedAt(ObjectStore store, Location manifest) {
+    return store instanceof CommitStoreView view
+        ? view.find(manifest, view.store::stat).map(ObjectInfo::location).orElse(manifest)
+        : manifest;
+  }
+
   @Override
   public Optional<ObjectInfo> stat(Location location) {
     return find(location, store::stat)

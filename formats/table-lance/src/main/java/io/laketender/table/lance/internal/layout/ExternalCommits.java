@@ -100,7 +100,7 @@ public record ExternalCommits(ObjectStore store, CommitStore commits, Location t
 
   StorageException missing(Entry entry) {
     return refusal(
-        "the commit store has version %d, but %s is missing; restore it, or remove the entries that an earlier table of this name left"
+        "the commit store has version %d, but %s is missing; run repair --from BACKUP on the plain location, or remove the entries that an earlier table of this name left"
             .formatted(entry.version(), entry.manifest()));
   }
 

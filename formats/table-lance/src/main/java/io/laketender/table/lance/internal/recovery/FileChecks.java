@@ -7,6 +7,7 @@ import io.laketender.core.table.Verifiable;
 import io.laketender.format.lance.internal.DataFiles;
 import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
+import io.laketender.table.lance.internal.layout.CommitStoreView;
 import io.laketender.table.lance.internal.layout.DeletionFiles;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.ManifestCache;
@@ -47,12 +48,20 @@ public final class FileChecks {
   public static List<Verifiable.FileCheck> ofBranch(
       Environment environment, TableFolder table, boolean decodes) {
     ManifestCache cache = new ManifestCache(environment.store(), environment.io());
-    cache.load(ManifestListing.of(environment.store(), table).versions().values());
+    ManifestListing listing = ManifestListing.of(environment.store(), table);
+    cache.load(listing.versions().values());
+    Location latest = CommitStoreView.storedAt(environment.store(), listing.latest().location());
     FileChecks checks = new FileChecks(table, decodes);
     // Reading a manifest has checked it already.
     cache
         .manifests()
-        .forEach(each -> checks.add(each.location(), each.file().size(), context -> {}));
+        .map(ManifestSummary::file)
+        .forEach(
+            file ->
+                checks.add(
+                    file.equals(listing.latest()) ? latest : file.location(),
+                    file.size(),
+                    context -> {}));
     return checks.withFilesOf(cache);
   }
 
