@@ -146,8 +146,8 @@ class InspectionTest {
   private static int foreseeableFiles(CompactionReport.Rewrite rewrite) {
     boolean keepsHistory =
         !rewrite.flushes()
-            && rewrite.sources().stream()
-                .anyMatch(source -> source.deletedRows() > 0 && !source.mustRewrite());
+            && rewrite.sources().stream().anyMatch(source -> source.deletedRows() > 0)
+            && rewrite.sources().stream().anyMatch(source -> !source.mustRewrite());
     return keepsHistory ? Math.min(3, rewrite.filesAdded()) : rewrite.filesAdded();
   }
 
