@@ -102,6 +102,7 @@ class HardStopsTest {
       "--target-rows-per-fragment=" + 2 * FRAGMENT_ROWS,
       "--commit-batch-bytes=1",
       "--retain-versions=10",
+      "--cleanup-older-than=0",
       "--delete-rate-limit=50"
     };
     try (Child optimize = Child.start("exec \"$@\"", folder.resolve("log"), arguments)) {

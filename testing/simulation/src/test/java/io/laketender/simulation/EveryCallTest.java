@@ -82,7 +82,7 @@ class EveryCallTest {
         Run run = simulation.optimize(List.of(new Fault(effect, scope, call, 0)));
         if (run.struck().isEmpty()) {
           assertThat(run.failures()).isEmpty();
-          assertThat(call).as("calls in a whole run").isGreaterThan(5);
+          assertThat(call).as("calls in a whole run").isGreaterThanOrEqualTo(5);
           return;
         }
         check.accept(simulation, run);

@@ -104,12 +104,12 @@ class SteeredPathsTest {
       quoteCharacter = '"',
       textBlock =
           """
-          UPDATE ducklake_table SET path = '../../elsewhere/main/t/' | leads outside the data path
-          UPDATE ducklake_schema SET path = '../elsewhere/main/' | leads outside the data path
-          UPDATE ducklake_data_file SET path = '../../../elsewhere/main/t/' %2$s path |
+          UPDATE ducklake_table SET path = '../../elsewhere/main/t/' | dotted folder name
+          UPDATE ducklake_schema SET path = '../elsewhere/main/' | dotted folder name
+          UPDATE ducklake_data_file SET path = '../../../elsewhere/main/t/' %2$s path | dotted folder name
           UPDATE ducklake_data_file SET path = '%1$s/main/t/' %2$s path, path_is_relative = 0 |
           UPDATE ducklake_delete_file SET path = '%1$s/main/t/' %2$s path, path_is_relative = 0 |
-          INSERT INTO ducklake_files_scheduled_for_deletion VALUES (99, '../elsewhere/%3$s', 1, '2020-01-01 00:00:00+00') |
+          INSERT INTO ducklake_files_scheduled_for_deletion VALUES (99, '../elsewhere/%3$s', 1, '2020-01-01 00:00:00+00') | dotted folder name
           INSERT INTO ducklake_files_scheduled_for_deletion VALUES (99, '%1$s/%3$s', 0, '2020-01-01 00:00:00+00') |
           """)
   void aCatalogSteersNothingOutsideTheDataPath(String change, String refusal) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
+import io.laketender.table.ducklake.DuckLakeOptions;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -16,9 +18,20 @@ class TakenOutputTest {
     try (Simulation simulation = new Simulation(format, new Dice(1), new Tally())) {
       Options oneCommit =
           simulation.world().thoroughCompaction().without(CommonOptions.COMMIT_BATCH_BYTES);
+      if (format == Format.DUCKLAKE) {
+        // Four files of some 400 bytes make two tasks.
+        simulation.world().beginAppend();
+        simulation.world().beginAppend();
+        simulation.letPass(Duration.ZERO);
+        oneCommit =
+            oneCommit
+                .with(DuckLakeOptions.TARGET_FILE_SIZE, 600)
+                .with(DuckLakeOptions.COMPACT_ONLY, DuckLakeOptions.Compaction.MERGE);
+      }
+      Options options = oneCommit;
       Run compaction =
           simulation.start(
-              Policy.KEEP_ALL, List.of(), opened -> opened.compact(oneCommit).failures());
+              Policy.KEEP_ALL, List.of(), opened -> opened.compact(options).failures());
       // It stops before its next change, so the first task's file is checked by then.
       while (simulation.neverCommitted().isEmpty()) {
         assertThat(simulation.advance(compaction, 1, true)).isFalse();

@@ -173,7 +173,7 @@ public final class LakeHistory implements History, DelayedDeletion {
       warnings.add("this catalog's claim on the data path was not recorded: " + e.getMessage());
     }
     return new Expired(
-        versions.isEmpty() ? versions : new Expiry(lake, options).remove(versions), Map.of());
+        sweeps(versions) ? new Expiry(lake, options).remove(versions) : versions, Map.of());
   }
 
   @Override
@@ -205,6 +205,13 @@ public final class LakeHistory implements History, DelayedDeletion {
         .forEach(lake.store()::removeIfEmpty);
   }
 
+  /** A run that was killed in its expiry has left files that no snapshot sees. */
+  private boolean sweeps(Set<Long> expired) {
+    return !expired.isEmpty()
+        || (rules.removes(Cleanup.SNAPSHOTS)
+            && !planned.deadFiles(planned.snapshotIdsWithout(expired)).isEmpty());
+  }
+
   private Stream<ObjectInfo> freedInTime(Set<Long> expired) {
     Set<Inventory.Registered> leaving = leaving(expired, Replacements.NONE);
     return new FileSurvey(planned, leaving, listing(), rules.inTime(), false, began)
@@ -215,7 +222,7 @@ public final class LakeHistory implements History, DelayedDeletion {
   private Set<Inventory.Registered> leaving(Set<Long> expired, Replacements replacements) {
     NavigableSet<Long> retained = planned.snapshotIdsWithout(expired);
     Set<Inventory.Registered> leaving =
-        new HashSet<>(expired.isEmpty() ? List.of() : planned.deadFiles(retained));
+        new HashSet<>(sweeps(expired) ? planned.deadFiles(retained) : List.of());
     for (Inventory.Registered file : planned.files()) {
       boolean endsUnseen =
           replacements.endedFileIds().contains(file.id())
