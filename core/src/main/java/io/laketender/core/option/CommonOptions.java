@@ -1,5 +1,7 @@
 package io.laketender.core.option;
 
+import java.time.Duration;
+
 import static io.laketender.core.option.Option.Step.BACKUP;
 import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
@@ -108,6 +110,18 @@ public final class CommonOptions {
           CLEANUP);
 
   /**
+   * A version stays for at least this long after it was replaced, whatever any other option says.
+   * If the table stores a minimum too, the longer one holds.
+   */
+  public static final Option<Duration> MIN_RETENTION =
+      Option.of(
+          "min_retention",
+          ValueType.DURATION,
+          "Keep each version for at least this long after it was replaced, whatever else is asked."
+              + " It can raise a stored minimum, but not lower it.",
+          CLEANUP);
+
+  /**
    * Files that no version names are deleted however recent they are; by default they are safe for 7
    * days, or 2 in a DuckLake.
    *
@@ -146,8 +160,7 @@ public final class CommonOptions {
           COMMIT_BATCH_BYTES,
           CHECK_ROWS,
           OLDER_THAN,
-          RETAIN_VERSIONS,
-          DELETE_UNVERIFIED,
+          RETAIN_VERSIONS, MIN_RETENTION, DELETE_UNVERIFIED,
           FULL,
           ALL_VERSIONS);
 

@@ -1,5 +1,7 @@
 package io.laketender.core.table;
 
+import io.laketender.core.option.Option;
+
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.ConfigReport;
@@ -18,6 +20,14 @@ public interface Configurable {
    * @throws InvalidOptionException naming the key of a bad value
    */
   Update updateConfig(Map<String, String> set, Set<String> unset, Options options);
+
+  /**
+   * For each table, the options that its stored config has a value for. A policy's defaults give
+   * way to these. Under the history's own name are those of all its tables together, if it has several.
+   */
+  default Map<String, Set<Option<?>>> storedOptions(Options options) {
+    return Map.of();
+  }
 
   /** What the user should know of these entries, such as a key that nothing reads. */
   default List<String> warningsAbout(List<ConfigReport.Entry> config) {

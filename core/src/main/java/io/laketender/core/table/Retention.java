@@ -1,5 +1,7 @@
 package io.laketender.core.table;
 
+import java.util.Collections;
+
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.option.Options;
@@ -17,12 +19,13 @@ import java.util.Set;
  * @param retainVersions this many of the newest versions stay, whatever their age
  * @param thinning by increasing age; it expires some versions that {@code olderThan} would keep
  * @param onlyVersions if not empty, only these versions expire
+ * @param minimum whatever was replaced less than this long ago stays, in spite of all the above
  */
 public record Retention(
     Optional<Cutoff> olderThan,
     OptionalLong retainVersions,
     List<Thinning> thinning,
-    Set<Long> onlyVersions) {
+    Set<Long> onlyVersions, Duration minimum) {
   public static final Retention KEEP_ALL = of(Optional.empty(), Optional.empty());
 
   public Retention {
@@ -38,12 +41,12 @@ public record Retention(
 
   /** An age and a count. Where both are set, a version must pass both to expire. */
   public static Retention of(Optional<Duration> age, Optional<Long> count) {
-    return new Retention(age.map(Cutoff::age), unboxed(count), List.of(), Set.of());
+    return new Retention(age.map(Cutoff::age), unboxed(count), List.of(), Set.of(), Duration.ZERO);
   }
 
   /**
    * This stored retention under a call's options: the call's age replaces what is stored about
-   * ages, its count the stored count, and whichever it does not give still holds.
+   * ages, its count the stored count, and whichever it does not give still holds. Of two minimums the longer holds.
    */
   public Retention overriddenBy(Options call) {
     Optional<Cutoff> age = call.get(CommonOptions.OLDER_THAN);
@@ -51,13 +54,21 @@ public record Retention(
     return new Retention(
         age.or(() -> olderThan),
         count.isPresent() ? unboxed(count) : retainVersions,
-        age.isPresent() ? List.of() : thinning,
-        onlyVersions);
+        age.isPresent() ? List.of() : thinning, onlyVersions, minimum).atLeast(call.get(CommonOptions.MIN_RETENTION).orElse(minimum)); }
+
+  /** This retention, with a minimum that is no shorter than {@code floor}. */
+  public Retention atLeast(Duration floor) {
+    return new Retention(olderThan, retainVersions, thinning, onlyVersions, Collections.max(List.of(minimum, floor)));
+  }
+
+  /** Whether no limit is set, so that nothing expires. */
+  public boolean keepsAll() {
+    return equals(KEEP_ALL.atLeast(minimum));
   }
 
   /** This retention or, if it sets no limit, the format's default age. */
   public Retention orElse(Duration defaultAge) {
-    return equals(KEEP_ALL) ? of(Optional.of(defaultAge), Optional.empty()) : this;
+    return keepsAll() ? of(Optional.of(defaultAge), Optional.empty()).atLeast(minimum) : this;
   }
 
   private static OptionalLong unboxed(Optional<Long> count) {

@@ -9,11 +9,12 @@ import java.util.stream.Collectors;
  * The versions that a retention lets go, oldest first.
  *
  * @param held those that would expire but for a tag or a branch
+ * @param withinMinimum those that would expire but for the minimum retention
  */
-public record Expiry(List<Version> expired, List<Version> held) {
+public record Expiry(List<Version> expired, List<Version> held, List<Version> withinMinimum) {
   public Expiry {
     expired = List.copyOf(expired);
-    held = List.copyOf(held);
+    held = List.copyOf(held); withinMinimum = List.copyOf(withinMinimum);
   }
 
   public Set<Long> expiredNumbers() {

@@ -1,5 +1,7 @@
 package io.laketender.executor.internal.cleanup;
 
+import io.laketender.core.option.ValueType;
+
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
@@ -114,9 +116,17 @@ public record CleanupPlan(
         deleted,
         expiredBytes + bytes(deleted),
         tooRecent.size(),
-        Stream.of(warnings.stream(), history.warnings().stream(), ownWarnings)
+        Stream.of(warnings.stream(), minimumWarning(), history.warnings().stream(), ownWarnings)
             .flatMap(part -> part)
             .toList());
+  }
+
+  private Stream<String> minimumWarning() {
+    int kept = expiry.withinMinimum().size();
+    String minimum = ValueType.DURATION.format(history.policy().retention().minimum());
+    return kept == 0
+        ? Stream.empty()
+        : Stream.of("min_retention is %s, and keeps %d version(s) that would otherwise expire".formatted(minimum, kept));
   }
 
   public static long bytes(List<UnreachedFile> files) {

@@ -1,5 +1,7 @@
 package io.laketender.executor.internal.cleanup;
 
+import java.util.Collections;
+
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.Version;
@@ -47,7 +49,8 @@ public final class StorageSurvey {
             .retention()
             .olderThan()
             .filter(Cutoff.Age.class::isInstance)
-            .map(age -> now.plus(Duration.between(age.resolve(now), now)));
+            .map(age -> now.plus(Duration.between(age.resolve(now), now)))
+.map(time -> Collections.max(List.of(time, now.plus(history.policy().retention().minimum()))));
     return history instanceof DelayedDeletion delayed
         ? delayed.replacedFilesExpire(planned, versionsExpire)
         : versionsExpire;

@@ -4,6 +4,7 @@ import static io.laketender.core.option.CommonOptions.CHECK_ROWS;
 import static io.laketender.core.option.CommonOptions.COMMIT_BATCH_BYTES;
 import static io.laketender.core.option.CommonOptions.DELETE_UNVERIFIED;
 import static io.laketender.core.option.CommonOptions.DRY_RUN;
+import static io.laketender.core.option.CommonOptions.MIN_RETENTION;
 import static io.laketender.core.option.CommonOptions.NUM_THREADS;
 import static io.laketender.core.option.CommonOptions.OLDER_THAN;
 import static io.laketender.core.option.CommonOptions.RETAIN_VERSIONS;
@@ -81,15 +82,14 @@ public enum DuckLakeCall {
                   MAX_COMPACTED_FILES,
                   TARGET_FILE_SIZE,
                   CHECK_ROWS);
-          case EXPIRE_SNAPSHOTS -> List.of(OLDER_THAN, VERSIONS, RETAIN_VERSIONS, DRY_RUN);
+          case EXPIRE_SNAPSHOTS -> List.of(OLDER_THAN, VERSIONS, RETAIN_VERSIONS, MIN_RETENTION, DRY_RUN);
           case CLEANUP_OLD_FILES, DELETE_ORPHANED_FILES ->
               List.of(OLDER_THAN, CLEANUP_ALL, DELETE_FOREIGN, CLAIM_DATA_PATH, DRY_RUN);
           case FLUSH_INLINED_DATA -> committing(SCHEMA, TABLE);
           case CHECKPOINT ->
               committing(
                   OLDER_THAN,
-                  RETAIN_VERSIONS,
-                  DELETE_OLDER_THAN,
+                  RETAIN_VERSIONS, MIN_RETENTION, DELETE_OLDER_THAN,
                   CLEANUP_ALL,
                   DELETE_UNVERIFIED,
                   DELETE_FOREIGN,

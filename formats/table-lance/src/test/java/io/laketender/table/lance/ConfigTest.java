@@ -1,5 +1,10 @@
 package io.laketender.table.lance;
 
+import io.laketender.Laketender;
+import io.laketender.core.Maintenance;
+import io.laketender.core.option.CommonOptions;
+import java.util.Set;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -245,7 +250,23 @@ class ConfigTest {
   }
 
   @Test
-  void theStoredDeleteRateAndPauseReachTheExecutor() {
+  void aMistypedKeyOfOursStopsMaintenanceUntilItIsRemoved() {
+    Manifests.amendLatest(table, manifest -> manifest.addAllConfig(TextEntries.of(Map.of("laketender.pasued", "true"))));
+    long version = lance.version();
+
+    try (Laketender tender = Laketender.builder().build(); Maintenance opened = tender.open(table.toString())) {
+      assertThat(opened.optimize(Options.none().withText(CommonOptions.OLDER_THAN, "0")).failures())
+          .isNotEmpty()
+          .allMatch(failure -> failure.message().contains("nearest known key is laketender.paused"));
+      assertThat(lance.version()).isEqualTo(version);
+      assertThat(lance.versions()).contains(1L);
+
+      opened.updateConfig(Map.of(), Set.of("laketender.pasued"), Options.none()).requireSuccess();
+      opened.optimize().requireSuccess();
+    }
+  }
+
+  @Test void theStoredDeleteRateAndPauseReachTheExecutor() {
     Runs.LOCAL.configure(
         table, Map.of(AUTO_CLEANUP + "delete_rate_limit", "50", "laketender.paused", "true"));
     Environment environment =

@@ -1,5 +1,9 @@
 package io.laketender.table.ducklake.internal;
 
+import io.laketender.core.table.OwnKeys;
+import java.util.HashMap;
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -58,6 +62,18 @@ record LakeConfig(Lake lake, Options options) {
         });
   }
 
+  /** See {@link Configurable#storedOptions}. */
+  Map<String, Set<Option<?>>> storedOptions() {
+    return lake.read(options, session -> {
+      Map<String, Set<Option<?>>> stored = new HashMap<>();
+      stored.put(lake.name(), session.settings().storedOptions(List.of(Scope.LAKE)));
+      for (LakeTable table : LakeTable.current(session.sql())) {
+        stored.put(table.name().toString(), session.settings().storedOptions(table.scopes()));
+      }
+      return stored;
+    });
+  }
+
   void update(Map<String, String> set, Set<String> unset) {
     Map<String, String> values = new TreeMap<>();
     set.forEach(
@@ -66,7 +82,7 @@ record LakeConfig(Lake lake, Options options) {
           values.put(option.name(), spelling(option, text));
         });
     List<String> replaced =
-        Stream.concat(values.keySet().stream(), unset.stream().map(key -> known(key).name()))
+        Stream.concat(values.keySet().stream(), unset.stream().map(LakeConfig::removable))
             .toList();
     lake.change(
         options,
@@ -127,8 +143,18 @@ record LakeConfig(Lake lake, Options options) {
     return option;
   }
 
+  /** A key of ours that is unknown stops maintenance, so it must be possible to remove it. */
+  private static String removable(String key) {
+    boolean stray = OwnKeys.objectionTo(key, StoredOptions.names()).isPresent() && !key.startsWith(RetiredTable.KEY_PREFIX);
+    return stray ? key : known(key).name();
+  }
+
   private static Option<?> known(String key) {
     String name = key.strip().toLowerCase(Locale.ROOT).replace('-', '_');
+    Optional<String> objection = OwnKeys.objectionTo(name, StoredOptions.names());
+    if (objection.isPresent()) {
+      throw new InvalidOptionException(objection.get());
+    }
     if (FACTS.contains(name)) {
       throw new InvalidOptionException(
           key + " describes the lake and is no option; it cannot be changed");

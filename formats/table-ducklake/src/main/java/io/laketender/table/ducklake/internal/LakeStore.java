@@ -1,5 +1,7 @@
 package io.laketender.table.ducklake.internal;
 
+import io.laketender.core.option.Option;
+
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.Maintenance;
 import io.laketender.core.format.FileFormat;
@@ -153,7 +155,11 @@ public final class LakeStore
   }
 
   @Override
-  public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
+  public Map<String, Set<Option<?>>> storedOptions(Options options) {
+    return new LakeConfig(lake, options).storedOptions();
+  }
+
+  @Override public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
     new LakeConfig(lake, options).update(set, unset);
     return new Update(config(options), Set.of());
   }

@@ -1,5 +1,9 @@
 package io.laketender.table.lance.internal;
 
+
+
+import io.laketender.core.option.Option;
+
 import static java.util.stream.Collectors.toMap;
 
 import io.laketender.core.LaketenderException;
@@ -99,7 +103,7 @@ final class LanceManifestStore
 
   @Override
   public Snapshot snapshot(String table, Options options) {
-    return new LanceSnapshot(environment, maintainer, head(options), options);
+    return new LanceSnapshot(environment, maintainer, head(options), options, isNamed(options));
   }
 
   @Override
@@ -145,8 +149,7 @@ final class LanceManifestStore
       options.get(LanceOptions.INDEX_NAMES).ifPresent(table::requireIndexes);
     }
     List<IndexReport.Index> indexes =
-        head.file().indexSegments().isEmpty()
-            ? List.of()
+        isLeftAlone(new TableConfig(head.file().config()), options) || head.file().indexSegments().isEmpty() ? List.of()
             : KnownFeatures.rewriteObstacle(head.manifest())
                 .map(obstacle -> allSkipped(table, obstacle))
                 .orElseGet(() -> maintainer.update(table, options));
@@ -162,7 +165,9 @@ final class LanceManifestStore
 
   @Override
   public History history(Options options, Instant now) {
-    CleanupSettings settings = CleanupSettings.of(options, storedConfig(options));
+    TableConfig config = storedConfig(options);
+    TableConfig main = folder(options).isMain() ? config : new TableConfig(configOf(TableFolder.main(opened.root())));
+    CleanupSettings settings = isLeftAlone(config, options) ? CleanupSettings.PAUSED : CleanupSettings.of(options, config, main);
     return new LanceHistory(environment, folder(options), settings, clones);
   }
 
@@ -181,8 +186,7 @@ final class LanceManifestStore
     }
     List<Refs.Ref> branches =
         Refs.readBranches(environment.store(), environment.io(), opened.root());
-    if (branches.isEmpty()
-        || !storedConfig(options).get(TableConfig.REFERENCED_BRANCH).orElse(false)) {
+    if (branches.isEmpty() || isLeftAlone(storedConfig(options), options) || !storedConfig(options).get(TableConfig.REFERENCED_BRANCH).orElse(false)) {
       return cleanups;
     }
     for (String branch : Refs.descendants(branches, folder(options).branch())) {
@@ -199,7 +203,11 @@ final class LanceManifestStore
   }
 
   @Override
-  public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
+  public Map<String, Set<Option<?>>> storedOptions(Options options) {
+    return Map.of(tableName, storedConfig(options).storedOptions());
+  }
+
+  @Override public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
     ConfigCommit.Result result = new ConfigCommit(environment, folder(options), set, unset).run();
     return new Update(entries(result.config()), result.committedVersions());
   }
@@ -248,7 +256,19 @@ final class LanceManifestStore
   }
 
   private Map<String, String> configOf(Options options) {
-    return TableHead.readAsStored(environment.store(), folder(options)).file().config();
+    return configOf(folder(options));
+  }
+
+  private Map<String, String> configOf(TableFolder folder) {
+    return TableHead.readAsStored(environment.store(), folder).file().config();
+  }
+
+  private boolean isNamed(Options options) {
+    return listed.isEmpty() || options.get(CommonOptions.TABLE).isPresent();
+  }
+
+  private boolean isLeftAlone(TableConfig config, Options options) {
+    return config.isPaused() && !isNamed(options);
   }
 
   private TableHead head(Options options) {

@@ -1,5 +1,12 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import io.laketender.core.table.OwnKeys;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Option;
@@ -77,6 +84,43 @@ public final class Settings {
   /** The table's value, else its schema's, else the lake's. */
   public <T> Optional<T> get(Option<T> option, LakeTable table) {
     return get(option, table.scopes());
+  }
+
+  /** Whether Laketender's own pause is set. Throws if a key may be a mistyped pause or hold. */
+  public boolean isPaused(LakeTable table) {
+    requireKnownKeys(table.scopes()::contains);
+    return get(OwnKeys.PAUSED, table).orElse(false);
+  }
+
+  /**
+   * The longest minimum at any scope, since snapshots span all tables. That of a dropped table
+   * holds until the table's last snapshot has expired.
+   */
+  public Duration minRetention() {
+    requireKnownKeys(scope -> true);
+    return values.keySet().stream()
+        .filter(key -> key.name().equals(OwnKeys.MIN_RETENTION.name()))
+        .flatMap(key -> get(OwnKeys.MIN_RETENTION, List.of(key.scope())).stream())
+        .max(Comparator.naturalOrder())
+        .orElse(Duration.ZERO);
+  }
+
+  /** The options of a call for which one of these scopes stores a value. */
+  public Set<Option<?>> storedOptions(List<Scope> scopes) {
+    return StoredOptions.CALL_OPTIONS.entrySet().stream()
+        .filter(pair -> text(pair.getKey().name(), scopes).isPresent())
+        .map(Map.Entry::getValue)
+        .collect(Collectors.toSet());
+  }
+
+  private void requireKnownKeys(Predicate<Scope> within) {
+    OwnKeys.requireKnown(
+        values.keySet().stream()
+            .filter(key -> within.test(key.scope()))
+            .map(Key::name)
+            .filter(name -> !name.startsWith(RetiredTable.KEY_PREFIX))
+            .toList(),
+        StoredOptions.names());
   }
 
   /** In order of key. */

@@ -1,5 +1,10 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.table.OwnKeys;
+import java.util.Map;
+import java.util.stream.Collectors;
+
 import io.laketender.core.option.Option;
 import io.laketender.core.option.ValueType;
 import io.laketender.table.ducklake.DuckLakeOptions;
@@ -68,13 +73,25 @@ public final class StoredOptions {
           SKIP_STATS_COLUMNS,
           stored("per_thread_output", ValueType.BOOLEAN),
           stored("sort_on_insert", ValueType.BOOLEAN),
-          stored("write_deletion_vectors", ValueType.BOOLEAN));
+          stored("write_deletion_vectors", ValueType.BOOLEAN), OwnKeys.PAUSED, OwnKeys.MIN_RETENTION);
 
   /** Those that are read at the lake's scope alone. */
   public static final Set<Option<?>> LAKE_WIDE =
       Set.of(EXPIRE_OLDER_THAN, DELETE_OLDER_THAN, REQUIRE_COMMIT_MESSAGE);
 
+  /** The option of a call that each stored one stands in for. */
+  static final Map<Option<?>, Option<?>> CALL_OPTIONS =
+      Map.of(
+          DuckLakeOptions.TARGET_FILE_SIZE, DuckLakeOptions.TARGET_FILE_SIZE,
+          REWRITE_DELETE_THRESHOLD, DuckLakeOptions.DELETE_THRESHOLD,
+          EXPIRE_OLDER_THAN, CommonOptions.OLDER_THAN,
+          DELETE_OLDER_THAN, DuckLakeOptions.DELETE_OLDER_THAN);
+
   private StoredOptions() {}
+
+  public static Set<String> names() {
+    return ALL.stream().map(Option::name).collect(Collectors.toSet());
+  }
 
   private static <T> Option<T> stored(String name, ValueType<T> type) {
     return Option.of(name, type, "DuckLake's option " + name + ".");

@@ -81,7 +81,7 @@ public final class LakeHistory implements History, DelayedDeletion {
           "nothing is cleaned up for a part of a lake, since its snapshots span all tables");
     }
     List<String> all = new ArrayList<>();
-    if (rules.removes(Cleanup.SNAPSHOTS) && rules.retention().equals(Retention.KEEP_ALL)) {
+    if (rules.removes(Cleanup.SNAPSHOTS) && rules.retention().keepsAll()) {
       all.add("no snapshot expires without --older-than or the lake's option expire_older_than");
     }
     all.addAll(warnings);

@@ -1,5 +1,7 @@
 package io.laketender.table.lance.internal.cleanup;
 
+import io.laketender.table.lance.internal.layout.TableConfig;
+
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.plan.RewriteTask;
@@ -58,7 +60,7 @@ public final class LanceHistory implements History {
     this.reachable = new ReachableFiles(environment, table, clones);
     this.listing = reachable.refresh();
     this.expiry = new Expiry(environment, listing, settings.pruneTagged());
-  }
+ if (settings.paused()) { warnings.add(TableConfig.PAUSED_REASON); } }
 
   @Override
   public List<Version> versions() {
@@ -189,7 +191,7 @@ public final class LanceHistory implements History {
         .distinct()
         .sorted(Comparator.reverseOrder())
         .forEach(environment.store()::removeIfEmpty);
-    if (!sweptIndexFolders) {
+    if (!sweptIndexFolders && !settings.paused()) {
       sweptIndexFolders = true;
       removeEmptyIndexFolders();
     }

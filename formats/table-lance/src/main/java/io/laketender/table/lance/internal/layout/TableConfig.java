@@ -1,5 +1,9 @@
 package io.laketender.table.lance.internal.layout;
 
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.table.OwnKeys;
+import java.util.HashSet;
+
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Option;
@@ -21,6 +25,9 @@ import java.util.stream.Stream;
 
 /** The keys of a table's config that concern maintenance. All others are ignored and kept. */
 public final class TableConfig {
+  /** What a run says of a table that it leaves alone. */
+  public static final String PAUSED_REASON = "the table is paused; name it to work on it";
+
   private static final String COMPACTION = "lance.compaction.";
   private static final String AUTO_CLEANUP = "lance.auto_cleanup.";
 
@@ -50,8 +57,7 @@ public final class TableConfig {
   // It is about Lance's own requests, and so is known but not followed.
   private static final Option<Long> DELETE_CONCURRENCY =
       cleanupKey("delete_concurrency", ValueType.count(1, Long.MAX_VALUE));
-  public static final Option<Boolean> PAUSED =
-      Option.of("laketender.paused", ValueType.BOOLEAN, "");
+  
 
   private static final Map<String, Option<?>> KEYS = knownKeys();
 
@@ -72,6 +78,10 @@ public final class TableConfig {
    */
   public static Optional<String> storedForm(String key, String text) {
     Option<?> option = KEYS.get(key);
+    Optional<String> objection = OwnKeys.objectionTo(key, KEYS.keySet());
+    if (objection.isPresent()) {
+      throw new InvalidOptionException(objection.get());
+    }
     if (option == null && key.startsWith(AUTO_CLEANUP)) {
       throw new InvalidOptionException(
           "%s is unknown, and would stop every cleanup; the known keys are %s"
@@ -110,6 +120,31 @@ public final class TableConfig {
         .or(() -> Optional.ofNullable(entries.get(key)).map(text -> option.parse(key, text)));
   }
 
+  /** Whether the table asks to be left alone. Throws if a key may be a mistyped pause or hold. */
+  public boolean isPaused() {
+    OwnKeys.requireKnown(entries.keySet(), KEYS.keySet());
+    return get(OwnKeys.PAUSED).orElse(false);
+  }
+
+  /** The stored minimum retention, which may be zero. */
+  public Duration minRetention() {
+    OwnKeys.requireKnown(entries.keySet(), KEYS.keySet());
+    return get(OwnKeys.MIN_RETENTION).orElse(Duration.ZERO);
+  }
+
+  /** The options for which the config has a value of its own. */
+  public Set<Option<?>> storedOptions() {
+    Set<Option<?>> stored = new HashSet<>(LanceOptions.STORABLE);
+    stored.removeIf(option -> !entries.containsKey(COMPACTION + option.name()));
+    if (Stream.of(OLDER_THAN, POLICY, KEEP_ONE_INTERVAL).map(Option::name).anyMatch(entries::containsKey)) {
+      stored.add(CommonOptions.OLDER_THAN);
+    }
+    if (entries.containsKey(RETAIN_VERSIONS.name())) {
+      stored.add(CommonOptions.RETAIN_VERSIONS);
+    }
+    return stored;
+  }
+
   /** Whether a commit of one of these versions sets off a cleanup. */
   public boolean isCleanupDue(Set<Long> versions) {
     long interval = get(POLICY_INTERVAL).or(() -> get(INTERVAL)).orElse(0L);
@@ -129,7 +164,9 @@ public final class TableConfig {
     if (entries.containsKey(INTERVAL.name()) && !hasRetention()) {
       warnings.add(
           "%s is set without %s or %s: Laketender deletes nothing, but Lance's own writers keep only two versions"
-              .formatted(INTERVAL, OLDER_THAN, RETAIN_VERSIONS));
+              .formatted(INTERVAL, OLDER_THAN, RETAIN_VERSIONS)); }
+    if (entries.containsKey(OwnKeys.MIN_RETENTION.name()) && Stream.of(INTERVAL, POLICY_INTERVAL).map(Option::name).anyMatch(entries::containsKey)) {
+      warnings.add("Lance's own writers clean this table up, and do not know %s; unset %s and %s to stop them".formatted(OwnKeys.MIN_RETENTION, INTERVAL, POLICY_INTERVAL));
     }
     return warnings;
   }
@@ -164,8 +201,7 @@ public final class TableConfig {
     return new Retention(
         limits.olderThan(),
         limits.retainVersions(),
-        policy.map(RetentionPolicy::thinning).orElse(List.of()),
-        Set.of());
+        policy.map(RetentionPolicy::thinning).orElse(List.of()), Set.of(), minRetention());
   }
 
   private Optional<RetentionPolicy> shortPolicy() {
@@ -215,8 +251,7 @@ public final class TableConfig {
             POLICY,
             KEEP_ONE_INTERVAL,
             KEEP_ONE_AGE,
-            DELETE_CONCURRENCY,
-            PAUSED)
+            DELETE_CONCURRENCY, OwnKeys.PAUSED, OwnKeys.MIN_RETENTION)
         .forEach(option -> keys.put(option.name(), option));
     return Map.copyOf(keys);
   }
