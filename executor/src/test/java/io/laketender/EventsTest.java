@@ -10,6 +10,7 @@ import io.laketender.core.event.RunEvent.Deleted.Reason;
 import io.laketender.core.event.RunListener;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
+import io.laketender.core.report.WatchReport;
 import io.laketender.core.storage.Location;
 import io.laketender.executor.fake.FakeLake;
 import io.laketender.executor.fake.FakeTable;
@@ -53,11 +54,28 @@ class EventsTest {
         .isInstanceOfSatisfying(
             RunEvent.Expired.class,
             expiry -> assertThat(expiry.versions()).containsExactly(1L, 2L));
-    assertThat(events.subList(2, events.size()))
+    assertThat(events.subList(2, 4))
         .containsExactlyInAnyOrderElementsOf(
             replaced.stream()
                 .map(file -> new RunEvent.Deleted(origin, file, Reason.UNREFERENCED, 2))
                 .toList());
+    assertThat(events.subList(4, events.size()))
+        .containsExactly(new RunEvent.DeletedRound(origin, 2, 4));
+  }
+
+  @Test
+  void aWatcherTellsOfEachTableOnceItsWorkIsDone() {
+    try (Laketender tender = tender(events::add)) {
+      Options eager = Options.none().with(Watcher.MIN_FRAGMENTS_SAVED, 1L);
+      WatchReport poll = tender.watcher(List.of(FakeLake.TARGET), eager).poll();
+
+      assertThat(of(RunEvent.Polled.class))
+          .extracting(RunEvent.Polled::table)
+          .hasSize(1)
+          .isEqualTo(poll.tables());
+      assertThat(of(RunEvent.Committed.class)).hasSize(1);
+      assertThat(events).last().isInstanceOf(RunEvent.Polled.class);
+    }
   }
 
   @Test

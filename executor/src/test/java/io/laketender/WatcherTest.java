@@ -48,7 +48,7 @@ class WatcherTest {
 
     assertThat(report.tables())
         .containsExactly(
-            new WatchReport.Table("events", "events", WatchReport.State.HEALTHY, 5, List.of()));
+            new WatchReport.Table("events", "events", WatchReport.State.HEALTHY, 5, 0, List.of()));
     assertThat(report.runs()).isEmpty();
     assertThat(table.closes).as("holds nothing open between polls").hasValue(2);
   }

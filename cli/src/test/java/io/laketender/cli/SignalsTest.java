@@ -2,6 +2,7 @@ package io.laketender.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.laketender.testsupport.lance.Batches;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.io.IOException;
@@ -45,13 +46,15 @@ class SignalsTest {
     assertThat(watch.inputReader().readLine()).contains("compacted 10 fragments into 1");
     assertThat(get(metrics).body())
         .containsPattern(
-            "laketender_fragments_removed_total\\{location=\".*events.lance\",table=\"events\"}"
+            "laketender_fragments_removed_total\\{id=\".*events.lance\",.*table=\"events\"}"
                 + " 10.0");
     assertThat(get(metrics.resolve("health")).statusCode()).isEqualTo(200);
 
     Path broken = Files.createDirectories(folder.resolve("broken.lance/_versions"));
     Files.writeString(broken.resolve("1.manifest"), "not a manifest");
     await(() -> get(metrics.resolve("health")).statusCode() == 503);
+    assertThat(get(metrics.resolve("health")).body()).matches("failing: .*/broken.lance\n");
+    assertThat(get(metrics.resolve("live")).statusCode()).isEqualTo(200);
 
     watch.toHandle().destroy();
     assertThat(watch.waitFor()).isZero();
@@ -65,17 +68,35 @@ class SignalsTest {
         LanceJudge.of(table).write(Batches.sample(0, 200), it -> it.maxRowsPerFile(1));
     List<List<Object>> rows = lance.compact().scan();
     Path data = table.resolve("data");
+    long filesBefore = filesBesideVersions(table);
 
-    Process cleanup = start("cleanup", table, "--older-than", 0, "--delete-rate-limit", 4);
+    Process cleanup =
+        start("cleanup", table, "--older-than", 0, "--delete-rate-limit", 4, "--log", "json");
     await(() -> data.toFile().list().length < 200);
     cleanup.toHandle().destroy();
 
     assertThat(cleanup.waitFor()).isEqualTo(130);
-    assertThat(cleanup.errorReader().lines()).anyMatch(line -> line.startsWith("error: stopped"));
+    List<String> log = cleanup.errorReader().lines().toList();
+    assertThat(log).anyMatch(line -> line.startsWith("error: stopped"));
+    assertThat(filesDeletedIn(log)).isEqualTo(filesBefore - filesBesideVersions(table));
     assertThat(Disk.files(data)).hasSizeGreaterThan(1);
     Run.laketender("cleanup", table, "--older-than", 0, "--delete-unverified").succeeds();
     assertThat(Disk.files(data)).hasSize(1);
     assertThat(lance.scan()).isEqualTo(rows);
+  }
+
+  private static long filesBesideVersions(Path table) {
+    return Stream.of("data", "_transactions")
+        .mapToLong(name -> table.resolve(name).toFile().list().length)
+        .sum();
+  }
+
+  private static long filesDeletedIn(List<String> log) throws IOException {
+    long files = 0;
+    for (String line : log) {
+      files += line.startsWith("{") ? new ObjectMapper().readTree(line).path("files").asLong() : 0;
+    }
+    return files;
   }
 
   private Process start(Object... arguments) throws IOException {

@@ -2,6 +2,7 @@ package io.laketender.core.event;
 
 import io.laketender.core.ProgressListener;
 import io.laketender.core.report.Failure;
+import io.laketender.core.report.WatchReport;
 import io.laketender.core.storage.Location;
 import java.util.List;
 import java.util.OptionalLong;
@@ -44,7 +45,9 @@ public sealed interface RunEvent {
       INDEX,
       CONFIG,
       /** It gave up the rows or indexes of damaged files. */
-      REPAIR
+      REPAIR,
+      /** It set ids aside for a compaction that a steady writer kept overtaking. */
+      RESERVATION
     }
   }
 
@@ -80,6 +83,22 @@ public sealed interface RunEvent {
       DISCARDED
     }
   }
+
+  /**
+   * A round of a cleanup's deletes has ended, or was cut short. It sums up the {@link Deleted}
+   * events since the last round or expiry.
+   */
+  record DeletedRound(Origin origin, long objects, long bytes) implements RunEvent {}
+
+  /**
+   * A rewrite has lost to another writer, and is not committed.
+   *
+   * @param reason for people; its wording may change
+   */
+  record Conflicted(Origin origin, String table, String reason) implements RunEvent {}
+
+  /** A watcher is done with a table for this poll. Any failure of it has been told before. */
+  record Polled(Origin origin, WatchReport.Table table) implements RunEvent {}
 
   /** More rows are rewritten, or more files deleted. */
   record Progressed(Origin origin, ProgressListener.Progress progress) implements RunEvent {}

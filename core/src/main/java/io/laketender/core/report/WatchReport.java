@@ -42,10 +42,16 @@ public record WatchReport(List<Table> tables, List<OptimizationReport> runs, Lis
    * One table before any work. A failing one may not have been read, and so counts no fragments.
    *
    * @param location that of its dataset or lake, which tells tables of one name apart
+   * @param unindexedRows the live rows that its most lagging index lacks
    * @param blocked what is due on it but cannot be done, as far as this poll and the last run know
    */
   public record Table(
-      String name, String location, State state, int fragments, List<BlockedWork> blocked) {
+      String name,
+      String location,
+      State state,
+      int fragments,
+      long unindexedRows,
+      List<BlockedWork> blocked) {
     public Table {
       blocked = List.copyOf(blocked);
     }

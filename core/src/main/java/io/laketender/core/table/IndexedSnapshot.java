@@ -20,4 +20,9 @@ public interface IndexedSnapshot extends Snapshot {
   static List<IndexHealth> indexesOf(Snapshot snapshot) {
     return snapshot instanceof IndexedSnapshot indexed ? indexed.indexes() : List.of();
   }
+
+  /** The live rows that the most lagging index of any snapshot lacks; 0 if it has no index. */
+  static long unindexedRowsOf(Snapshot snapshot) {
+    return indexesOf(snapshot).stream().mapToLong(IndexHealth::unindexedRows).max().orElse(0);
+  }
 }

@@ -1,5 +1,8 @@
 package io.laketender.core.table;
 
+import io.laketender.core.event.RunEvent;
+import java.util.Optional;
+
 /** Where an adapter tells the current run what the executor cannot see for itself. */
 public interface RunMonitor {
   /** Hears nothing. */
@@ -9,7 +12,12 @@ public interface RunMonitor {
         public void stillWorking() {}
 
         @Override
-        public void indexesCommitted(long version) {}
+        public void committed(RunEvent.Committed.Reason reason, long version) {}
+
+        @Override
+        public Optional<String> runId() {
+          return Optional.empty();
+        }
       };
 
   /**
@@ -18,6 +26,9 @@ public interface RunMonitor {
    */
   void stillWorking();
 
-  /** {@link Indexable#updateIndexes} has just added this version. */
-  void indexesCommitted(long version);
+  /** The adapter has just added a version of its own accord, such as for an index. */
+  void committed(RunEvent.Committed.Reason reason, long version);
+
+  /** The id of the run that this thread works for, to be stored with what it commits. */
+  Optional<String> runId();
 }

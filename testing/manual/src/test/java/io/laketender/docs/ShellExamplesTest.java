@@ -29,6 +29,7 @@ class ShellExamplesTest {
           Manual.page("../README.md"),
           Manual.page("commands.md"),
           Manual.page("lance.md"),
+          Manual.page("monitoring.md"),
           Manual.page("operations.md"),
           Manual.RELEASED.resolve("commands-to-run.md"));
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Console;
 import io.laketender.cli.internal.console.Humanize;
 import io.laketender.cli.internal.console.ProgressDisplay;
+import io.laketender.cli.internal.view.RunLog;
 import io.laketender.cli.internal.view.View;
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
@@ -13,11 +14,15 @@ import io.laketender.core.ProgressListener;
 import io.laketender.core.event.RunListener;
 import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
+import java.io.PrintWriter;
+import java.time.Clock;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Shows how a command ended, in the form that the flags ask for. */
@@ -42,13 +47,56 @@ final class Output {
       description = "Print whole lists, a log, and stack traces.")
   private boolean verbose;
 
+  @Option(
+      names = "--log",
+      paramLabel = "FORMAT",
+      order = LAST + 3,
+      description = "Log each commit and each round of deletes as it happens, as text or json.")
+  private @Nullable String logFormat;
+
+  // Where a watcher's reports go, which must not come between the lines of a JSON log.
+  private Console reports;
+
   Output(Console console) {
+    this.reports = console;
     this.console = console;
     this.progress = new ProgressDisplay(console, System::nanoTime);
   }
 
   RunListener progress() {
     return RunListener.of(quiet ? ProgressListener.NONE : progress);
+  }
+
+  /** The log of a command that has one result: on stderr, and only if asked for. */
+  RunListener log() {
+    return askedFormat().map(format -> logTo(console.err(), format)).orElse(event -> {});
+  }
+
+  /** The log of a command that runs until stopped: on stdout, unless its results have that. */
+  RunListener serviceLog() {
+    if (quiet && logFormat == null) {
+      return event -> {};
+    }
+    RunLog.Format format = askedFormat().orElse(json ? RunLog.Format.JSON : RunLog.Format.TEXT);
+    if (format == RunLog.Format.JSON) {
+      reports = new Console(console.err(), console.err(), false, false);
+    }
+    return logTo(json ? console.err() : console.out(), format);
+  }
+
+  private Optional<RunLog.Format> askedFormat() {
+    return Optional.ofNullable(logFormat)
+        .map(text -> EngineFlags.parse("--log", RunLog.Format.TYPE, text));
+  }
+
+  private RunListener logTo(PrintWriter stream, RunLog.Format format) {
+    return new RunLog(
+        format,
+        Clock.systemUTC(),
+        line -> {
+          progress.close();
+          stream.println(line);
+        });
   }
 
   /** Says on stderr what is going on. */
@@ -98,7 +146,7 @@ final class Output {
     if (json) {
       console.out().println(layout.apply(document(view, failures)));
     } else if (!quiet) {
-      view.print(console.page(), verbose);
+      view.print(reports.page(), verbose);
     }
     view.blocked().forEach(work -> console.warning(work.message()));
     failures.forEach(failure -> error(failure.message(), failure.cause()));

@@ -1,6 +1,7 @@
 package io.laketender.cli.internal.command;
 
 import io.laketender.Laketender;
+import io.laketender.core.event.RunListener;
 import io.laketender.core.option.Option;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -31,6 +32,11 @@ abstract class Subcommand implements Callable<Integer> {
   /** Adds what this command alone needs to the library. */
   void configure(Laketender.Builder builder) {}
 
+  /** What writes the record of this command's changes. */
+  RunListener log() {
+    return output.log();
+  }
+
   final CommandLine describe() {
     CommandLine commandLine = new CommandLine(this);
     flags.addTo(commandLine.getCommandSpec());
@@ -47,7 +53,7 @@ abstract class Subcommand implements Callable<Integer> {
   }
 
   private Laketender build() {
-    Laketender.Builder builder = engine.builder().runListener(output.progress());
+    Laketender.Builder builder = engine.builder().runListener(output.progress()).runListener(log());
     configure(builder);
     session.setUp().accept(builder);
     return builder.build();

@@ -6,12 +6,14 @@ import io.laketender.cli.internal.metrics.Health;
 import io.laketender.cli.internal.metrics.MetricsServer;
 import io.laketender.cli.internal.metrics.WatchMetrics;
 import io.laketender.cli.internal.view.PollView;
+import io.laketender.core.event.RunListener;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option.Step;
 import io.laketender.core.option.Options;
 import io.laketender.core.option.ValueType;
 import io.laketender.core.report.WatchReport;
 import io.laketender.table.lance.LanceOptions;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -35,7 +37,7 @@ final class WatchCommand extends Subcommand {
   @Option(
       names = "--metrics-port",
       paramLabel = "PORT",
-      description = "Serve /metrics for Prometheus, and /health, on this port; 0 picks one.")
+      description = "Serve /metrics for Prometheus, /live and /health on this port; 0 picks one.")
   private @Nullable String metricsPort;
 
   @Option(
@@ -48,7 +50,7 @@ final class WatchCommand extends Subcommand {
       names = "--stall-timeout",
       paramLabel = "DURATION",
       description =
-          "/health fails while a poll has made no progress for this long. Default: 2 minutes.")
+          "/live fails while a poll has made no progress for this long. Default: 2 minutes.")
   private String stallTimeout = "2m";
 
   private @Nullable WatchMetrics metrics;
@@ -62,9 +64,14 @@ final class WatchCommand extends Subcommand {
   }
 
   @Override
+  RunListener log() {
+    return output.serviceLog();
+  }
+
+  @Override
   void configure(Laketender.Builder builder) {
     if (metricsPort != null) {
-      metrics = new WatchMetrics();
+      metrics = new WatchMetrics(Clock.systemUTC());
       builder.runListener(metrics);
     }
   }
@@ -93,7 +100,7 @@ final class WatchCommand extends Subcommand {
           "watching; metrics at http://" + metricsAddress + ":" + server.port() + "/metrics");
       watcher.run(
           poll -> {
-            metrics.record(poll, Instant.now());
+            metrics.record(poll);
             show(poll);
           });
     }

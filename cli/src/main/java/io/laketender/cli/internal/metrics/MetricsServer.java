@@ -9,11 +9,11 @@ import com.sun.net.httpserver.HttpServer;
 import io.laketender.core.LaketenderException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.Optional;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 
-/** Serves {@code /metrics} and {@code /health}. */
+/** Serves {@code /metrics}, {@code /live} and {@code /health}. */
 public final class MetricsServer implements AutoCloseable {
   // More than one, so that a stalled scraper does not fail the health check.
   private final ExecutorService threads = Executors.newFixedThreadPool(4);
@@ -23,7 +23,8 @@ public final class MetricsServer implements AutoCloseable {
     this.server = server;
     server.setExecutor(threads);
     server.createContext("/metrics", exchange -> reply(exchange, HTTP_OK, metrics.scrape()));
-    server.createContext("/health", exchange -> replyWithHealth(exchange, health.problem()));
+    server.createContext("/health", exchange -> replyWithHealth(exchange, health.problems()));
+    server.createContext("/live", exchange -> replyWithHealth(exchange, health.stall()));
     server.start();
   }
 
@@ -49,9 +50,13 @@ public final class MetricsServer implements AutoCloseable {
     threads.shutdownNow();
   }
 
-  private static void replyWithHealth(HttpExchange exchange, Optional<String> problem)
+  private static void replyWithHealth(HttpExchange exchange, List<String> problems)
       throws IOException {
-    reply(exchange, problem.isEmpty() ? HTTP_OK : HTTP_UNAVAILABLE, problem.orElse("ok") + "\n");
+    if (problems.isEmpty()) {
+      reply(exchange, HTTP_OK, "ok\n");
+    } else {
+      reply(exchange, HTTP_UNAVAILABLE, String.join("\n", problems) + "\n");
+    }
   }
 
   private static void reply(HttpExchange exchange, int status, String text) throws IOException {

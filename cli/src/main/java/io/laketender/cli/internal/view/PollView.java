@@ -1,14 +1,11 @@
 package io.laketender.cli.internal.view;
 
-import static io.laketender.cli.internal.console.Humanize.bytes;
 import static io.laketender.cli.internal.console.Humanize.count;
-import static io.laketender.cli.internal.console.Humanize.number;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Page;
 import io.laketender.core.report.BlockedWork;
-import io.laketender.core.report.CleanupReport.Pruned;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.IndexReport;
@@ -18,8 +15,9 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
-/** One poll of a watcher, as lines of a log: one for each thing that was done. */
+/** The end of a watcher's poll. What it changed is in the {@link RunLog} already. */
 public record PollView(WatchReport report, Instant ended) implements View {
   @Override
   public void print(Page page, boolean complete) {
@@ -29,26 +27,15 @@ public record PollView(WatchReport report, Instant ended) implements View {
       }
     }
     for (OptimizationReport run : report.runs()) {
-      run.compaction().tables().forEach(table -> print(page, table));
-      run.compaction().autoCleanups().forEach(history -> print(page, history));
-      run.index().tables().forEach(table -> print(page, table));
-      run.cleanup().histories().forEach(history -> print(page, history));
+      for (CompactionReport.Table table : run.compaction().tables()) {
+        warn(page, table.name(), table.warnings());
+      }
+      Stream.concat(run.compaction().autoCleanups().stream(), run.cleanup().histories().stream())
+          .forEach(history -> warn(page, history.name(), history.warnings()));
+      if (complete) {
+        run.index().tables().forEach(table -> print(page, table));
+      }
     }
-  }
-
-  private void print(Page page, CompactionReport.Table table) {
-    if (!table.rewrites().isEmpty()) {
-      RewriteTotals totals = RewriteTotals.of(table.rewrites());
-      log(
-          page,
-          table.name(),
-          "compacted %s into %s, writing %s"
-              .formatted(
-                  count(totals.removed().fragments(), "fragment"),
-                  number(totals.fragmentsAdded()),
-                  bytes(totals.bytesAdded())));
-    }
-    table.warnings().forEach(warning -> log(page, table.name(), "warning: " + warning));
   }
 
   private void print(Page page, IndexReport.Table table) {
@@ -61,18 +48,8 @@ public record PollView(WatchReport report, Instant ended) implements View {
     }
   }
 
-  private void print(Page page, Pruned history) {
-    if (!history.expired().isEmpty() || !history.deleted().isEmpty()) {
-      log(
-          page,
-          history.name(),
-          "expired %s and deleted %s, freeing %s"
-              .formatted(
-                  count(history.expired().size(), "version"),
-                  count(history.deleted().size(), "file"),
-                  bytes(history.bytesRemoved())));
-    }
-    history.warnings().forEach(warning -> log(page, history.name(), "warning: " + warning));
+  private void warn(Page page, String name, List<String> warnings) {
+    warnings.forEach(warning -> log(page, name, "warning: " + warning));
   }
 
   private void log(Page page, String name, String event) {

@@ -2,19 +2,24 @@ package io.laketender.cli.internal.metrics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.core.LaketenderException;
 import io.laketender.core.event.RunEvent;
 import io.laketender.core.option.Option;
 import io.laketender.core.report.BlockedWork;
+import io.laketender.core.report.Failure;
 import io.laketender.core.report.WatchReport;
 import io.laketender.core.storage.Location;
+import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.OptionalLong;
 import org.junit.jupiter.api.Test;
 
 class WatchMetricsTest {
-  private final WatchMetrics metrics = new WatchMetrics();
+  private final WatchMetrics metrics =
+      new WatchMetrics(Clock.fixed(Instant.ofEpochSecond(77), ZoneOffset.UTC));
 
   @Test
   void tablesOfOneNameHaveSeriesOfTheirOwn() {
@@ -25,11 +30,9 @@ class WatchMetricsTest {
         table("/test/events.lance", 5, List.of(blocked)));
 
     assertThat(metrics.scrape())
-        .contains(
-            "laketender_fragments{location=\"/prod/events.lance\",table=\"events\"} 2.0",
-            "laketender_fragments{location=\"/test/events.lance\",table=\"events\"} 5.0",
-            "laketender_blocked{location=\"/test/events.lance\",step=\"index\",table=\"events\"}"
-                + " 1.0");
+        .containsPattern("laketender_fragments\\{id=\"/prod/events.lance\",.*table=\"events\"} 2.0")
+        .containsPattern("laketender_fragments\\{id=\"/test/events.lance\",.*table=\"events\"} 5.0")
+        .containsPattern("laketender_blocked\\{id=\"/test/events.lance\",.*step=\"index\".*} 1.0");
     poll(table("/test/events.lance", 5, List.of()));
     assertThat(metrics.scrape()).doesNotContain("laketender_blocked{");
   }
@@ -53,17 +56,53 @@ class WatchMetricsTest {
   void aStalledPollIsUnhealthyThoughNothingHasFailed() {
     Duration patience = Duration.ofMinutes(2);
 
-    assertThat(new Health(metrics, () -> Duration.ofMinutes(1), patience).problem()).isEmpty();
-    assertThat(new Health(metrics, () -> Duration.ofMinutes(3), patience).problem())
+    assertThat(new Health(metrics, () -> Duration.ofMinutes(1), patience).problems()).isEmpty();
+    assertThat(new Health(metrics, () -> Duration.ofMinutes(3), patience).stall())
         .contains("a poll has made no progress for 3 min 0 s");
   }
 
+  @Test
+  void gaugesMoveBeforeThePollEnds() {
+    RunEvent.Origin origin = new RunEvent.Origin("run", "lake", OptionalLong.of(3));
+    BlockedWork blocked = new BlockedWork("events", Option.Step.INDEX, "no builder");
+
+    metrics.onEvent(new RunEvent.Conflicted(origin, "events", "deleted meanwhile"));
+    metrics.onEvent(new RunEvent.Polled(origin, table("lake", 2, List.of(blocked))));
+
+    assertThat(metrics.scrape())
+        .contains("laketender_tables{state=\"healthy\"} 1.0")
+        .containsPattern("unindexed_rows\\{id=\"lake#events\".*} 9.0")
+        .containsPattern("conflicts_total\\{id=\"lake#events\".*} 1.0")
+        .containsPattern("skipped_total\\{id=\"lake#events\".*} 1.0")
+        .containsPattern("last_success_timestamp_seconds\\{id=\"lake#events\".*} 77.0");
+  }
+
+  @Test
+  void aTableIsNamedFromItsFailureUntilItsNextSuccess() {
+    RunEvent.Origin origin = new RunEvent.Origin("run", "lake", OptionalLong.empty());
+    WatchReport.Table table = table("lake", 2, List.of());
+    Health health = new Health(metrics, () -> Duration.ZERO, Duration.ofMinutes(2));
+
+    metrics.onEvent(
+        new RunEvent.Failed(origin, new Failure("events", new LaketenderException("no"))));
+    assertThat(health.problems()).containsExactly("failing: lake#events");
+    metrics.onEvent(new RunEvent.Polled(origin, table));
+    poll(table);
+    assertThat(health.problems()).containsExactly("failing: lake#events");
+    assertThat(health.stall()).isEmpty();
+    assertThat(metrics.scrape()).contains("laketender_failing{").doesNotContain("last_success");
+
+    metrics.onEvent(new RunEvent.Polled(origin, table));
+    assertThat(health.problems()).isEmpty();
+  }
+
   private void poll(WatchReport.Table... tables) {
-    metrics.record(new WatchReport(List.of(tables), List.of(), List.of()), Instant.EPOCH);
+    metrics.record(new WatchReport(List.of(tables), List.of(), List.of()));
   }
 
   private static WatchReport.Table table(
       String location, int fragments, List<BlockedWork> blocked) {
-    return new WatchReport.Table("events", location, WatchReport.State.HEALTHY, fragments, blocked);
+    return new WatchReport.Table(
+        "events", location, WatchReport.State.HEALTHY, fragments, 9, blocked);
   }
 }

@@ -84,7 +84,7 @@ record Committer(Resources resources, ManifestStore history, Options options) {
     return outcomes;
   }
 
-  /** Tells of each version that this call added. */
+  /** Tells of each conflict, and of each version that this call added. */
   private void announce(List<RewriteResult> results, List<CommitOutcome> outcomes) {
     Map<Long, List<RewriteResult>> byVersion = new TreeMap<>();
     for (int index = 0; index < results.size(); index++) {
@@ -92,6 +92,9 @@ record Committer(Resources resources, ManifestStore history, Options options) {
         byVersion
             .computeIfAbsent(commit.version(), unused -> new ArrayList<>())
             .add(results.get(index));
+      } else if (outcomes.get(index) instanceof CommitOutcome.Conflicted lost) {
+        String table = results.get(index).task().table();
+        resources.events().emit(origin -> new RunEvent.Conflicted(origin, table, lost.reason()));
       }
     }
     byVersion.forEach(

@@ -44,15 +44,27 @@ public final class Events implements RunMonitor {
     }
   }
 
-  private record Scope(
-      String runId,
-      Optional<String> location,
-      AtomicLong version,
-      Function<Location, Cause> causes) {
+  /** The deletes that belong together, and what they have come to. */
+  private record Round(Function<Location, Cause> causes, AtomicLong objects, AtomicLong bytes) {
+    Round(Function<Location, Cause> causes) {
+      this(causes, new AtomicLong(), new AtomicLong());
+    }
+
+    Cause count(Location object) {
+      Cause cause = causes.apply(object);
+      if (!cause.equals(Cause.DISCARDED)) {
+        objects.incrementAndGet();
+        bytes.addAndGet(cause.bytes());
+      }
+      return cause;
+    }
+  }
+
+  private record Scope(String runId, Optional<String> location, AtomicLong version, Round round) {
     private static final long UNKNOWN = Long.MIN_VALUE;
 
     Scope(String runId, Optional<String> location) {
-      this(runId, location, new AtomicLong(UNKNOWN), object -> Cause.DISCARDED);
+      this(runId, location, new AtomicLong(UNKNOWN), new Round(object -> Cause.DISCARDED));
     }
 
     RunEvent.Origin origin(String otherwise) {
@@ -90,22 +102,39 @@ public final class Events implements RunMonitor {
     at(location, returning(work));
   }
 
-  /** Does work that deletes expired versions. */
+  /** Does work that deletes expired versions. Unless it throws, the caller tells of the expiry. */
   public <T> T expiring(Supplier<T> work) {
-    return withCauses(object -> Cause.EXPIRED, work);
+    Round round = new Round(object -> Cause.EXPIRED);
+    try {
+      return in(round, work);
+    } catch (RuntimeException cutShort) {
+      ended(round);
+      throw cutShort;
+    }
   }
 
   /** Does work that deletes these files. Any other delete of a run discards a file of its own. */
   public <T> T deleting(List<UnreachedFile> files, Supplier<T> work) {
     Map<Location, Cause> causes = new HashMap<>();
     files.forEach(file -> causes.put(file.file().location(), Cause.of(file)));
-    return withCauses(object -> causes.getOrDefault(object, Cause.DISCARDED), work);
+    Round round = new Round(object -> causes.getOrDefault(object, Cause.DISCARDED));
+    try {
+      return in(round, work);
+    } finally {
+      ended(round);
+    }
   }
 
-  private <T> T withCauses(Function<Location, Cause> causes, Supplier<T> work) {
+  private void ended(Round round) {
+    if (round.objects().get() > 0) {
+      emit(origin -> new RunEvent.DeletedRound(origin, round.objects().get(), round.bytes().get()));
+    }
+  }
+
+  private <T> T in(Round round, Supplier<T> work) {
     return within(
         scope()
-            .map(outer -> new Scope(outer.runId(), outer.location(), outer.version(), causes))
+            .map(outer -> new Scope(outer.runId(), outer.location(), outer.version(), round))
             .orElse(null),
         work);
   }
@@ -141,8 +170,13 @@ public final class Events implements RunMonitor {
   }
 
   @Override
-  public void indexesCommitted(long version) {
-    committed(RunEvent.Committed.Reason.INDEX, OptionalLong.of(version));
+  public void committed(RunEvent.Committed.Reason reason, long version) {
+    committed(reason, OptionalLong.of(version));
+  }
+
+  @Override
+  public Optional<String> runId() {
+    return scope().map(Scope::runId);
   }
 
   /** A commit that rewrote no rows. */
@@ -158,7 +192,7 @@ public final class Events implements RunMonitor {
 
   public void deleted(Location object) {
     scope()
-        .map(scope -> scope.causes().apply(object))
+        .map(scope -> scope.round().count(object))
         .ifPresent(
             cause ->
                 emit(

@@ -1,10 +1,12 @@
 package io.laketender.executor.internal.watch;
 
+import io.laketender.core.event.RunEvent;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.WatchReport;
+import io.laketender.core.table.IndexedSnapshot;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
 import io.laketender.executor.internal.event.Events;
@@ -121,7 +123,12 @@ public final class WatchedTarget {
         blockedInRun.addAll(run.compaction().blocked());
         blockedInRun.addAll(run.index().blocked());
       }
-      judged.forEach(table -> tables.add(withBlocked(table, blockedInRun)));
+      judged.forEach(table -> finish(withBlocked(table, blockedInRun)));
+    }
+
+    private void finish(WatchReport.Table table) {
+      tables.add(table);
+      resources.events().emit(origin -> new RunEvent.Polled(origin, table));
     }
 
     private OptimizationReport optimize(Target.Selection selection) {
@@ -149,9 +156,15 @@ public final class WatchedTarget {
                 Snapshot snapshot = history.snapshot(table, options);
                 resources.events().stillWorking();
                 int fragments = snapshot.fragments().size();
+                long unindexed = IndexedSnapshot.unindexedRowsOf(snapshot);
                 if (snapshot.isPaused()) {
                   return new WatchReport.Table(
-                      table, history.name(), WatchReport.State.PAUSED, fragments, List.of());
+                      table,
+                      history.name(),
+                      WatchReport.State.PAUSED,
+                      fragments,
+                      unindexed,
+                      List.of());
                 }
                 DueWork due =
                     DueWork.of(history, table, snapshot, options, schedule.minFragmentsSaved());
@@ -159,7 +172,7 @@ public final class WatchedTarget {
                   toCompact.add(table);
                 }
                 return new WatchReport.Table(
-                    table, history.name(), due.state(), fragments, due.blocked());
+                    table, history.name(), due.state(), fragments, unindexed, due.blocked());
               })
           .orElse(failing(table, history.name()));
     }
@@ -177,10 +190,15 @@ public final class WatchedTarget {
     inRun.stream().filter(work -> work.table().equals(table.name())).forEach(blocked::add);
     blocked.addAll(blockedCleanups.getOrDefault(table.location(), List.of()));
     return new WatchReport.Table(
-        table.name(), table.location(), table.state(), table.fragments(), List.copyOf(blocked));
+        table.name(),
+        table.location(),
+        table.state(),
+        table.fragments(),
+        table.unindexedRows(),
+        List.copyOf(blocked));
   }
 
   private static WatchReport.Table failing(String name, String location) {
-    return new WatchReport.Table(name, location, WatchReport.State.FAILING, 0, List.of());
+    return new WatchReport.Table(name, location, WatchReport.State.FAILING, 0, 0, List.of());
   }
 }

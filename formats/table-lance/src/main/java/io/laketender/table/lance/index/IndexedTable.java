@@ -2,6 +2,7 @@ package io.laketender.table.lance.index;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.LaketenderException;
+import io.laketender.core.event.RunEvent;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Environment;
@@ -84,7 +85,7 @@ public final class IndexedTable {
     }
     if (outcome instanceof CommitOutcome.Committed committed) {
       committedVersions.add(committed.version());
-      environment.monitor().indexesCommitted(committed.version());
+      environment.monitor().committed(RunEvent.Committed.Reason.INDEX, committed.version());
     }
     return outcome;
   }

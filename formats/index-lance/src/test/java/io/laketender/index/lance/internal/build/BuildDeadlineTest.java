@@ -2,6 +2,7 @@ package io.laketender.index.lance.internal.build;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.core.event.RunEvent;
 import io.laketender.core.table.RunMonitor;
 import java.time.Duration;
 import java.util.Optional;
@@ -62,5 +63,10 @@ class BuildDeadlineTest implements RunMonitor {
   }
 
   @Override
-  public void indexesCommitted(long version) {}
+  public void committed(RunEvent.Committed.Reason reason, long version) {}
+
+  @Override
+  public Optional<String> runId() {
+    return Optional.empty();
+  }
 }

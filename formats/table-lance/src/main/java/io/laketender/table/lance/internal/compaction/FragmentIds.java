@@ -1,8 +1,9 @@
 package io.laketender.table.lance.internal.compaction;
 
 import io.laketender.core.UnsupportedTableException;
-import io.laketender.core.storage.ObjectStore;
+import io.laketender.core.event.RunEvent;
 import io.laketender.core.table.CommitOutcome;
+import io.laketender.core.table.Environment;
 import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.layout.VersionWriter;
@@ -62,7 +63,7 @@ final class FragmentIds {
   }
 
   /** Tries to reserve the ids if that is called for, after which the head has to be read again. */
-  boolean reserveIfContested(TableHead head, VersionWriter writer, ObjectStore store) {
+  boolean reserveIfContested(TableHead head, VersionWriter writer, Environment environment) {
     long last = lastUsed(head);
     long count = offsets[offsets.length - 1] + 1;
     if (firstReserved.isPresent() && !isStillFree(firstReserved.getAsLong(), count, head)) {
@@ -81,9 +82,11 @@ final class FragmentIds {
                     Transaction.ReserveFragments.newBuilder().setCount((int) count)));
     // A reservation leaves no mark of its own, and to take back a sound one only wastes ids.
     if (attempt instanceof VersionWriter.Won won
-        && new StaleVersion(store, head.listing().table(), won.version()).outcome(later -> false)
+        && new StaleVersion(environment.store(), head.listing().table(), won.version())
+                .outcome(later -> false)
             instanceof CommitOutcome.Committed) {
       firstReserved = OptionalLong.of(last + 1);
+      environment.monitor().committed(RunEvent.Committed.Reason.RESERVATION, won.version());
     }
     return true;
   }

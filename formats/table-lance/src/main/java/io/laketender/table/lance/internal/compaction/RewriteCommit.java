@@ -94,7 +94,7 @@ public final class RewriteCommit {
   }
 
   private Optional<List<CommitOutcome>> attempt(TableHead head) {
-    if (ids.reserveIfContested(head, writer, environment.store())) {
+    if (ids.reserveIfContested(head, writer, environment)) {
       return Optional.empty();
     }
     Map<String, Long> committed = committedFiles(head);
