@@ -197,6 +197,7 @@
             <relocation><pattern>org.reactivestreams.</pattern><shadedPattern>io.laketender.shaded.org.reactivestreams.</shadedPattern></relocation>
             <relocation><pattern>org.roaringbitmap.</pattern><shadedPattern>io.laketender.shaded.org.roaringbitmap.</shadedPattern></relocation>
             <relocation><pattern>org.threeten.</pattern><shadedPattern>io.laketender.shaded.org.threeten.</shadedPattern></relocation>
+            <relocation><pattern>org.yaml.</pattern><shadedPattern>io.laketender.shaded.org.yaml.</shadedPattern></relocation>
             <relocation><pattern>picocli.</pattern><shadedPattern>io.laketender.shaded.picocli.</shadedPattern></relocation>
             <relocation><pattern>reactor.</pattern><shadedPattern>io.laketender.shaded.reactor.</shadedPattern></relocation>
             <relocation><pattern>shaded.parquet.</pattern><shadedPattern>io.laketender.shaded.shaded.parquet.</shadedPattern></relocation>

@@ -1,5 +1,8 @@
 package io.laketender;
 
+import io.laketender.core.policy.Policy;
+import io.laketender.executor.internal.policy.PolicyFile;
+
 import com.google.inject.Guice;
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
@@ -83,7 +86,18 @@ public final class Laketender implements AutoCloseable {
   /** A watcher that opens its targets as {@link #open(String, Map)} does. */
   public Watcher watcher(
       List<String> targets, Options options, Map<String, String> storageOptions) {
-    return new Watcher(engine, targets, options, storageOptions);
+    List<Policy.Target> each = targets.stream().map(target -> Policy.Target.at(target).withStorage(storageOptions)).toList();
+    return fleet(new Policy(Options.none(), each)).watcher(options);
+  }
+
+  /** The targets of this policy. Nothing is opened until a call needs it. */
+  public Fleet fleet(Policy policy) {
+    return new Fleet(engine, () -> policy);
+  }
+
+  /** The targets of a policy in YAML. Each call, and each poll of a watcher, reads the file anew. */
+  public Fleet fleet(Path policyFile) {
+    return new Fleet(engine, new PolicyFile(policyFile, engine.formats(), System.getenv())::read);
   }
 
   /**

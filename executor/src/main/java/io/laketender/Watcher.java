@@ -1,5 +1,14 @@
 package io.laketender;
 
+import io.laketender.core.policy.Policy;
+import io.laketender.core.policy.ScheduleOptions;
+import io.laketender.executor.internal.event.Events;
+import io.laketender.executor.internal.fleet.Poll;
+import io.laketender.executor.internal.fleet.WatchMemory;
+import io.laketender.executor.internal.policy.TargetRules;
+import io.laketender.executor.internal.runtime.Failures;
+import java.util.function.Supplier;
+
 import io.laketender.core.Maintenance;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
@@ -9,7 +18,7 @@ import io.laketender.core.plan.Strategy;
 import io.laketender.core.report.WatchReport;
 import io.laketender.executor.internal.concurrent.Ticker;
 import io.laketender.executor.internal.run.Engine;
-import io.laketender.executor.internal.watch.WatchedTarget;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,74 +37,54 @@ import java.util.function.Consumer;
  */
 public final class Watcher {
   /** The pause between two polls. Default: 5 minutes. */
-  public static final Option<Duration> INTERVAL =
-      Option.of(
-          "interval",
-          ValueType.DURATION
-              .where(interval -> !interval.isZero(), "it must be more than 0")
-              .where(interval -> interval.toDays() <= 365, "it must be at most a year"),
-          "The pause between two polls. Default: 5 minutes.");
+  public static final Option<Duration> INTERVAL = ScheduleOptions.INTERVAL;
 
   /** The gain from which a table is optimized. Default: 8 fragments. */
-  public static final Option<Long> MIN_FRAGMENTS_SAVED =
-      Option.of(
-          "min_fragments_saved",
-          ValueType.count(1, Long.MAX_VALUE),
-          "Optimize a table once that leaves it this many fragments fewer, or drops deleted rows."
-              + " Default: 8.");
+  public static final Option<Long> MIN_FRAGMENTS_SAVED = ScheduleOptions.MIN_FRAGMENTS_SAVED;
 
   /** How often a table with nothing to compact is cleaned up. Default: once a day. */
-  public static final Option<Duration> CLEANUP_INTERVAL =
-      Option.of(
-          "cleanup_interval",
-          ValueType.DURATION,
-          "Clean up this often even where there is nothing to compact. Default: 1 day.");
+  public static final Option<Duration> CLEANUP_INTERVAL = ScheduleOptions.CLEANUP_INTERVAL;
 
   /**
    * The options of the schedule, which may stand beside those of {@link
    * Maintenance#optimize(Options)}.
    */
   public static final List<Option<?>> OPTIONS =
-      List.of(INTERVAL, MIN_FRAGMENTS_SAVED, CLEANUP_INTERVAL);
+      ScheduleOptions.ALL;
+
+  private static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(5);
+  private static final Duration SAVING_TIME = Duration.ofSeconds(1);
+  private static final String POLICY = "policy";
 
   private final Engine engine;
   private final Ticker ticker;
-  private final Duration interval;
-  private final List<WatchedTarget> targets = new ArrayList<>();
+  private final Supplier<Policy> source;
+  private final Options options;
+  private final WatchMemory memory = new WatchMemory();
+  private Policy policy;
+  private List<TargetRules> targets;
   private volatile boolean polling;
   private volatile long lastProgress;
 
-  Watcher(
-      Engine engine, List<String> locations, Options options, Map<String, String> storageOptions) {
+  Watcher(Engine engine, Supplier<Policy> source, Options options) {
     this.engine = engine;
-    ticker = engine.settings().ticker();
-    interval = options.get(INTERVAL).orElse(Duration.ofMinutes(5));
-    WatchedTarget.Schedule schedule =
-        new WatchedTarget.Schedule(
-            interval,
-            options.get(MIN_FRAGMENTS_SAVED).orElse(8L),
-            options.get(CLEANUP_INTERVAL).orElse(Duration.ofDays(1)));
-    Options optimizing =
-        withoutSchedule(options).over(Options.none().with(CommonOptions.STRATEGY, Strategy.TIERED));
-    for (String location : locations) {
-      targets.add(
-          new WatchedTarget(
-              engine,
-              location,
-              storageOptions,
-              "target " + (targets.size() + 1),
-              optimizing,
-              schedule));
-    }
+    this.ticker = engine.settings().ticker();
+    this.source = source;
+    this.options = options;
+    this.policy = source.get();
+    this.targets = rulesOf(policy);
   }
 
   /** Looks at every target once, and does the work that is due. */
   public WatchReport poll() {
-    List<WatchReport> reports = engine.call(this::pollEach);
-    return new WatchReport(
-        reports.stream().flatMap(report -> report.tables().stream()).toList(),
-        reports.stream().flatMap(report -> report.runs().stream()).toList(),
-        reports.stream().flatMap(report -> report.failures().stream()).toList());
+    Events events = new Events(engine.settings().listener(), this::noteProgress);
+    noteProgress();
+    polling = true;
+    try {
+      return engine.call(() -> events.run(() -> poll(events)));
+    } finally {
+      polling = false;
+    }
   }
 
   /**
@@ -108,7 +97,7 @@ public final class Watcher {
           try {
             while (!Thread.currentThread().isInterrupted()) {
               afterEachPoll.accept(poll());
-              ticker.sleep(interval);
+              ticker.sleep(interval());
             }
           } catch (CancellationException e) {
             Thread.currentThread().interrupt();
@@ -125,21 +114,40 @@ public final class Watcher {
     return polling ? Duration.ofNanos(ticker.nanoTime() - lastProgress) : Duration.ZERO;
   }
 
-  private List<WatchReport> pollEach() {
-    noteProgress();
-    polling = true;
-    try {
-      return targets.stream().map(target -> target.poll(this::noteProgress)).toList();
-    } finally {
-      polling = false;
+  private WatchReport poll(Events events) {
+    Failures failures = new Failures(events::failed);
+    failures.succeeds(POLICY, this::takeUpChanges);
+    WatchReport report = new Poll(engine, memory, events).run(targets, options.over(policy.defaults()), interval());
+    failures.include(report.failures());
+    return new WatchReport(report.tables(), report.runs(), failures.toList());
+  }
+
+  /** Throws if the new policy is bad, and so keeps the old one. */
+  private void takeUpChanges() {
+    Policy latest = source.get();
+    if (latest.equals(policy)) {
+      return;
     }
+    // Half of a file that is being saved can be a valid policy, but without its exclusions.
+    ticker.sleep(SAVING_TIME);
+    if (latest.equals(source.get())) {
+      targets = rulesOf(latest);
+      policy = latest;
+    }
+  }
+
+  private List<TargetRules> rulesOf(Policy given) {
+    Options defaults = given.defaults().over(Options.none().with(CommonOptions.STRATEGY, Strategy.TIERED));
+    return TargetRules.of(new Policy(defaults, given.targets()), options, engine.formats());
+  }
+
+  private Duration interval() {
+    return options.over(policy.defaults()).get(INTERVAL).orElse(DEFAULT_INTERVAL);
   }
 
   private void noteProgress() {
     lastProgress = ticker.nanoTime();
   }
 
-  private static Options withoutSchedule(Options options) {
-    return options.without(INTERVAL).without(MIN_FRAGMENTS_SAVED).without(CLEANUP_INTERVAL);
-  }
+  
 }

@@ -17,7 +17,7 @@ public sealed interface RunEvent {
   /**
    * The run and the table that an event belongs to.
    *
-   * @param runId shared by the events of one call, or of one poll of one target
+   * @param runId shared by the events of one call, or of one poll
    * @param location the dataset's or lake's full location, without credentials
    * @param version for a commit, the version that it made; otherwise the latest that the run has
    *     seen. Empty if there is none, as for a lake's config, which has no versions

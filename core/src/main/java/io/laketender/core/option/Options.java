@@ -1,5 +1,7 @@
 package io.laketender.core.option;
 
+import java.util.function.Predicate;
+
 import io.laketender.core.InvalidOptionException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -61,7 +63,14 @@ public final class Options {
     return new Options(Map.copyOf(changed));
   }
 
-  /** These options, with {@code fallback} showing through wherever one is unset. */
+  /** Those of these options that pass the test. */
+public Options only(Predicate<Option<?>> wanted) {
+  Map<Option<?>, String> kept = new HashMap<>(values);
+  kept.keySet().removeIf(wanted.negate());
+  return new Options(Map.copyOf(kept));
+}
+
+/** These options, with {@code fallback} showing through wherever one is unset. */
   public Options over(Options fallback) {
     Map<Option<?>, String> merged = new HashMap<>(fallback.values);
     merged.putAll(values);

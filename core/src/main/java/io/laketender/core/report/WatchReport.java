@@ -32,7 +32,9 @@ public record WatchReport(List<Table> tables, List<OptimizationReport> runs, Lis
     HEALTHY,
     /** Past a threshold, and so optimized. */
     DUE,
-    /** Its own config asks to be left alone. */
+    /** Past a threshold, but outside its windows or beyond the budget of the poll. */
+DEFERRED,
+/** Its own config asks to be left alone. */
     PAUSED,
     /** It failed in this poll or a recent one, and waits for its next try. */
     FAILING
@@ -55,5 +57,10 @@ public record WatchReport(List<Table> tables, List<OptimizationReport> runs, Lis
     public Table {
       blocked = List.copyOf(blocked);
     }
+
+/** This table in another state. */
+public Table in(State other) {
+  return new Table(name, location, other, fragments, unindexedRows, blocked);
+}
   }
 }

@@ -25,9 +25,7 @@ public interface Configurable {
    * For each table, the options that its stored config has a value for. A policy's defaults give
    * way to these. Under the history's own name are those of all its tables together, if it has several.
    */
-  default Map<String, Set<Option<?>>> storedOptions(Options options) {
-    return Map.of();
-  }
+  Map<String, Set<Option<?>>> storedOptions(Options options);
 
   /** What the user should know of these entries, such as a key that nothing reads. */
   default List<String> warningsAbout(List<ConfigReport.Entry> config) {

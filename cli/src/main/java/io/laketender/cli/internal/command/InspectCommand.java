@@ -1,5 +1,10 @@
 package io.laketender.cli.internal.command;
 
+import io.laketender.Fleet;
+import io.laketender.core.policy.ScheduleOptions;
+import java.util.List;
+import picocli.CommandLine.Parameters;
+
 import io.laketender.Laketender;
 import io.laketender.cli.internal.view.InspectionHtml;
 import io.laketender.cli.internal.view.InspectionView;
@@ -23,7 +28,9 @@ import picocli.CommandLine.Option;
       "Show a table's health, where its space goes, and what optimize would gain.",
       "Reads metadata only. The flags of optimize shape the forecast."
     })
-final class InspectCommand extends TargetCommand {
+final class InspectCommand extends FleetCommand {
+  @Parameters(arity = "0..1", paramLabel = "TARGET", description = TargetCommand.TARGET_HELP)
+  private List<String> targets = List.of();
   @Option(names = "--check", description = "Exit with 3 if maintenance is due.")
   private boolean check;
 
@@ -34,21 +41,26 @@ final class InspectCommand extends TargetCommand {
   private @Nullable String htmlFile;
 
   InspectCommand(Session session) {
-    super(session, Step.COMPACT, Step.INDEX, Step.CLEANUP);
+    super(session);
     flags
         .without(CommonOptions.DRY_RUN, CommonOptions.CHECK_ROWS, CommonOptions.COMMIT_BATCH_BYTES)
-        .alsoNamed(CommonOptions.OLDER_THAN, "--cleanup-older-than");
+        .beside(List.of(ScheduleOptions.SHARD));
   }
 
   @Override
-  View run(Laketender tender, Maintenance maintenance, Options options) {
-    InspectionReport report = maintenance.inspect(options);
+  List<String> targets() {
+    return targets;
+  }
+
+  @Override
+  int run(Laketender tender) {
+    InspectionReport report = call(tender, Maintenance::inspect, Fleet::inspect);
     if (htmlFile != null) {
       try (ObjectWriter page = tender.store().create(Location.parse(htmlFile))) {
         page.write(StandardCharsets.UTF_8.encode(InspectionHtml.render(report, Instant.now())));
         page.finish();
       }
     }
-    return new InspectionView(report, check);
+    return output.show(new InspectionView(report, check));
   }
 }

@@ -1,5 +1,10 @@
 package io.laketender.cli.internal.command;
 
+import io.laketender.Fleet;
+import io.laketender.core.policy.ScheduleOptions;
+import java.util.List;
+import picocli.CommandLine.Parameters;
+
 import io.laketender.Laketender;
 import io.laketender.cli.internal.view.OptimizationView;
 import io.laketender.cli.internal.view.View;
@@ -10,14 +15,22 @@ import io.laketender.core.option.Options;
 import picocli.CommandLine.Command;
 
 @Command(name = "optimize", description = "Compact, update the indexes, then clean up.")
-final class OptimizeCommand extends TargetCommand {
+final class OptimizeCommand extends FleetCommand {
+  @Parameters(arity = "0..1", paramLabel = "TARGET", description = TargetCommand.TARGET_HELP)
+  private List<String> targets = List.of();
+
   OptimizeCommand(Session session) {
-    super(session, Step.COMPACT, Step.INDEX, Step.CLEANUP);
-    flags.alsoNamed(CommonOptions.OLDER_THAN, "--cleanup-older-than");
+    super(session);
+    flags.beside(List.of(ScheduleOptions.WINDOWS, ScheduleOptions.TIME_ZONE, ScheduleOptions.MAX_RUN_TIME, ScheduleOptions.MAX_RUN_BYTES, ScheduleOptions.SHARD));
   }
 
   @Override
-  View run(Laketender tender, Maintenance maintenance, Options options) {
-    return new OptimizationView(maintenance.optimize(options));
+  List<String> targets() {
+    return targets;
+  }
+
+  @Override
+  int run(Laketender tender) {
+    return output.show(new OptimizationView(call(tender, Maintenance::optimize, Fleet::optimize)));
   }
 }

@@ -28,10 +28,10 @@ import picocli.CommandLine.Parameters;
       "Optimize tables whenever it pays, until stopped.",
       "The strategy is tiered unless --strategy says otherwise."
     })
-final class WatchCommand extends Subcommand {
+final class WatchCommand extends FleetCommand {
   private static final ValueType<Long> PORT = ValueType.count(0, 65_535);
 
-  @Parameters(arity = "1..*", paramLabel = "TARGET", description = TargetCommand.TARGET_HELP)
+  @Parameters(arity = "0..*", paramLabel = "TARGET", description = TargetCommand.TARGET_HELP)
   private List<String> targets = List.of();
 
   @Option(
@@ -56,11 +56,13 @@ final class WatchCommand extends Subcommand {
   private @Nullable WatchMetrics metrics;
 
   WatchCommand(Session session) {
-    super(session, Step.COMPACT, Step.INDEX, Step.CLEANUP);
-    flags
-        .without(CommonOptions.DRY_RUN, LanceOptions.RETRAIN)
-        .alsoNamed(CommonOptions.OLDER_THAN, "--cleanup-older-than")
-        .beside(Watcher.OPTIONS);
+    super(session);
+    flags.without(LanceOptions.RETRAIN).beside(Watcher.OPTIONS);
+  }
+
+  @Override
+  List<String> targets() {
+    return targets;
   }
 
   @Override
@@ -78,8 +80,7 @@ final class WatchCommand extends Subcommand {
 
   @Override
   int run(Laketender tender) {
-    Options options = targets.stream().map(flags::valuesFor).reduce(Options.none(), Options::over);
-    Watcher watcher = tender.watcher(targets, options);
+    Watcher watcher = fleet(tender).watcher(flags.values());
     Duration patience = EngineFlags.parse("--stall-timeout", ValueType.DURATION, stallTimeout);
     if (metricsPort == null || metrics == null) {
       output.notice("watching; Ctrl-C or SIGTERM stops");

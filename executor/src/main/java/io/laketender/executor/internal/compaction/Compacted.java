@@ -36,13 +36,17 @@ public record Compacted(
 
   /** This compaction and then another of the same history. */
   public Compacted then(Compacted next) {
+    return all(List.of(this, next));
+  }
+
+  /** Compactions of one history, in turn. */
+  public static Compacted all(List<Compacted> parts) {
     return new Compacted(
-        Stream.concat(tables.stream(), next.tables.stream()).toList(),
-        Stream.concat(plans.stream(), next.plans.stream()).toList(),
-        plannedVersions + next.plannedVersions,
-        Math.min(firstVersion, next.firstVersion),
-        Stream.concat(committedVersions.stream(), next.committedVersions.stream())
-            .collect(Collectors.toSet()));
+        parts.stream().flatMap(part -> part.tables.stream()).toList(),
+        parts.stream().flatMap(part -> part.plans.stream()).toList(),
+        parts.stream().mapToInt(Compacted::plannedVersions).sum(),
+        parts.stream().mapToLong(Compacted::firstVersion).min().orElse(Long.MAX_VALUE),
+        parts.stream().flatMap(part -> part.committedVersions.stream()).collect(Collectors.toSet()));
   }
 
   /** Sums up a real run, in which the {@code finished} tables met no failure. */

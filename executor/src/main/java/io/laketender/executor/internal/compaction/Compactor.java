@@ -1,5 +1,7 @@
 package io.laketender.executor.internal.compaction;
 
+import io.laketender.core.plan.Fragment;
+
 import io.laketender.core.Cluster;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.option.CommonOptions;
@@ -29,36 +31,19 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   private record Schedule(List<RewriteTask> tasks, List<Integer> batchSizes) {}
 
   /** Plans as if the {@code earlier} tasks were committed, and changes nothing. */
-  public Compacted plan(List<String> tables, List<RewriteTask> earlier, Failures failures) {
-    List<TablePlan> plans = new ArrayList<>();
-    for (String table : tables) {
-      failures
-          .attempt(table, () -> TablePlan.dry(history, table, options, earlier))
-          .ifPresent(plans::add);
-    }
-    int commits = plans.stream().mapToInt(plan -> plan.batchSizes(options).size()).sum();
-    return new Compacted(
-        plans.stream().map(TablePlan::forecast).toList(),
-        plans,
-        commits,
-        plans.stream().mapToLong(plan -> plan.snapshot().version()).min().orElse(Long.MAX_VALUE),
-        Set.of());
+  public Compacted plan(String table, List<RewriteTask> earlier, Failures failures) {
+    return failures
+        .attempt(table, () -> forecast(TablePlan.dry(history, table, options, earlier, resources.allowance().bytesFor(table))))
+        .orElse(Compacted.NOTHING);
   }
 
-  public Compacted compact(List<String> tables, Failures failures) {
+  public Compacted compact(String table, Failures failures) {
     if (options.isOn(CommonOptions.DRY_RUN)) {
-      return plan(tables, List.of(), failures);
+      return plan(table, List.of(), failures);
     }
-    List<TableTally> tallies = new ArrayList<>();
-    Set<TableTally> finished = new HashSet<>();
-    for (String table : tables) {
-      TableTally tally = new TableTally(table);
-      tallies.add(tally);
-      if (failures.succeeds(table, () -> compact(table, tally))) {
-        finished.add(tally);
-      }
-    }
-    return Compacted.of(tallies, finished);
+    TableTally tally = new TableTally(table);
+    boolean finished = failures.succeeds(table, () -> compact(table, tally));
+    return Compacted.of(List.of(tally), finished ? Set.of(tally) : Set.of());
   }
 
   /** Rewrites and checks one task, and leaves its files for a later commit. */
@@ -72,17 +57,26 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
     }
   }
 
-  private void compact(String table, TableTally tally) {
+  private Compacted forecast(TablePlan plan) {
+    plan.tasks().forEach(this::spend);
+    return new Compacted(List.of(plan.forecast()), List.of(plan), plan.batchSizes(options).size(), plan.snapshot().version(), Set.of());
+  }
+
+  private void spend(RewriteTask task) {
+    resources.allowance().spend(task.sources().stream().mapToLong(Fragment::bytes).sum());
+  }
+
+private void compact(String table, TableTally tally) {
     for (int round = 1; round <= PLANS; round++) {
       Schedule schedule = schedule(table, tally);
-      if (schedule.tasks().isEmpty() || runsWithoutConflict(schedule, tally)) {
+      if (schedule.tasks().isEmpty() || runsToItsEnd(schedule, tally)) {
         return;
       }
     }
   }
 
   private Schedule schedule(String table, TableTally tally) {
-    TablePlan plan = TablePlan.of(history, table, options, tally);
+    TablePlan plan = TablePlan.of(history, table, options, tally, resources.allowance().bytesFor(table));
     tally.planned(plan.forecast());
     resources.events().sawVersion(plan.snapshot().version());
     LOG.debug(
@@ -93,14 +87,19 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
     return new Schedule(plan.tasks(), plan.batchSizes(options));
   }
 
-  private boolean runsWithoutConflict(Schedule schedule, TableTally tally) {
-    int conflicts = 0;
+  /** If not, the next plan finds what conflicts or the end of the run's time have left. */
+private boolean runsToItsEnd(Schedule schedule, TableTally tally) {
+    String table = schedule.tasks().get(0).table();
+    int committed = 0;
     try (Rewrites rewrites = start(schedule.tasks())) {
       for (int size : schedule.batchSizes()) {
-        conflicts += commit(rewrites.next(size), tally);
+        committed += size - commit(rewrites.next(size), tally);
+        if (resources.allowance().bytesFor(table) == 0) {
+          break;
+        }
       }
     }
-    return conflicts == 0;
+    return committed == schedule.tasks().size();
   }
 
   private Rewrites start(List<RewriteTask> tasks) {
@@ -127,7 +126,9 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
       tally.record(batch.get(index).result(), outcomes.get(index));
       if (outcomes.get(index) instanceof CommitOutcome.Conflicted) {
         lost.add(batch.get(index));
-      }
+      } else {
+  spend(batch.get(index).result().task());
+}
     }
     discard(lost);
     tally.throwIfUnsettled();

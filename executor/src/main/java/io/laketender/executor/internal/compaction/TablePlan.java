@@ -27,24 +27,18 @@ public record TablePlan(
   /**
    * Plans around what this run has lost to other writers, within what it has left of the budget.
    */
-  static TablePlan of(ManifestStore history, String table, Options options, TableTally tally) {
+  static TablePlan of(ManifestStore history, String table, Options options, TableTally tally, long allowedBytes) {
     Snapshot snapshot = history.snapshot(table, options);
-    return on(snapshot, tally.toPlanOn(snapshot.fragments()), table, options, tally.rewrites());
-  }
-
-  private static TablePlan of(Snapshot snapshot, String table, Options options) {
-    return on(snapshot, snapshot.fragments(), table, options, List.of());
+    CompactionPolicy policy = lessSpent(snapshot.policy(), tally.rewrites(), allowedBytes);
+    return on(snapshot, tally.toPlanOn(snapshot.fragments()), table, options, policy);
   }
 
   /** Plans as if the {@code earlier} tasks of a dry run were committed. */
   static TablePlan dry(
-      ManifestStore history, String table, Options options, List<RewriteTask> earlier) {
+      ManifestStore history, String table, Options options, List<RewriteTask> earlier, long allowedBytes) {
     Snapshot snapshot = history.snapshot(table, options);
-    TablePlan plan =
-        of(
-            snapshot instanceof Rehearsing rehearsing ? rehearsing.after(earlier) : snapshot,
-            table,
-            options);
+    Snapshot after = snapshot instanceof Rehearsing rehearsing ? rehearsing.after(earlier) : snapshot;
+    TablePlan plan = on(after, after.fragments(), table, options, lessSpent(after.policy(), List.of(), allowedBytes));
     return new TablePlan(snapshot, plan.tasks, plan.forecast);
   }
 
@@ -53,10 +47,8 @@ public record TablePlan(
       List<Fragment> fragments,
       String table,
       Options options,
-      List<CompactionReport.Rewrite> done) {
-    CompactionPlanner planner =
-        new CompactionPlanner(
-            lessSpent(snapshot.policy(), done),
+      CompactionPolicy policy) {
+    CompactionPlanner planner = new CompactionPlanner(policy,
             options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL));
     PlannedWork work = planner.plan(fragments);
     List<RewriteTask> tasks =
@@ -120,7 +112,7 @@ public record TablePlan(
   }
 
   private static CompactionPolicy lessSpent(
-      CompactionPolicy policy, List<CompactionReport.Rewrite> done) {
+      CompactionPolicy policy, List<CompactionReport.Rewrite> done, long allowedBytes) {
     List<Fragment> sources = done.stream().flatMap(rewrite -> rewrite.sources().stream()).toList();
     CompactionPolicy.Budget budget = policy.budget();
     return new CompactionPolicy(
@@ -129,7 +121,7 @@ public record TablePlan(
         new CompactionPolicy.Budget(
             budget.sourceFragments() - sources.size(),
             budget.sourceRows() - sources.stream().mapToLong(Fragment::liveRows).sum(),
-            budget.sourceBytes() - sources.stream().mapToLong(Fragment::bytes).sum(),
-            budget.tasks() - done.size()));
+            Math.min(allowedBytes, budget.sourceBytes() - sources.stream().mapToLong(Fragment::bytes).sum()),
+allowedBytes == 0 ? 0 : budget.tasks() - done.size()));
   }
 }

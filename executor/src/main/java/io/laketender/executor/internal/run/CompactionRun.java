@@ -1,5 +1,8 @@
 package io.laketender.executor.internal.run;
 
+import io.laketender.core.plan.RewriteTask;
+import java.util.function.BiFunction;
+
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
@@ -38,33 +41,32 @@ final class CompactionRun {
 
   /** Plans on the tables as a dry run of {@link #flush} would have left them. */
   Compacted plan(Target.Selection selection, Compacted prepared) {
-    return noted(
-        new Compactor(resources, selection.history(), options)
-            .plan(selection.tables(), prepared.plannedTasks(), failures));
+    List<RewriteTask> earlier = prepared.plannedTasks();
+return noted(each(selection, (table, own) -> new Compactor(resources, selection.history(), own).plan(table, earlier, failures)));
   }
 
   /** Compacts, and then cleans up if the stored config asks for that. */
   void compact(Target.Selection selection) {
     ManifestStore history = selection.history();
     if (failures.succeeds(history.name(), () -> checkCompactable(history))) {
-      autoCleanups.autoCleanAfter(history, () -> compact(selection, options));
+      autoCleanups.autoCleanAfter(history, () -> noted(compact(selection, Options.none())));
     }
   }
 
-  /** Compacts for {@code optimize}, whose own cleanup follows. */
-  Compacted compactBeforeCleanup(Target.Selection selection) {
-    ManifestStore history = selection.history();
+  /** Flushes and compacts for {@code optimize}, whose own cleanup follows. */
+  Compacted compactBeforeCleanup(Target.Selection toFlush, Target.Selection toCompact) {
+    ManifestStore history = toFlush.history();
     return failures
         .attempt(
             history.name(),
             () -> {
               checkCompactable(history);
-              Options checked = beforeCleanup(history);
-              Compacted prepared = flush(history, checked);
+              Options checks = beforeCleanup(history);
+              Compacted prepared = flush(toFlush, checks);
               return prepared.then(
                   options.isOn(CommonOptions.DRY_RUN)
-                      ? plan(selection, prepared)
-                      : compact(selection, checked));
+                      ? plan(toCompact, prepared)
+                      : noted(compact(toCompact, checks)));
             })
         .orElse(Compacted.NOTHING);
   }
@@ -80,8 +82,7 @@ final class CompactionRun {
             .attempt(
                 history.name(),
                 () ->
-                    new Compactor(resources, history, beforeCleanup(history))
-                        .compact(withoutBudget(selection), failures))
+                    compact(withoutBudget(selection), beforeCleanup(history)))
             .orElse(Compacted.NOTHING);
     for (CompactionReport.Table table : again.tables()) {
       if (!table.rewrites().isEmpty()) {
@@ -93,15 +94,14 @@ final class CompactionRun {
   }
 
   /** Runs the flush that begins an {@code optimize}, and reports the tables where it found work. */
-  Compacted flush(ManifestStore history, Options call) {
-    Optional<Options> own =
-        history instanceof Inlining inlining ? inlining.flushOptions(call) : Optional.empty();
-    if (own.isEmpty()) {
+  Compacted flush(Target.Selection selection, Options checks) {
+    if (!(selection.history() instanceof Inlining inlining)) {
       return Compacted.NOTHING;
     }
-    Options pass = own.get().over(call);
-    Compacted flushed =
-        new Compactor(resources, history, pass).compact(history.tables(pass), failures);
+    Compacted flushed = each(selection, (table, own) ->
+        inlining.flushOptions(own)
+            .map(pass -> new Compactor(resources, selection.history(), pass.over(checks).over(own)).compact(table, failures))
+            .orElse(Compacted.NOTHING));
     flushed.tables().stream()
         .filter(table -> !table.rewrites().isEmpty() || !table.skips().isEmpty())
         .forEach(tables::add);
@@ -122,9 +122,12 @@ final class CompactionRun {
         failures.toList());
   }
 
-  private Compacted compact(Target.Selection selection, Options call) {
-    return noted(
-        new Compactor(resources, selection.history(), call).compact(selection.tables(), failures));
+  private Compacted compact(Target.Selection selection, Options checks) {
+    return each(selection, (table, own) -> new Compactor(resources, selection.history(), checks.over(own)).compact(table, failures));
+  }
+
+  private static Compacted each(Target.Selection selection, BiFunction<String, Options, Compacted> step) {
+    return Compacted.all(selection.tables().entrySet().stream().map(table -> step.apply(table.getKey(), table.getValue())).toList());
   }
 
   private void checkCompactable(ManifestStore history) {
@@ -137,20 +140,13 @@ final class CompactionRun {
   private Options beforeCleanup(ManifestStore history) {
     boolean losesInputs =
         CleanupRun.expiresEveryPastVersion(options) || history.deletesReplacedFilesAtOnce(options);
-    return losesInputs ? options.with(CommonOptions.CHECK_ROWS, true) : options;
+    return losesInputs ? Options.none().with(CommonOptions.CHECK_ROWS, true) : Options.none();
   }
 
-  private List<String> withoutBudget(Target.Selection selection) {
-    return selection.tables().stream()
-        .filter(
-            table ->
-                selection
-                    .history()
-                    .snapshot(table, options)
-                    .policy()
-                    .budget()
-                    .equals(CompactionPolicy.Budget.UNLIMITED))
-        .toList();
+  private Target.Selection withoutBudget(Target.Selection selection) {
+    return selection.only(selection.tables().keySet().stream()
+        .filter(table -> selection.history().snapshot(table, selection.optionsOf(table)).policy().budget().equals(CompactionPolicy.Budget.UNLIMITED))
+        .toList());
   }
 
   private void dropSkipsOfLast(String name) {

@@ -1,5 +1,7 @@
 package io.laketender.executor.internal.run;
 
+import io.laketender.executor.internal.runtime.Allowance;
+
 import io.laketender.core.Maintenance;
 import io.laketender.core.concurrent.ThreadPool;
 import io.laketender.core.concurrent.Workers;
@@ -93,7 +95,7 @@ public final class Engine implements AutoCloseable {
     DeleteThrottle throttle = new DeleteThrottle(settings.deleteLimiter(), settings.ticker());
     RoutingStore store =
         new RoutingStore(registry, throttle, new Backoff(settings.ticker()), workers, events);
-    return new Resources(store, registry.settings(), workers, events, settings);
+    return new Resources(store, registry.settings(), workers, events, settings, Allowance.UNLIMITED);
   }
 
   private void release() {

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Describes a target from a dry run of {@code optimize}, and from what holds its space. */
-final class InspectionRun {
+public final class InspectionRun {
   private final Target target;
   private final Resources resources;
   private final Options options;
@@ -32,16 +32,21 @@ final class InspectionRun {
   private final List<InspectionReport.Table> tables = new ArrayList<>();
   private final List<InspectionReport.Storage> histories = new ArrayList<>();
 
-  InspectionRun(Target target, Resources resources, Options options) {
+  public InspectionRun(Target target, Options options) {
     this.target = target;
-    this.resources = resources;
+    this.resources = target.resources();
     this.failures = resources.newFailures();
     this.options = options.with(CommonOptions.DRY_RUN, true);
     this.run = new OptimizationRun(resources, this.options);
   }
 
   InspectionReport report() {
-    target.forEach(run.select(target), this::inspect);
+  return report(run.select(target));
+}
+
+/** The options of the selections must ask for a dry run. */
+public InspectionReport report(List<Target.Selection> selections) {
+    target.forEach(selections, this::inspect);
     List<Failure> all = Stream.concat(run.failures().stream(), failures.toList().stream()).toList();
     return new InspectionReport(tables, histories, run.report(), all);
   }
@@ -50,7 +55,7 @@ final class InspectionRun {
     ManifestStore store = selection.history();
     Compacted prepared =
         failures
-            .attempt(store.name(), () -> run.compaction().flush(store, options))
+            .attempt(store.name(), () -> run.compaction().flush(selection, Options.none().with(CommonOptions.DRY_RUN, true)))
             .orElse(Compacted.NOTHING);
     Compacted compacted = run.compaction().plan(selection, prepared);
     run.index().updateIfIndexable(store);

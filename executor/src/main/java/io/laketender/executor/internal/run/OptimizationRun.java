@@ -1,5 +1,7 @@
 package io.laketender.executor.internal.run;
 
+import java.util.Optional;
+
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.Failure;
@@ -37,11 +39,22 @@ public record OptimizationRun(
     return target.select(options, compaction.failures(), steps());
   }
 
-  /**
-   * Fragments under different index segments are never merged, so a compaction may have more to do
-   * once those segments are one. It may in turn take rows out of an index that cannot follow them.
-   */
   public void optimize(Target.Selection selection) {
+    rewrite(selection, selection).ifPresent(compacted -> cleanAfter(selection.history(), compacted));
+  }
+
+  public void cleanAfter(ManifestStore history, Compacted compacted) {
+    cleanup.cleanAfter(history, compacted, options);
+  }
+
+  /**
+   * Flushes, compacts and indexes. Fragments under different index segments are never merged, so a
+   * compaction may have more to do once those segments are one. It may in turn take rows out of an
+   * index that cannot follow them.
+   *
+   * @return empty if a failure rules the cleanup out
+   */
+  public Optional<Compacted> rewrite(Target.Selection toFlush, Target.Selection selection) {
     ManifestStore history = selection.history();
     int compactionFailures = compaction.failures().toList().size();
     int indexFailures = index.failures().toList().size();
@@ -51,7 +64,7 @@ public record OptimizationRun(
                     compaction.failures().after(compactionFailures).stream(),
                     index.failures().after(indexFailures).stream())
                 .toList();
-    Compacted compacted = compaction.compactBeforeCleanup(selection);
+    Compacted compacted = compaction.compactBeforeCleanup(toFlush, selection);
     boolean reindexed = !CleanupRun.isRuledOutBy(failed.get()) && index.updateIfIndexable(history);
     for (int round = 0; round < FURTHER_ROUNDS && reindexed && failed.get().isEmpty(); round++) {
       Compacted again = compaction.compactAgain(selection);
@@ -61,9 +74,7 @@ public record OptimizationRun(
               && !CleanupRun.isRuledOutBy(failed.get())
               && index.updateAgain(history);
     }
-    if (!CleanupRun.isRuledOutBy(failed.get())) {
-      cleanup.cleanAfter(history, compacted, options);
-    }
+    return CleanupRun.isRuledOutBy(failed.get()) ? Optional.empty() : Optional.of(compacted);
   }
 
   public OptimizationReport report() {

@@ -1,5 +1,9 @@
 package io.laketender.executor.internal.run;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
@@ -27,8 +31,25 @@ import java.util.stream.Stream;
 public record Target(
     TableFormat format, List<ManifestStore> histories, Resources resources, Runnable closeStores)
     implements AutoCloseable {
-  /** A history, with those of its tables that a run is about. */
-  public record Selection(ManifestStore history, List<String> tables) {}
+  /** A history, with those of its tables that a run is about, in order, and the options of each. */
+public record Selection(ManifestStore history, Map<String, Options> tables) {
+  static Selection of(ManifestStore history, List<String> tables, Options options) {
+    Map<String, Options> alike = new LinkedHashMap<>();
+    tables.forEach(table -> alike.put(table, options));
+    return new Selection(history, alike);
+  }
+
+  /** The same history, with only these of the tables. */
+  public Selection only(List<String> names) {
+    Map<String, Options> kept = new LinkedHashMap<>();
+    names.forEach(name -> kept.put(name, optionsOf(name)));
+    return new Selection(history, kept);
+  }
+
+  public Options optionsOf(String table) {
+    return Objects.requireNonNull(tables.get(table), table);
+  }
+}
 
   /**
    * Checks the options, and then finds what they select, so that a mistake shows before any change.
@@ -41,7 +62,7 @@ public record Target(
     for (ManifestStore history : histories) {
       tables(history, options, usesFiles, failures)
           .filter(tables -> named.isEmpty() || !tables.isEmpty())
-          .ifPresent(tables -> selected.add(new Selection(history, tables)));
+          .ifPresent(tables -> selected.add(Selection.of(history, tables, options)));
     }
     if (named.isPresent() && selected.isEmpty() && failures.isEmpty()) {
       throw noSuchTable(named.get());

@@ -57,7 +57,7 @@ final class TargetMaintenance implements Maintenance {
 
   @Override
   public InspectionReport inspect(Options options) {
-    return call(() -> new InspectionRun(target, resources, options).report());
+    return call(() -> new InspectionRun(target, options).report());
   }
 
   @Override

@@ -1,5 +1,9 @@
 package io.laketender.table.ducklake;
 
+import io.laketender.core.table.SharedHistory;
+import io.laketender.table.ducklake.internal.catalog.TableName;
+import io.laketender.table.ducklake.internal.cleanup.Claim;
+
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.table.Distributable;
@@ -21,7 +25,7 @@ import javax.sql.DataSource;
  * DuckLakes, at the targets that begin with {@code ducklake:}. {@link DuckLakeModule} registers it,
  * so it is named only for {@link #over}.
  */
-public final class DuckLakeTableFormat implements TableFormat, Distributable {
+public final class DuckLakeTableFormat implements TableFormat, Distributable, SharedHistory {
   private final Claim claim;
   private final Predicate<String> accepted;
   private final Function<String, Connector> connectors;
@@ -80,4 +84,9 @@ public final class DuckLakeTableFormat implements TableFormat, Distributable {
   public FileFormat workerFileFormat() {
     return new LakeFileFormat(JobCatalog.NONE);
   }
+
+@Override
+public String bareName(String table) {
+  return TableName.parse(table).map(TableName::table).orElse(table);
+}
 }

@@ -1,4 +1,4 @@
-package io.laketender.executor.internal.watch;
+package io.laketender.executor.internal.fleet;
 
 import java.time.Duration;
 import java.util.HashMap;
@@ -12,14 +12,12 @@ final class PollBackoff {
 
   private record Pause(long gap, long nextTry) {}
 
-  private final long longestGap;
+  
   private final Map<String, Pause> byName = new HashMap<>();
   private final Set<String> tried = new HashSet<>();
   private long poll;
 
-  PollBackoff(Duration interval) {
-    longestGap = Math.max(1, LONGEST_WAIT.dividedBy(interval));
-  }
+  
 
   void nextPoll() {
     poll++;
@@ -37,7 +35,8 @@ final class PollBackoff {
   }
 
   /** Ends a poll: what was tried and is not among the {@code failed} has recovered. */
-  void settle(Set<String> failed) {
+  void settle(Set<String> failed, Duration interval) {
+    long longestGap = Math.max(1, LONGEST_WAIT.dividedBy(interval));
     byName.keySet().removeIf(name -> tried.contains(name) && !failed.contains(name));
     for (String name : failed) {
       Pause before = byName.getOrDefault(name, new Pause(1, 0));
