@@ -27,9 +27,15 @@ public final class Fleet {
     this.policy = policy;
   }
 
-  /** As {@link Maintenance#inspect(Options)}. It shows what is due at any hour, and on any budget of a run. */
+  /**
+   * As {@link Maintenance#inspect(Options)}. It shows what is due at any hour, and on any budget of
+   * a run.
+   */
   public InspectionReport inspect(Options options) {
-    return engine.call(() -> new FleetRun(engine, policy.get(), options.with(CommonOptions.DRY_RUN, true)).inspect());
+    return engine.call(
+        () ->
+            new FleetRun(engine, policy.get(), options.with(CommonOptions.DRY_RUN, true))
+                .inspect());
   }
 
   /**

@@ -1,8 +1,5 @@
 package io.laketender;
 
-import io.laketender.core.policy.Policy;
-import io.laketender.executor.internal.policy.PolicyFile;
-
 import com.google.inject.Guice;
 import com.google.inject.Module;
 import com.google.inject.util.Modules;
@@ -13,6 +10,7 @@ import io.laketender.core.Maintenance;
 import io.laketender.core.ProgressListener;
 import io.laketender.core.event.RunListener;
 import io.laketender.core.option.Options;
+import io.laketender.core.policy.Policy;
 import io.laketender.core.storage.CommitStoreFactory;
 import io.laketender.core.storage.DeleteLimiter;
 import io.laketender.core.storage.ObjectStore;
@@ -22,6 +20,7 @@ import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.compaction.Assignment;
 import io.laketender.executor.internal.concurrent.RateLimiter;
 import io.laketender.executor.internal.concurrent.Ticker;
+import io.laketender.executor.internal.policy.PolicyFile;
 import io.laketender.executor.internal.run.Engine;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -86,7 +85,10 @@ public final class Laketender implements AutoCloseable {
   /** A watcher that opens its targets as {@link #open(String, Map)} does. */
   public Watcher watcher(
       List<String> targets, Options options, Map<String, String> storageOptions) {
-    List<Policy.Target> each = targets.stream().map(target -> Policy.Target.at(target).withStorage(storageOptions)).toList();
+    List<Policy.Target> each =
+        targets.stream()
+            .map(target -> Policy.Target.at(target).withStorage(storageOptions))
+            .toList();
     return fleet(new Policy(Options.none(), each)).watcher(options);
   }
 
@@ -95,7 +97,9 @@ public final class Laketender implements AutoCloseable {
     return new Fleet(engine, () -> policy);
   }
 
-  /** The targets of a policy in YAML. Each call, and each poll of a watcher, reads the file anew. */
+  /**
+   * The targets of a policy in YAML. Each call, and each poll of a watcher, reads the file anew.
+   */
   public Fleet fleet(Path policyFile) {
     return new Fleet(engine, new PolicyFile(policyFile, engine.formats(), System.getenv())::read);
   }

@@ -1,30 +1,25 @@
 package io.laketender;
 
-import io.laketender.core.policy.Policy;
-import io.laketender.core.policy.ScheduleOptions;
-import io.laketender.executor.internal.event.Events;
-import io.laketender.executor.internal.fleet.Poll;
-import io.laketender.executor.internal.fleet.WatchMemory;
-import io.laketender.executor.internal.policy.TargetRules;
-import io.laketender.executor.internal.runtime.Failures;
-import java.util.function.Supplier;
-
 import io.laketender.core.Maintenance;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
-import io.laketender.core.option.ValueType;
 import io.laketender.core.plan.Strategy;
+import io.laketender.core.policy.Policy;
+import io.laketender.core.policy.ScheduleOptions;
 import io.laketender.core.report.WatchReport;
 import io.laketender.executor.internal.concurrent.Ticker;
+import io.laketender.executor.internal.event.Events;
+import io.laketender.executor.internal.fleet.Poll;
+import io.laketender.executor.internal.fleet.WatchMemory;
+import io.laketender.executor.internal.policy.TargetRules;
 import io.laketender.executor.internal.run.Engine;
-
+import io.laketender.executor.internal.runtime.Failures;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Keeps targets healthy in the background. Each poll reads every table's latest version, finds new
@@ -49,8 +44,7 @@ public final class Watcher {
    * The options of the schedule, which may stand beside those of {@link
    * Maintenance#optimize(Options)}.
    */
-  public static final List<Option<?>> OPTIONS =
-      ScheduleOptions.ALL;
+  public static final List<Option<?>> OPTIONS = ScheduleOptions.ALL;
 
   private static final Duration DEFAULT_INTERVAL = Duration.ofMinutes(5);
   private static final Duration SAVING_TIME = Duration.ofSeconds(1);
@@ -117,7 +111,8 @@ public final class Watcher {
   private WatchReport poll(Events events) {
     Failures failures = new Failures(events::failed);
     failures.succeeds(POLICY, this::takeUpChanges);
-    WatchReport report = new Poll(engine, memory, events).run(targets, options.over(policy.defaults()), interval());
+    WatchReport report =
+        new Poll(engine, memory, events).run(targets, options.over(policy.defaults()), interval());
     failures.include(report.failures());
     return new WatchReport(report.tables(), report.runs(), failures.toList());
   }
@@ -137,7 +132,8 @@ public final class Watcher {
   }
 
   private List<TargetRules> rulesOf(Policy given) {
-    Options defaults = given.defaults().over(Options.none().with(CommonOptions.STRATEGY, Strategy.TIERED));
+    Options defaults =
+        given.defaults().over(Options.none().with(CommonOptions.STRATEGY, Strategy.TIERED));
     return TargetRules.of(new Policy(defaults, given.targets()), options, engine.formats());
   }
 
@@ -148,6 +144,4 @@ public final class Watcher {
   private void noteProgress() {
     lastProgress = ticker.nanoTime();
   }
-
-  
 }

@@ -1,7 +1,9 @@
 package io.laketender.cli;
 
-import io.laketender.testsupport.ducklake.CatalogKind;
+import static io.laketender.cli.Run.laketender;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.testsupport.ducklake.CatalogKind;
 import io.laketender.testsupport.ducklake.History;
 import io.laketender.testsupport.ducklake.LakeCase;
 import io.laketender.testsupport.ducklake.LakeReader;
@@ -13,9 +15,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-
-import static io.laketender.cli.Run.laketender;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** What a table's own config forbids, with each format's reader as the judge. */
 class HoldsAndPausesTest {
@@ -79,11 +78,15 @@ class HoldsAndPausesTest {
 
     for (Object target : List.of(folder.resolve("t.lance"), lake.target())) {
       laketender("config", "set", target, "laketender.min_retension=1d")
-          .failsWith(2, "min_retension is unknown", "nearest known key is laketender.min_retention");
+          .failsWith(
+              2, "min_retension is unknown", "nearest known key is laketender.min_retention");
     }
   }
 
   private static LanceJudge threeFragments(Path table) {
-    return LanceJudge.of(table).create("2.1", Batches.sample(0, 10)).append(Batches.sample(10, 10)).append(Batches.sample(20, 10));
+    return LanceJudge.of(table)
+        .create("2.1", Batches.sample(0, 10))
+        .append(Batches.sample(10, 10))
+        .append(Batches.sample(20, 10));
   }
 }

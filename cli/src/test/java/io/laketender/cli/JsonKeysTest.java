@@ -49,6 +49,8 @@ class JsonKeysTest {
     note("plan", table, "--output", plan);
     note("execute", table, plan);
     note("commit", table, plan);
+    note("history", table);
+    note("restore", table, "--to-version=1");
     note("cleanup", table, "--older-than=0");
     note("verify", table);
     Path copy = folder.resolve("copy");

@@ -9,11 +9,13 @@ import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.ConfigReport;
+import io.laketender.core.report.HistoryReport;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.RepairReport;
 import io.laketender.core.report.Report;
+import io.laketender.core.report.RestoreReport;
 import io.laketender.core.report.VerificationReport;
 import io.laketender.core.storage.Location;
 import java.util.List;
@@ -115,6 +117,17 @@ public interface Maintenance extends AutoCloseable {
    * has them. <b>Their rows leave the table</b>, and the report says which.
    */
   RepairReport dropDamaged(Options options);
+
+  /** Lists the retained versions, with what each did. */
+  HistoryReport history(Options options);
+
+  /**
+   * Makes the contents of a retained version the latest, in a new commit, so that nothing is lost.
+   * The target must be one table, or {@link CommonOptions#TABLE} must name one.
+   *
+   * @throws LaketenderException if a file of that version is missing, or the restore fails
+   */
+  RestoreReport restore(long version, Options options);
 
   /** Reads the config that is stored with each table or lake. */
   ConfigReport config(Options options);

@@ -46,6 +46,8 @@ public sealed interface RunEvent {
       CONFIG,
       /** It gave up the rows or indexes of damaged files. */
       REPAIR,
+      /** It made the contents of an earlier version the latest. */
+      RESTORE,
       /** It set ids aside for a compaction that a steady writer kept overtaking. */
       RESERVATION
     }

@@ -1,7 +1,5 @@
 package io.laketender.core.option;
 
-import java.time.Duration;
-
 import static io.laketender.core.option.Option.Step.BACKUP;
 import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
@@ -11,6 +9,7 @@ import static io.laketender.core.option.Option.Step.REPAIR;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
 import io.laketender.core.plan.Strategy;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 
@@ -160,7 +159,9 @@ public final class CommonOptions {
           COMMIT_BATCH_BYTES,
           CHECK_ROWS,
           OLDER_THAN,
-          RETAIN_VERSIONS, MIN_RETENTION, DELETE_UNVERIFIED,
+          RETAIN_VERSIONS,
+          MIN_RETENTION,
+          DELETE_UNVERIFIED,
           FULL,
           ALL_VERSIONS);
 

@@ -1,7 +1,5 @@
 package io.laketender.core.option;
 
-import java.util.function.Predicate;
-
 import io.laketender.core.InvalidOptionException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -9,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,13 +63,13 @@ public final class Options {
   }
 
   /** Those of these options that pass the test. */
-public Options only(Predicate<Option<?>> wanted) {
-  Map<Option<?>, String> kept = new HashMap<>(values);
-  kept.keySet().removeIf(wanted.negate());
-  return new Options(Map.copyOf(kept));
-}
+  public Options only(Predicate<Option<?>> wanted) {
+    Map<Option<?>, String> kept = new HashMap<>(values);
+    kept.keySet().removeIf(wanted.negate());
+    return new Options(Map.copyOf(kept));
+  }
 
-/** These options, with {@code fallback} showing through wherever one is unset. */
+  /** These options, with {@code fallback} showing through wherever one is unset. */
   public Options over(Options fallback) {
     Map<Option<?>, String> merged = new HashMap<>(fallback.values);
     merged.putAll(values);

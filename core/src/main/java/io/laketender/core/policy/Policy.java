@@ -54,7 +54,11 @@ public record Policy(Options defaults, List<Target> targets) {
 
     public Target excluding(String... globs) {
       return new Target(
-          location, options, Stream.concat(exclude.stream(), Stream.of(globs)).toList(), storage, tables);
+          location,
+          options,
+          Stream.concat(exclude.stream(), Stream.of(globs)).toList(),
+          storage,
+          tables);
     }
 
     public Target withStorage(Map<String, String> own) {
@@ -64,7 +68,10 @@ public record Policy(Options defaults, List<Target> targets) {
     /** This target with one more rule, which beats those before it. */
     public Target withRule(String glob, Options own) {
       return new Target(
-          location, options, exclude, storage,
+          location,
+          options,
+          exclude,
+          storage,
           Stream.concat(tables.stream(), Stream.of(new Rule(glob, own))).toList());
     }
 

@@ -2,11 +2,11 @@ package io.laketender.core.policy;
 
 import io.laketender.core.option.Option;
 import io.laketender.core.option.ValueType;
+import java.time.DateTimeException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.List;
 
-import java.time.DateTimeException;
-import java.time.ZoneId;
 /** When, and how much, a fleet or a watcher works. They stand beside the options of optimize. */
 public final class ScheduleOptions {
   public static final Option<Duration> INTERVAL =
@@ -61,11 +61,20 @@ public final class ScheduleOptions {
           "Work only on the share of the tables that falls to replica I of N.");
 
   /** Those that concern a whole run, and so cannot differ between its targets. */
-  public static final List<Option<?>> OF_THE_RUN = List.of(INTERVAL, MAX_RUN_TIME, MAX_RUN_BYTES, SHARD);
+  public static final List<Option<?>> OF_THE_RUN =
+      List.of(INTERVAL, MAX_RUN_TIME, MAX_RUN_BYTES, SHARD);
 
   /** Every option of this class. */
   public static final List<Option<?>> ALL =
-      List.of(INTERVAL, MIN_FRAGMENTS_SAVED, CLEANUP_INTERVAL, WINDOWS, TIME_ZONE, MAX_RUN_TIME, MAX_RUN_BYTES, SHARD);
+      List.of(
+          INTERVAL,
+          MIN_FRAGMENTS_SAVED,
+          CLEANUP_INTERVAL,
+          WINDOWS,
+          TIME_ZONE,
+          MAX_RUN_TIME,
+          MAX_RUN_BYTES,
+          SHARD);
 
   private ScheduleOptions() {}
 
@@ -73,9 +82,13 @@ public final class ScheduleOptions {
     String name = text.strip();
     try {
       return ZoneId.of(
-          ZoneId.getAvailableZoneIds().stream().filter(name::equalsIgnoreCase).findAny().orElse(name));
+          ZoneId.getAvailableZoneIds().stream()
+              .filter(name::equalsIgnoreCase)
+              .findAny()
+              .orElse(name));
     } catch (DateTimeException e) {
-      throw new IllegalArgumentException("expected the name of a time zone, such as Europe/Berlin", e);
+      throw new IllegalArgumentException(
+          "expected the name of a time zone, such as Europe/Berlin", e);
     }
   }
 }

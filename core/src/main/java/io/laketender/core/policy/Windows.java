@@ -1,5 +1,6 @@
 package io.laketender.core.policy;
 
+import java.time.DayOfWeek;
 import java.time.LocalDateTime;
 import java.util.BitSet;
 import java.util.Locale;
@@ -10,7 +11,6 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-import java.time.DayOfWeek;
 /** The hours of the week in which work may start, as a clock on the wall shows them. */
 public final class Windows {
   private static final int MINUTES_A_DAY = 24 * 60;
@@ -45,7 +45,9 @@ public final class Windows {
 
   public boolean contain(LocalDateTime time) {
     return minutes.get(
-        (time.getDayOfWeek().getValue() - 1) * MINUTES_A_DAY + time.getHour() * 60 + time.getMinute());
+        (time.getDayOfWeek().getValue() - 1) * MINUTES_A_DAY
+            + time.getHour() * 60
+            + time.getMinute());
   }
 
   private void open(String window) {
@@ -58,7 +60,8 @@ public final class Windows {
     int from = Optional.ofNullable(parts.group("from")).map(Windows::minute).orElse(0);
     int to = Optional.ofNullable(parts.group("to")).map(Windows::minute).orElse(MINUTES_A_DAY);
     if (from == to) {
-      throw new IllegalArgumentException("a window ends when it starts; a whole day is 00:00-24:00");
+      throw new IllegalArgumentException(
+          "a window ends when it starts; a whole day is 00:00-24:00");
     }
     int end = to > from ? to : to + MINUTES_A_DAY;
     for (int days = Math.floorMod(last - first.orElse(0), 7); days >= 0; days--) {

@@ -33,8 +33,8 @@ public record WatchReport(List<Table> tables, List<OptimizationReport> runs, Lis
     /** Past a threshold, and so optimized. */
     DUE,
     /** Past a threshold, but outside its windows or beyond the budget of the poll. */
-DEFERRED,
-/** Its own config asks to be left alone. */
+    DEFERRED,
+    /** Its own config asks to be left alone. */
     PAUSED,
     /** It failed in this poll or a recent one, and waits for its next try. */
     FAILING
@@ -58,9 +58,9 @@ DEFERRED,
       blocked = List.copyOf(blocked);
     }
 
-/** This table in another state. */
-public Table in(State other) {
-  return new Table(name, location, other, fragments, unindexedRows, blocked);
-}
+    /** This table in another state. */
+    public Table in(State other) {
+      return new Table(name, location, other, fragments, unindexedRows, blocked);
+    }
   }
 }

@@ -1,8 +1,7 @@
 package io.laketender.core.table;
 
-import io.laketender.core.option.Option;
-
 import io.laketender.core.InvalidOptionException;
+import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.ConfigReport;
 import java.util.List;
@@ -23,7 +22,8 @@ public interface Configurable {
 
   /**
    * For each table, the options that its stored config has a value for. A policy's defaults give
-   * way to these. Under the history's own name are those of all its tables together, if it has several.
+   * way to these. Under the history's own name are those of all its tables together, if it has
+   * several.
    */
   Map<String, Set<Option<?>>> storedOptions(Options options);
 

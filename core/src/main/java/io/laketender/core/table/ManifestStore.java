@@ -20,10 +20,10 @@ import java.util.List;
  * <p>The executor plans on a {@link Snapshot}, has the {@link FileFormat} write new files, calls
  * {@link #commit}, and cleans up through a {@link History}. What only some formats have is a side
  * interface, implemented beside this one: {@link Configurable}, {@link Indexable}, {@link
- * Verifiable}, {@link Recoverable}, {@link AutoCleaning}, {@link Inlining}, {@link Preconditions},
- * {@link KeptOpen} and {@link FormatCalls}. A call that needs a missing one fails with an {@link
- * UnsupportedTableException}; {@code inspect}, {@code compact}, {@code cleanup} and {@code
- * optimize} need none.
+ * Verifiable}, {@link Recoverable}, {@link Restorable}, {@link AutoCleaning}, {@link Inlining},
+ * {@link Preconditions}, {@link KeptOpen} and {@link FormatCalls}. A call that needs a missing one
+ * fails with an {@link UnsupportedTableException}; {@code inspect}, {@code compact}, {@code
+ * cleanup} and {@code optimize} need none.
  */
 public interface ManifestStore extends AutoCloseable {
   /** The full location, for messages, reports and events. It shows no credential. */

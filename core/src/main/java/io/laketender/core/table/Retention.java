@@ -1,11 +1,10 @@
 package io.laketender.core.table;
 
-import java.util.Collections;
-
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.option.Options;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -25,7 +24,8 @@ public record Retention(
     Optional<Cutoff> olderThan,
     OptionalLong retainVersions,
     List<Thinning> thinning,
-    Set<Long> onlyVersions, Duration minimum) {
+    Set<Long> onlyVersions,
+    Duration minimum) {
   public static final Retention KEEP_ALL = of(Optional.empty(), Optional.empty());
 
   public Retention {
@@ -46,19 +46,29 @@ public record Retention(
 
   /**
    * This stored retention under a call's options: the call's age replaces what is stored about
-   * ages, its count the stored count, and whichever it does not give still holds. Of two minimums the longer holds.
+   * ages, its count the stored count, and whichever it does not give still holds. Of two minimums
+   * the longer holds.
    */
   public Retention overriddenBy(Options call) {
     Optional<Cutoff> age = call.get(CommonOptions.OLDER_THAN);
     Optional<Long> count = call.get(CommonOptions.RETAIN_VERSIONS);
     return new Retention(
-        age.or(() -> olderThan),
-        count.isPresent() ? unboxed(count) : retainVersions,
-        age.isPresent() ? List.of() : thinning, onlyVersions, minimum).atLeast(call.get(CommonOptions.MIN_RETENTION).orElse(minimum)); }
+            age.or(() -> olderThan),
+            count.isPresent() ? unboxed(count) : retainVersions,
+            age.isPresent() ? List.of() : thinning,
+            onlyVersions,
+            minimum)
+        .atLeast(call.get(CommonOptions.MIN_RETENTION).orElse(minimum));
+  }
 
   /** This retention, with a minimum that is no shorter than {@code floor}. */
   public Retention atLeast(Duration floor) {
-    return new Retention(olderThan, retainVersions, thinning, onlyVersions, Collections.max(List.of(minimum, floor)));
+    return new Retention(
+        olderThan,
+        retainVersions,
+        thinning,
+        onlyVersions,
+        Collections.max(List.of(minimum, floor)));
   }
 
   /** Whether no limit is set, so that nothing expires. */

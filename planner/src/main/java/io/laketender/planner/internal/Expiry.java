@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
 public record Expiry(List<Version> expired, List<Version> held, List<Version> withinMinimum) {
   public Expiry {
     expired = List.copyOf(expired);
-    held = List.copyOf(held); withinMinimum = List.copyOf(withinMinimum);
+    held = List.copyOf(held);
+    withinMinimum = List.copyOf(withinMinimum);
   }
 
   public Set<Long> expiredNumbers() {

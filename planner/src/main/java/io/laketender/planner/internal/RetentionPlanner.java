@@ -35,7 +35,9 @@ public final class RetentionPlanner {
     long newestKept = Math.max(1, retention.retainVersions().orElse(1));
     Thinner thinner = new Thinner(retention.thinning(), versions, now);
     List<Version> expired = new ArrayList<>();
-    List<Version> held = new ArrayList<>(); List<Version> withinMinimum = new ArrayList<>(); Cutoff minimum = Cutoff.age(retention.minimum());
+    List<Version> held = new ArrayList<>();
+    List<Version> withinMinimum = new ArrayList<>();
+    Cutoff minimum = Cutoff.age(retention.minimum());
     for (int index = 0; index < versions.size() - newestKept; index++) {
       Version version = versions.get(index);
       Instant replaced = replaced(version, versions.get(index + 1));
@@ -65,7 +67,8 @@ public final class RetentionPlanner {
   /** Whether this choice could be wrong if the clock is. */
   public boolean restsOnClock(Expiry expiry, List<UnreachedFile> deletable) {
     boolean hasAges = retention.olderThan().filter(Cutoff::sparesNothing).isEmpty();
-    boolean expiresByAge = (hasAges && retention.onlyVersions().isEmpty()) || !retention.minimum().isZero();
+    boolean expiresByAge =
+        (hasAges && retention.onlyVersions().isEmpty()) || !retention.minimum().isZero();
     return (expiresByAge && !expiry.expired().isEmpty())
         || deletable.stream()
             .anyMatch(file -> file.verified() ? hasAges : !orphans.olderThan().sparesNothing());
@@ -84,7 +87,9 @@ public final class RetentionPlanner {
     return retention
         .olderThan()
         .or(() -> countAlone ? Optional.of(AGE_UNDER_A_COUNT) : Optional.empty())
-        .filter(cutoff -> isOld(replaced, cutoff)).isPresent(); }
+        .filter(cutoff -> isOld(replaced, cutoff))
+        .isPresent();
+  }
 
   private boolean isOld(Instant replaced, Cutoff cutoff) {
     return cutoff.sparesNothing() || replaced.isBefore(cutoff.resolve(now));

@@ -84,7 +84,11 @@ class RetentionPlannerTest {
             new Retention.Thinning(Duration.ofDays(4), Duration.ofDays(1)));
     Retention thinned =
         new Retention(
-            Optional.of(Cutoff.age(Duration.ofDays(8))), OptionalLong.empty(), rules, Set.of(), Duration.ZERO);
+            Optional.of(Cutoff.age(Duration.ofDays(8))),
+            OptionalLong.empty(),
+            rules,
+            Set.of(),
+            Duration.ZERO);
 
     Set<Long> expired = planner(thinned).expiry(history, KEEP_NONE).expiredNumbers();
 
@@ -104,10 +108,19 @@ class RetentionPlannerTest {
   @Test
   void noLimitGoesBelowTheMinimum() {
     Duration minimum = Duration.ofDays(4);
-    Retention named = new Retention(Optional.empty(), OptionalLong.empty(), List.of(), Set.of(1L, 2L, 3L), minimum);
-    Options lower = Options.none().withText(CommonOptions.OLDER_THAN, "0").withText(CommonOptions.MIN_RETENTION, "1h");
+    Retention named =
+        new Retention(
+            Optional.empty(), OptionalLong.empty(), List.of(), Set.of(1L, 2L, 3L), minimum);
+    Options lower =
+        Options.none()
+            .withText(CommonOptions.OLDER_THAN, "0")
+            .withText(CommonOptions.MIN_RETENTION, "1h");
 
-    for (Retention retention : List.of(named, retention(null, 1L).atLeast(minimum), retention(30, null).atLeast(minimum).overriddenBy(lower))) {
+    for (Retention retention :
+        List.of(
+            named,
+            retention(null, 1L).atLeast(minimum),
+            retention(30, null).atLeast(minimum).overriddenBy(lower))) {
       Expiry expiry = planner(retention).expiry(versions, KEEP_NONE);
       assertThat(expiry.expiredNumbers()).containsExactlyInAnyOrder(1L, 2L);
       assertThat(expiry.withinMinimum()).contains(versions.get(2));
@@ -115,14 +128,16 @@ class RetentionPlannerTest {
     }
   }
 
-  @Test void expiresNothingWithoutALimit() {
+  @Test
+  void expiresNothingWithoutALimit() {
     assertThat(expired(retention(null, null), KEEP_NONE)).isEmpty();
   }
 
   @Test
   void expiresNamedVersionsButNotTheLatest() {
     Retention named =
-        new Retention(Optional.empty(), OptionalLong.empty(), List.of(), Set.of(2L, 5L, 99L), Duration.ZERO);
+        new Retention(
+            Optional.empty(), OptionalLong.empty(), List.of(), Set.of(2L, 5L, 99L), Duration.ZERO);
 
     assertThat(expired(named, KEEP_NONE)).containsExactly(2L);
   }

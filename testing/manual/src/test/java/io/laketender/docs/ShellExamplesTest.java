@@ -28,6 +28,7 @@ class ShellExamplesTest {
       List.of(
           Manual.page("../README.md"),
           Manual.page("commands.md"),
+          Manual.page("history.md"),
           Manual.page("lance.md"),
           Manual.page("monitoring.md"),
           Manual.page("operations.md"),

@@ -92,6 +92,8 @@ public final class Cli {
     commands.put("index", () -> new IndexCommand(session).describe());
     commands.put("cleanup", () -> new CleanupCommand(session).describe());
     commands.put("verify", () -> new VerifyCommand(session).describe());
+    commands.put("history", () -> new HistoryCommand(session).describe());
+    commands.put("restore", () -> new RestoreCommand(session).describe());
     commands.put("backup", () -> new BackupCommand(session).describe());
     commands.put("repair", () -> new RepairCommand(session).describe());
     commands.put("config", () -> ConfigCommand.describeAll(session));

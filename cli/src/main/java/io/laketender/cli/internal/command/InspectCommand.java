@@ -1,26 +1,22 @@
 package io.laketender.cli.internal.command;
 
 import io.laketender.Fleet;
-import io.laketender.core.policy.ScheduleOptions;
-import java.util.List;
-import picocli.CommandLine.Parameters;
-
 import io.laketender.Laketender;
 import io.laketender.cli.internal.view.InspectionHtml;
 import io.laketender.cli.internal.view.InspectionView;
-import io.laketender.cli.internal.view.View;
 import io.laketender.core.Maintenance;
 import io.laketender.core.option.CommonOptions;
-import io.laketender.core.option.Option.Step;
-import io.laketender.core.option.Options;
+import io.laketender.core.policy.ScheduleOptions;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectWriter;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
     name = "inspect",
@@ -31,6 +27,7 @@ import picocli.CommandLine.Option;
 final class InspectCommand extends FleetCommand {
   @Parameters(arity = "0..1", paramLabel = "TARGET", description = TargetCommand.TARGET_HELP)
   private List<String> targets = List.of();
+
   @Option(names = "--check", description = "Exit with 3 if maintenance is due.")
   private boolean check;
 

@@ -1,18 +1,13 @@
 package io.laketender.cli.internal.command;
 
 import io.laketender.Fleet;
-import io.laketender.core.policy.ScheduleOptions;
-import java.util.List;
-import picocli.CommandLine.Parameters;
-
 import io.laketender.Laketender;
 import io.laketender.cli.internal.view.OptimizationView;
-import io.laketender.cli.internal.view.View;
 import io.laketender.core.Maintenance;
-import io.laketender.core.option.CommonOptions;
-import io.laketender.core.option.Option.Step;
-import io.laketender.core.option.Options;
+import io.laketender.core.policy.ScheduleOptions;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
 
 @Command(name = "optimize", description = "Compact, update the indexes, then clean up.")
 final class OptimizeCommand extends FleetCommand {
@@ -21,7 +16,13 @@ final class OptimizeCommand extends FleetCommand {
 
   OptimizeCommand(Session session) {
     super(session);
-    flags.beside(List.of(ScheduleOptions.WINDOWS, ScheduleOptions.TIME_ZONE, ScheduleOptions.MAX_RUN_TIME, ScheduleOptions.MAX_RUN_BYTES, ScheduleOptions.SHARD));
+    flags.beside(
+        List.of(
+            ScheduleOptions.WINDOWS,
+            ScheduleOptions.TIME_ZONE,
+            ScheduleOptions.MAX_RUN_TIME,
+            ScheduleOptions.MAX_RUN_BYTES,
+            ScheduleOptions.SHARD));
   }
 
   @Override

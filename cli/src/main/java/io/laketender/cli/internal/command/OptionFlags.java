@@ -84,15 +84,15 @@ final class OptionFlags {
 
   /** The flags that were given, as the format of {@code target} reads them. */
   Options valuesFor(String target) {
-  return valuesFor(formats.stream().filter(it -> it.accepts(target)).findFirst());
-}
+    return valuesFor(formats.stream().filter(it -> it.accepts(target)).findFirst());
+  }
 
-/** The flags that were given, for targets of any format. */
-Options values() {
-  return valuesFor(Optional.empty());
-}
+  /** The flags that were given, for targets of any format. */
+  Options values() {
+    return valuesFor(Optional.empty());
+  }
 
-private Options valuesFor(Optional<TableFormat> format) {
+  private Options valuesFor(Optional<TableFormat> format) {
     Options options = Options.none();
     for (Map.Entry<Option<?>, OptionSpec> flag : flags.entrySet()) {
       Optional<String> text = givenText(flag.getValue());

@@ -1,13 +1,12 @@
 package io.laketender.cli.internal.view;
 
-import io.laketender.core.report.CleanupReport;
-
 import static io.laketender.cli.internal.console.Humanize.count;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.laketender.cli.internal.console.Page;
 import io.laketender.core.report.BlockedWork;
+import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.IndexReport;
@@ -29,15 +28,16 @@ public record PollView(WatchReport report, Instant ended) implements View {
       }
     }
     for (OptimizationReport run : report.runs()) {
-  if (run.compaction().dryRun()) {
-    forecast(page, run);
-  }
+      if (run.compaction().dryRun()) {
+        forecast(page, run);
+      }
       for (CompactionReport.Table table : run.compaction().tables()) {
         warn(page, table.name(), table.warnings());
       }
       Stream.concat(run.compaction().autoCleanups().stream(), run.cleanup().histories().stream())
           .forEach(history -> warn(page, history.name(), history.warnings()));
-      if (complete && !run.index().dryRun()) { run.index().tables().forEach(table -> print(page, table));
+      if (complete && !run.index().dryRun()) {
+        run.index().tables().forEach(table -> print(page, table));
       }
     }
   }
@@ -47,20 +47,32 @@ public record PollView(WatchReport report, Instant ended) implements View {
     for (CompactionReport.Table table : run.compaction().tables()) {
       long fragments = table.rewrites().stream().mapToLong(each -> each.sources().size()).sum();
       if (fragments > 0) {
-        log(page, table.name(), table.rewrites().get(0).flushes() ? "would flush what is inlined" : "would compact " + count(fragments, "fragment"));
+        log(
+            page,
+            table.name(),
+            table.rewrites().get(0).flushes()
+                ? "would flush what is inlined"
+                : "would compact " + count(fragments, "fragment"));
       }
     }
     for (IndexReport.Table table : run.index().tables()) {
-      IndexView.changes(table).forEach(index -> log(page, table.name(), "would update the index " + index.name()));
+      IndexView.changes(table)
+          .forEach(index -> log(page, table.name(), "would update the index " + index.name()));
     }
     for (CleanupReport.Pruned history : run.cleanup().histories()) {
       if (!history.expired().isEmpty() || !history.deleted().isEmpty()) {
-        log(page, history.name(), "would expire %s and delete %s".formatted(count(history.expired().size(), "version"), count(history.deleted().size(), "file")));
+        log(
+            page,
+            history.name(),
+            "would expire %s and delete %s"
+                .formatted(
+                    count(history.expired().size(), "version"),
+                    count(history.deleted().size(), "file")));
       }
     }
   }
 
-private void print(Page page, IndexReport.Table table) {
+  private void print(Page page, IndexReport.Table table) {
     for (IndexReport.Index index : IndexView.changes(table)) {
       log(
           page,

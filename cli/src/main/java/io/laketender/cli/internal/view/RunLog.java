@@ -119,6 +119,7 @@ public record RunLog(Format format, Clock clock, Consumer<String> lines) impleme
       case INDEX -> "updated an index";
       case CONFIG -> "changed the config";
       case REPAIR -> "dropped damaged files";
+      case RESTORE -> "restored an earlier version";
       case RESERVATION -> "reserved fragment ids";
     };
   }

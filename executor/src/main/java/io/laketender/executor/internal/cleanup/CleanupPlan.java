@@ -1,7 +1,6 @@
 package io.laketender.executor.internal.cleanup;
 
 import io.laketender.core.option.ValueType;
-
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.UnreachedFile;
 import io.laketender.core.plan.Version;
@@ -126,7 +125,9 @@ public record CleanupPlan(
     String minimum = ValueType.DURATION.format(history.policy().retention().minimum());
     return kept == 0
         ? Stream.empty()
-        : Stream.of("min_retention is %s, and keeps %d version(s) that would otherwise expire".formatted(minimum, kept));
+        : Stream.of(
+            "min_retention is %s, and keeps %d version(s) that would otherwise expire"
+                .formatted(minimum, kept));
   }
 
   public static long bytes(List<UnreachedFile> files) {

@@ -1,7 +1,5 @@
 package io.laketender.executor.internal.cleanup;
 
-import java.util.Collections;
-
 import io.laketender.core.option.Cutoff;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.plan.Version;
@@ -11,6 +9,7 @@ import io.laketender.core.table.DelayedDeletion;
 import io.laketender.core.table.History;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,7 +49,10 @@ public final class StorageSurvey {
             .olderThan()
             .filter(Cutoff.Age.class::isInstance)
             .map(age -> now.plus(Duration.between(age.resolve(now), now)))
-.map(time -> Collections.max(List.of(time, now.plus(history.policy().retention().minimum()))));
+            .map(
+                time ->
+                    Collections.max(
+                        List.of(time, now.plus(history.policy().retention().minimum()))));
     return history instanceof DelayedDeletion delayed
         ? delayed.replacedFilesExpire(planned, versionsExpire)
         : versionsExpire;

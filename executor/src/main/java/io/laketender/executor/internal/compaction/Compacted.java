@@ -6,7 +6,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
  * What a compaction did to one history or, in a dry run, would do.
@@ -46,7 +45,9 @@ public record Compacted(
         parts.stream().flatMap(part -> part.plans.stream()).toList(),
         parts.stream().mapToInt(Compacted::plannedVersions).sum(),
         parts.stream().mapToLong(Compacted::firstVersion).min().orElse(Long.MAX_VALUE),
-        parts.stream().flatMap(part -> part.committedVersions.stream()).collect(Collectors.toSet()));
+        parts.stream()
+            .flatMap(part -> part.committedVersions.stream())
+            .collect(Collectors.toSet()));
   }
 
   /** Sums up a real run, in which the {@code finished} tables met no failure. */

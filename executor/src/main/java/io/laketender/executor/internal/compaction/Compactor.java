@@ -1,11 +1,10 @@
 package io.laketender.executor.internal.compaction;
 
-import io.laketender.core.plan.Fragment;
-
 import io.laketender.core.Cluster;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
+import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.table.CommitOutcome;
@@ -15,7 +14,6 @@ import io.laketender.executor.internal.runtime.Deletions;
 import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -33,7 +31,12 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   /** Plans as if the {@code earlier} tasks were committed, and changes nothing. */
   public Compacted plan(String table, List<RewriteTask> earlier, Failures failures) {
     return failures
-        .attempt(table, () -> forecast(TablePlan.dry(history, table, options, earlier, resources.allowance().bytesFor(table))))
+        .attempt(
+            table,
+            () ->
+                forecast(
+                    TablePlan.dry(
+                        history, table, options, earlier, resources.allowance().bytesFor(table))))
         .orElse(Compacted.NOTHING);
   }
 
@@ -59,14 +62,19 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
 
   private Compacted forecast(TablePlan plan) {
     plan.tasks().forEach(this::spend);
-    return new Compacted(List.of(plan.forecast()), List.of(plan), plan.batchSizes(options).size(), plan.snapshot().version(), Set.of());
+    return new Compacted(
+        List.of(plan.forecast()),
+        List.of(plan),
+        plan.batchSizes(options).size(),
+        plan.snapshot().version(),
+        Set.of());
   }
 
   private void spend(RewriteTask task) {
     resources.allowance().spend(task.sources().stream().mapToLong(Fragment::bytes).sum());
   }
 
-private void compact(String table, TableTally tally) {
+  private void compact(String table, TableTally tally) {
     for (int round = 1; round <= PLANS; round++) {
       Schedule schedule = schedule(table, tally);
       if (schedule.tasks().isEmpty() || runsToItsEnd(schedule, tally)) {
@@ -76,7 +84,8 @@ private void compact(String table, TableTally tally) {
   }
 
   private Schedule schedule(String table, TableTally tally) {
-    TablePlan plan = TablePlan.of(history, table, options, tally, resources.allowance().bytesFor(table));
+    TablePlan plan =
+        TablePlan.of(history, table, options, tally, resources.allowance().bytesFor(table));
     tally.planned(plan.forecast());
     resources.events().sawVersion(plan.snapshot().version());
     LOG.debug(
@@ -88,7 +97,7 @@ private void compact(String table, TableTally tally) {
   }
 
   /** If not, the next plan finds what conflicts or the end of the run's time have left. */
-private boolean runsToItsEnd(Schedule schedule, TableTally tally) {
+  private boolean runsToItsEnd(Schedule schedule, TableTally tally) {
     String table = schedule.tasks().get(0).table();
     int committed = 0;
     try (Rewrites rewrites = start(schedule.tasks())) {
@@ -127,8 +136,8 @@ private boolean runsToItsEnd(Schedule schedule, TableTally tally) {
       if (outcomes.get(index) instanceof CommitOutcome.Conflicted) {
         lost.add(batch.get(index));
       } else {
-  spend(batch.get(index).result().task());
-}
+        spend(batch.get(index).result().task());
+      }
     }
     discard(lost);
     tally.throwIfUnsettled();

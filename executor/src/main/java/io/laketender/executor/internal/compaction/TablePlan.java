@@ -27,7 +27,8 @@ public record TablePlan(
   /**
    * Plans around what this run has lost to other writers, within what it has left of the budget.
    */
-  static TablePlan of(ManifestStore history, String table, Options options, TableTally tally, long allowedBytes) {
+  static TablePlan of(
+      ManifestStore history, String table, Options options, TableTally tally, long allowedBytes) {
     Snapshot snapshot = history.snapshot(table, options);
     CompactionPolicy policy = lessSpent(snapshot.policy(), tally.rewrites(), allowedBytes);
     return on(snapshot, tally.toPlanOn(snapshot.fragments()), table, options, policy);
@@ -35,10 +36,21 @@ public record TablePlan(
 
   /** Plans as if the {@code earlier} tasks of a dry run were committed. */
   static TablePlan dry(
-      ManifestStore history, String table, Options options, List<RewriteTask> earlier, long allowedBytes) {
+      ManifestStore history,
+      String table,
+      Options options,
+      List<RewriteTask> earlier,
+      long allowedBytes) {
     Snapshot snapshot = history.snapshot(table, options);
-    Snapshot after = snapshot instanceof Rehearsing rehearsing ? rehearsing.after(earlier) : snapshot;
-    TablePlan plan = on(after, after.fragments(), table, options, lessSpent(after.policy(), List.of(), allowedBytes));
+    Snapshot after =
+        snapshot instanceof Rehearsing rehearsing ? rehearsing.after(earlier) : snapshot;
+    TablePlan plan =
+        on(
+            after,
+            after.fragments(),
+            table,
+            options,
+            lessSpent(after.policy(), List.of(), allowedBytes));
     return new TablePlan(snapshot, plan.tasks, plan.forecast);
   }
 
@@ -48,8 +60,8 @@ public record TablePlan(
       String table,
       Options options,
       CompactionPolicy policy) {
-    CompactionPlanner planner = new CompactionPlanner(policy,
-            options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL));
+    CompactionPlanner planner =
+        new CompactionPlanner(policy, options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL));
     PlannedWork work = planner.plan(fragments);
     List<RewriteTask> tasks =
         work.bins().stream()
@@ -121,7 +133,9 @@ public record TablePlan(
         new CompactionPolicy.Budget(
             budget.sourceFragments() - sources.size(),
             budget.sourceRows() - sources.stream().mapToLong(Fragment::liveRows).sum(),
-            Math.min(allowedBytes, budget.sourceBytes() - sources.stream().mapToLong(Fragment::bytes).sum()),
-allowedBytes == 0 ? 0 : budget.tasks() - done.size()));
+            Math.min(
+                allowedBytes,
+                budget.sourceBytes() - sources.stream().mapToLong(Fragment::bytes).sum()),
+            allowedBytes == 0 ? 0 : budget.tasks() - done.size()));
   }
 }

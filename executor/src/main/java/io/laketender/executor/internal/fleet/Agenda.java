@@ -20,20 +20,28 @@ final class Agenda {
   void run(List<Visit> visits, Consumer<Visit> finished) {
     List<Visit.Turn> turns = ordered(visits);
     Map<Visit, Visit.Turn> last = lastOfEachVisit(turns);
-    visits.stream().filter(visit -> !last.containsKey(visit)).forEach(visit -> at(visit, () -> finished.accept(visit)));
+    visits.stream()
+        .filter(visit -> !last.containsKey(visit))
+        .forEach(visit -> at(visit, () -> finished.accept(visit)));
     Map<String, Integer> stillWaiting = new HashMap<>();
     for (Visit.Turn turn : turns) {
       Member member = turn.visit().member();
-      at(turn.visit(), () -> {
-        member.failures().succeeds(member.history().name(), () -> {
-          if (!turn.work().getAsBoolean()) {
-            stillWaiting.put(turn.id(), waitOf(turn) + 1);
-          }
-        });
-        if (turn.equals(last.get(turn.visit()))) {
-          finished.accept(turn.visit());
-        }
-      });
+      at(
+          turn.visit(),
+          () -> {
+            member
+                .failures()
+                .succeeds(
+                    member.history().name(),
+                    () -> {
+                      if (!turn.work().getAsBoolean()) {
+                        stillWaiting.put(turn.id(), waitOf(turn) + 1);
+                      }
+                    });
+            if (turn.equals(last.get(turn.visit()))) {
+              finished.accept(turn.visit());
+            }
+          });
     }
     waits = stillWaiting;
   }
@@ -52,7 +60,9 @@ final class Agenda {
         turn.visit().closingTurn().ifPresent(turns::add);
       }
     }
-    visits.stream().filter(visit -> !last.containsKey(visit)).forEach(visit -> visit.closingTurn().ifPresent(turns::add));
+    visits.stream()
+        .filter(visit -> !last.containsKey(visit))
+        .forEach(visit -> visit.closingTurn().ifPresent(turns::add));
     turns.sort(Comparator.comparingInt(this::waitOf).reversed());
     return turns;
   }
@@ -62,7 +72,8 @@ final class Agenda {
   }
 
   private static Map<Visit, Visit.Turn> lastOfEachVisit(List<Visit.Turn> turns) {
-    return turns.stream().collect(Collectors.toMap(Visit.Turn::visit, turn -> turn, (earlier, later) -> later));
+    return turns.stream()
+        .collect(Collectors.toMap(Visit.Turn::visit, turn -> turn, (earlier, later) -> later));
   }
 
   private static void at(Visit visit, Runnable work) {

@@ -27,7 +27,13 @@ import java.util.Optional;
  * @param indexing whether an index lags behind, and can be brought up to date
  * @param gain the bytes that queries would be spared
  */
-record DueWork(long version, RemainingWork rewrites, boolean compaction, boolean indexing, long gain, List<BlockedWork> blocked) {
+record DueWork(
+    long version,
+    RemainingWork rewrites,
+    boolean compaction,
+    boolean indexing,
+    long gain,
+    List<BlockedWork> blocked) {
   /** What opening a file costs a query, as the bytes that it could have read in that time. */
   private static final long BYTES_A_FILE = 1 << 20;
 
@@ -38,7 +44,8 @@ record DueWork(long version, RemainingWork rewrites, boolean compaction, boolean
 
   static DueWork of(ManifestStore history, String table, Snapshot snapshot, Options options) {
     CompactionPlanner planner =
-        new CompactionPlanner(snapshot.policy(), options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL));
+        new CompactionPlanner(
+            snapshot.policy(), options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL));
     PlannedWork work = planner.plan(snapshot.fragments());
     List<BlockedWork> blocked = new ArrayList<>(BlockedWork.among(table, work.skips()));
     Optional<IndexReport.Table> indexes = forecastIndexing(history, snapshot, options);
@@ -53,11 +60,15 @@ record DueWork(long version, RemainingWork rewrites, boolean compaction, boolean
             sources.size(),
             sources.stream().mapToLong(Fragment::liveRows).sum(),
             sources.stream().mapToLong(Fragment::bytes).sum());
-    long filesSaved = sources.size() - rewrites.stream().mapToLong(CompactionReport.Rewrite::fragmentsAdded).sum();
-    long deadBytes = now.bytes() - rewrites.stream().mapToLong(CompactionReport.Rewrite::bytesAdded).sum();
+    long filesSaved =
+        sources.size()
+            - rewrites.stream().mapToLong(CompactionReport.Rewrite::fragmentsAdded).sum();
+    long deadBytes =
+        now.bytes() - rewrites.stream().mapToLong(CompactionReport.Rewrite::bytesAdded).sum();
     long savedLater = work.remaining().fragments() - work.remaining().tasks();
     boolean pays =
-        filesSaved + savedLater >= options.get(ScheduleOptions.MIN_FRAGMENTS_SAVED).orElse(MIN_FRAGMENTS_SAVED)
+        filesSaved + savedLater
+                >= options.get(ScheduleOptions.MIN_FRAGMENTS_SAVED).orElse(MIN_FRAGMENTS_SAVED)
             || sources.stream().anyMatch(planner::needsRewriteAlone);
     return new DueWork(
         snapshot.version(),

@@ -37,41 +37,53 @@ public final class FleetRun {
   }
 
   public OptimizationReport optimize() {
-    return withMembers(members -> {
-      RunBudget budget = new RunBudget(engine.settings(), options);
-      List<Visit> visits = new ArrayList<>();
-      members.forEach(member -> attempt(member, () -> visit(member, budget)).ifPresent(visits::add));
-      List<OptimizationReport> reports = new ArrayList<>();
-      new Agenda().run(visits, visit -> visit.report().ifPresent(reports::add));
-      return merged(reports, visits.stream().flatMap(visit -> visit.leftOver().stream()).toList(), failures.toList());
-    });
+    return withMembers(
+        members -> {
+          RunBudget budget = new RunBudget(engine.settings(), options);
+          List<Visit> visits = new ArrayList<>();
+          members.forEach(
+              member -> attempt(member, () -> visit(member, budget)).ifPresent(visits::add));
+          List<OptimizationReport> reports = new ArrayList<>();
+          new Agenda().run(visits, visit -> visit.report().ifPresent(reports::add));
+          return merged(
+              reports,
+              visits.stream().flatMap(visit -> visit.leftOver().stream()).toList(),
+              failures.toList());
+        });
   }
 
   /** The call must ask for a dry run. Windows and the run's budget do not hide what is due. */
   public InspectionReport inspect() {
-    return withMembers(members -> {
-      List<InspectionReport> reports = new ArrayList<>();
-      for (Member member : members) {
-        attempt(member, () -> new InspectionRun(member.target(), member.options()).report(List.of(member.selection())))
-            .ifPresent(reports::add);
-      }
-      return new InspectionReport(
-          all(reports, InspectionReport::tables),
-          all(reports, InspectionReport::histories),
-          merged(reports.stream().map(InspectionReport::forecast).toList(), List.of(), List.of()),
-          concat(failures.toList(), all(reports, InspectionReport::failures)));
-    });
+    return withMembers(
+        members -> {
+          List<InspectionReport> reports = new ArrayList<>();
+          for (Member member : members) {
+            attempt(
+                    member,
+                    () ->
+                        new InspectionRun(member.target(), member.options())
+                            .report(List.of(member.selection())))
+                .ifPresent(reports::add);
+          }
+          return new InspectionReport(
+              all(reports, InspectionReport::tables),
+              all(reports, InspectionReport::histories),
+              merged(
+                  reports.stream().map(InspectionReport::forecast).toList(), List.of(), List.of()),
+              concat(failures.toList(), all(reports, InspectionReport::failures)));
+        });
   }
 
   private <T> T withMembers(Function<List<Member>, T> work) {
-    return events.run(() -> {
-      try (Roster roster = new Roster(engine, events, options)) {
-        for (int index = 0; index < targets.size(); index++) {
-          roster.add(Roster.label(index), targets.get(index), failures);
-        }
-        return work.apply(roster.members());
-      }
-    });
+    return events.run(
+        () -> {
+          try (Roster roster = new Roster(engine, events, options)) {
+            for (int index = 0; index < targets.size(); index++) {
+              roster.add(Roster.label(index), targets.get(index), failures);
+            }
+            return work.apply(roster.members());
+          }
+        });
   }
 
   private <T> Optional<T> attempt(Member member, Supplier<T> work) {
@@ -82,15 +94,25 @@ public final class FleetRun {
   private static Visit visit(Member member, RunBudget budget) {
     Visit visit = new Visit(member, budget);
     Failures untold = new Failures(failure -> {});
-    member.selection().tables().forEach((table, own) -> {
-      Supplier<DueWork> survey = () -> DueWork.of(member.history(), table, member.history().snapshot(table, own), own);
-      visit.add(table, untold.attempt(table, survey).orElse(DueWork.UNKNOWN), true);
-    });
+    member
+        .selection()
+        .tables()
+        .forEach(
+            (table, own) -> {
+              Supplier<DueWork> survey =
+                  () ->
+                      DueWork.of(
+                          member.history(), table, member.history().snapshot(table, own), own);
+              visit.add(table, untold.attempt(table, survey).orElse(DueWork.UNKNOWN), true);
+            });
     visit.closeWith(List.of());
     return visit;
   }
 
-  private OptimizationReport merged(List<OptimizationReport> reports, List<CompactionReport.Table> leftOver, List<Failure> ofTargets) {
+  private OptimizationReport merged(
+      List<OptimizationReport> reports,
+      List<CompactionReport.Table> leftOver,
+      List<Failure> ofTargets) {
     boolean dryRun = options.isOn(CommonOptions.DRY_RUN);
     return new OptimizationReport(
         new CompactionReport(
@@ -103,7 +125,10 @@ public final class FleetRun {
             all(reports, each -> each.index().tables()),
             all(reports, each -> each.index().autoCleanups()),
             all(reports, each -> each.index().failures())),
-        new CleanupReport(dryRun, all(reports, each -> each.cleanup().histories()), all(reports, each -> each.cleanup().failures())));
+        new CleanupReport(
+            dryRun,
+            all(reports, each -> each.cleanup().histories()),
+            all(reports, each -> each.cleanup().failures())));
   }
 
   private static <R, T> List<T> all(List<R> reports, Function<R, List<T>> part) {

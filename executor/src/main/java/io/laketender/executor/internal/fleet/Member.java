@@ -22,24 +22,33 @@ import java.util.Set;
  * @param cleans whether its cleanup falls to this shard
  * @param failures those of its target
  */
-record Member(Target target, Target.Selection selection, Options options, boolean cleans, Failures failures) {
-  static Optional<Member> of(Target target, Target.Selection found, TargetRules rules, Shard shard, Failures failures) {
+record Member(
+    Target target, Target.Selection selection, Options options, boolean cleans, Failures failures) {
+  static Optional<Member> of(
+      Target target, Target.Selection found, TargetRules rules, Shard shard, Failures failures) {
     ManifestStore history = found.history();
     List<String> all = List.copyOf(found.tables().keySet());
     List<String> tables =
         all.stream()
             .filter(table -> !rules.excludes(table))
-            .filter(table -> shard.holds(rules.sharesHistory() ? idOf(history, table) : history.name()))
+            .filter(
+                table -> shard.holds(rules.sharesHistory() ? idOf(history, table) : history.name()))
             .toList();
     boolean cleans = rules.sharesHistory() ? shard.holds(history.name()) : !tables.isEmpty();
     if (tables.isEmpty() && !cleans) {
       return Optional.empty();
     }
-    Options scope = rules.sharesHistory() ? rules.ofHistory(all, Set.of()) : rules.ofTable(tables.get(0), Set.of());
+    Options scope =
+        rules.sharesHistory()
+            ? rules.ofHistory(all, Set.of())
+            : rules.ofTable(tables.get(0), Set.of());
     Map<String, Set<Option<?>>> stored =
-        rules.hasStorableDefaults() && history instanceof Configurable config ? config.storedOptions(scope) : Map.of();
+        rules.hasStorableDefaults() && history instanceof Configurable config
+            ? config.storedOptions(scope)
+            : Map.of();
     Map<String, Options> options = new LinkedHashMap<>();
-    tables.forEach(table -> options.put(table, rules.ofTable(table, stored.getOrDefault(table, Set.of()))));
+    tables.forEach(
+        table -> options.put(table, rules.ofTable(table, stored.getOrDefault(table, Set.of()))));
     Target.Selection selection = new Target.Selection(history, options);
     Options whole =
         rules.sharesHistory()

@@ -54,13 +54,15 @@ public final class Poll {
       RunBudget budget = new RunBudget(engine.settings(), run);
       for (Member member : roster.members()) {
         String name = member.history().name();
-        events.runAt(name, () -> member.failures().succeeds(name, () -> survey(new Visit(member, budget))));
+        events.runAt(
+            name, () -> member.failures().succeeds(name, () -> survey(new Visit(member, budget))));
       }
       memory.agenda.run(List.copyOf(judged.keySet()), this::finish);
     }
     settle(interval);
     return new WatchReport(
-        Stream.concat(waitingTargets.stream(), judged.values().stream().flatMap(List::stream)).toList(),
+        Stream.concat(waitingTargets.stream(), judged.values().stream().flatMap(List::stream))
+            .toList(),
         runs,
         backoffs.keySet().stream().flatMap(failures -> failures.toList().stream()).toList());
   }
@@ -69,7 +71,8 @@ public final class Poll {
     Map<String, Failures> byLocation = new HashMap<>();
     for (int index = 0; index < targets.size(); index++) {
       String label = Roster.label(index);
-      Failures failures = byLocation.computeIfAbsent(targets.get(index).target().location(), this::begin);
+      Failures failures =
+          byLocation.computeIfAbsent(targets.get(index).target().location(), this::begin);
       if (backoffOf(failures).mayTry(label)) {
         roster.add(label, targets.get(index), failures);
       } else {
@@ -96,7 +99,10 @@ public final class Poll {
             .toList();
     judged.put(visit, tables);
     List<String> healthy =
-        tables.stream().filter(table -> table.state() == WatchReport.State.HEALTHY).map(WatchReport.Table::name).toList();
+        tables.stream()
+            .filter(table -> table.state() == WatchReport.State.HEALTHY)
+            .map(WatchReport.Table::name)
+            .toList();
     boolean mayClean = mayTry && (tables.isEmpty() || !healthy.isEmpty());
     if (!visit.tableTurns().isEmpty() || (mayClean && isCleanupDue(member))) {
       visit.closeWith(healthy);
@@ -122,7 +128,13 @@ public final class Poll {
               visit.add(table, due, due.compaction());
             }
           }
-          return new WatchReport.Table(table, history.name(), state, snapshot.fragments().size(), IndexedSnapshot.unindexedRowsOf(snapshot), blocked);
+          return new WatchReport.Table(
+              table,
+              history.name(),
+              state,
+              snapshot.fragments().size(),
+              IndexedSnapshot.unindexedRowsOf(snapshot),
+              blocked);
         };
     return backoffOf(member.failures()).mayTry(table)
         ? member.failures().attempt(table, looking).orElse(failing(table, history.name()))
@@ -131,25 +143,33 @@ public final class Poll {
 
   private boolean isCleanupDue(Member member) {
     WatchMemory.Closing last = memory.closings.get(member.history().name());
-    Duration interval = member.options().get(ScheduleOptions.CLEANUP_INTERVAL).orElse(CLEANUP_INTERVAL);
+    Duration interval =
+        member.options().get(ScheduleOptions.CLEANUP_INTERVAL).orElse(CLEANUP_INTERVAL);
     return last == null || Duration.between(last.time(), now()).compareTo(interval) >= 0;
   }
 
   private void finish(Visit visit) {
     Member member = visit.member();
     List<BlockedWork> blocked = new ArrayList<>();
-    visit.report().ifPresent(report -> {
-      runs.add(report);
-      member.failures().include(report.failures());
-      blocked.addAll(report.compaction().blocked());
-      blocked.addAll(report.index().blocked());
-      if (visit.hasClosed() && report.cleanup().failures().isEmpty()) {
-        memory.closings.put(member.history().name(), new WatchMemory.Closing(now(), report.cleanup().blocked()));
-      }
-    });
+    visit
+        .report()
+        .ifPresent(
+            report -> {
+              runs.add(report);
+              member.failures().include(report.failures());
+              blocked.addAll(report.compaction().blocked());
+              blocked.addAll(report.index().blocked());
+              if (visit.hasClosed() && report.cleanup().failures().isEmpty()) {
+                memory.closings.put(
+                    member.history().name(),
+                    new WatchMemory.Closing(now(), report.cleanup().blocked()));
+              }
+            });
     List<WatchReport.Table> tables =
         Objects.requireNonNull(judged.get(visit)).stream()
-            .map(table -> visit.wasPutOff(table.name()) ? table.in(WatchReport.State.DEFERRED) : table)
+            .map(
+                table ->
+                    visit.wasPutOff(table.name()) ? table.in(WatchReport.State.DEFERRED) : table)
             .map(table -> withBlocked(table, blocked))
             .toList();
     judged.put(visit, tables);
@@ -157,18 +177,33 @@ public final class Poll {
   }
 
   private void settle(Duration interval) {
-    backoffs.forEach((failures, backoff) ->
-        backoff.settle(failures.toList().stream().map(Failure::table).collect(Collectors.toSet()), interval));
-    memory.closings.keySet().retainAll(
-        judged.keySet().stream().map(visit -> visit.member().history().name()).collect(Collectors.toSet()));
+    backoffs.forEach(
+        (failures, backoff) ->
+            backoff.settle(
+                failures.toList().stream().map(Failure::table).collect(Collectors.toSet()),
+                interval));
+    memory
+        .closings
+        .keySet()
+        .retainAll(
+            judged.keySet().stream()
+                .map(visit -> visit.member().history().name())
+                .collect(Collectors.toSet()));
   }
 
   /** A cleanup runs rarely, so what it could not do stands until the next one. */
   private WatchReport.Table withBlocked(WatchReport.Table table, List<BlockedWork> inRun) {
     Set<BlockedWork> blocked = new LinkedHashSet<>(table.blocked());
     inRun.stream().filter(work -> work.table().equals(table.name())).forEach(blocked::add);
-    Optional.ofNullable(memory.closings.get(table.location())).ifPresent(last -> blocked.addAll(last.blocked()));
-    return new WatchReport.Table(table.name(), table.location(), table.state(), table.fragments(), table.unindexedRows(), List.copyOf(blocked));
+    Optional.ofNullable(memory.closings.get(table.location()))
+        .ifPresent(last -> blocked.addAll(last.blocked()));
+    return new WatchReport.Table(
+        table.name(),
+        table.location(),
+        table.state(),
+        table.fragments(),
+        table.unindexedRows(),
+        List.copyOf(blocked));
   }
 
   private PollBackoff backoffOf(Failures ofTarget) {

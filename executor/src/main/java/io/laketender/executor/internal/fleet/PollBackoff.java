@@ -12,12 +12,9 @@ final class PollBackoff {
 
   private record Pause(long gap, long nextTry) {}
 
-  
   private final Map<String, Pause> byName = new HashMap<>();
   private final Set<String> tried = new HashSet<>();
   private long poll;
-
-  
 
   void nextPoll() {
     poll++;

@@ -52,8 +52,14 @@ final class Roster implements AutoCloseable {
         members.add(first);
       } else {
         String name = first.history().name();
-        first.failures().add(name, new LaketenderException(
-            name + ": two targets reach it with different rules; exclude it from one, or give its rule under tables"));
+        first
+            .failures()
+            .add(
+                name,
+                new LaketenderException(
+                    name
+                        + ": two targets reach it with different rules; exclude it from one, or"
+                        + " give its rule under tables"));
       }
     }
     return members;
@@ -67,12 +73,14 @@ final class Roster implements AutoCloseable {
   private void enrol(TargetRules rules, Failures failures) {
     Target target = engine.open(rules.target().location(), rules.target().storage(), events);
     opened.add(target);
-    Options options = rules.ofHistory(List.of(), Set.of()).only(option -> !ScheduleOptions.ALL.contains(option));
+    Options options =
+        rules.ofHistory(List.of(), Set.of()).only(option -> !ScheduleOptions.ALL.contains(option));
     target.forEach(
         target.select(options, failures, OptimizationRun.steps()),
         found ->
             failures
-                .attempt(found.history().name(), () -> Member.of(target, found, rules, shard, failures))
+                .attempt(
+                    found.history().name(), () -> Member.of(target, found, rules, shard, failures))
                 .flatMap(Function.identity())
                 .ifPresent(this::enrol));
   }
@@ -83,6 +91,7 @@ final class Roster implements AutoCloseable {
   }
 
   private static boolean hasSameRules(Member one, Member other) {
-    return one.options().equals(other.options()) && one.selection().tables().equals(other.selection().tables());
+    return one.options().equals(other.options())
+        && one.selection().tables().equals(other.selection().tables());
   }
 }

@@ -65,10 +65,10 @@ final class Visit {
   }
 
   boolean hasClosed() {
-  return closed;
-}
+    return closed;
+  }
 
-boolean wasPutOff(String table) {
+  boolean wasPutOff(String table) {
     return putOff.containsKey(table);
   }
 
@@ -83,34 +83,46 @@ boolean wasPutOff(String table) {
   }
 
   private boolean serve(String table, DueWork due, boolean compacts) {
-Optional<String> obstacle = budget.obstacleTo(member.selection().optionsOf(table));
-if (obstacle.isEmpty()) {
+    Optional<String> obstacle = budget.obstacleTo(member.selection().optionsOf(table));
+    if (obstacle.isEmpty()) {
       Target.Selection one = member.selection().only(List.of(table));
       Optional<Compacted> compacted = rewrite(one, compacts ? one : one.only(List.of()));
-      
+
       if (compacted.filter(Visit::foundNoBudget).isEmpty()) {
         return true;
       }
     }
     boolean hasWork = due.rewrites().tasks() > 0 || due.indexing();
-    List<String> warnings = obstacle.filter(any -> hasWork).map("left for a later run: "::concat).stream().toList();
-    putOff.put(table, new CompactionReport.Table(table, due.version(), List.of(), List.of(), due.rewrites(), warnings));
+    List<String> warnings =
+        obstacle.filter(any -> hasWork).map("left for a later run: "::concat).stream().toList();
+    putOff.put(
+        table,
+        new CompactionReport.Table(
+            table, due.version(), List.of(), List.of(), due.rewrites(), warnings));
     return false;
   }
 
-  private boolean close(List<String> others) { if (budget.obstacleTo(member.options()).isPresent()) {
+  private boolean close(List<String> others) {
+    if (budget.obstacleTo(member.options()).isPresent()) {
       return false;
     }
     Target.Selection rest =
-        member.selection().only(others.stream().filter(table -> budget.obstacleTo(member.selection().optionsOf(table)).isEmpty()).toList());
+        member
+            .selection()
+            .only(
+                others.stream()
+                    .filter(
+                        table -> budget.obstacleTo(member.selection().optionsOf(table)).isEmpty())
+                    .toList());
     if (!rest.tables().isEmpty()) {
       rewrite(rest, rest.only(List.of()));
     }
     if (member.cleans() && !cleanupRuledOut) {
       worked = true;
-      run.cleanAfter(member.history(), Compacted.all(done)); }
-closed = !cleanupRuledOut;
-return true;
+      run.cleanAfter(member.history(), Compacted.all(done));
+    }
+    closed = !cleanupRuledOut;
+    return true;
   }
 
   private Optional<Compacted> rewrite(Target.Selection toFlush, Target.Selection toCompact) {
@@ -120,8 +132,6 @@ return true;
     cleanupRuledOut |= compacted.isEmpty();
     return compacted;
   }
-
-  
 
   private static boolean foundNoBudget(Compacted compacted) {
     return compacted.tables().stream().allMatch(table -> table.rewrites().isEmpty())

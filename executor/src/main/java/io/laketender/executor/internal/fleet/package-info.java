@@ -1,4 +1,6 @@
-/** Maintains the many tables of a policy, once or in a watcher's polls, those that gain most first. */
+/**
+ * Maintains the many tables of a policy, once or in a watcher's polls, those that gain most first.
+ */
 @NullMarked
 package io.laketender.executor.internal.fleet;
 

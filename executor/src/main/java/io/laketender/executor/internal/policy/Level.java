@@ -40,13 +40,16 @@ enum Level {
     }
     if (this == TABLE && sharedHistory && concernsTheHistory(option)) {
       return Optional.of(
-          option + " applies to the whole lake, whose snapshots span its tables; move it to the target");
+          option
+              + " applies to the whole lake, whose snapshots span its tables; move it to the"
+              + " target");
     }
     return Optional.empty();
   }
 
   private static boolean concernsTheHistory(Option<?> option) {
     return !option.equals(CommonOptions.MIN_RETENTION)
-        && (option.steps().contains(Option.Step.CLEANUP) || option.equals(ScheduleOptions.CLEANUP_INTERVAL));
+        && (option.steps().contains(Option.Step.CLEANUP)
+            || option.equals(ScheduleOptions.CLEANUP_INTERVAL));
   }
 }

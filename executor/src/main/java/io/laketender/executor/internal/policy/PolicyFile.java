@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 
 /** Reads a {@link Policy} from YAML. Every refusal names the line. */
 public record PolicyFile(Path file, Formats formats, Map<String, String> environment) {
-  private static final List<String> TARGET_KEYS = List.of("location", "exclude", "storage", "tables");
+  private static final List<String> TARGET_KEYS =
+      List.of("location", "exclude", "storage", "tables");
 
   /** Reads the file, and the variables and secret files that it names, as they are now. */
   public Policy read() {
@@ -38,7 +39,8 @@ public record PolicyFile(Path file, Formats formats, Map<String, String> environ
       }
     }
     if (targets.isEmpty()) {
-      throw root.refusal("the policy has no targets; list them under targets, each with a location");
+      throw root.refusal(
+          "the policy has no targets; list them under targets, each with a location");
     }
     return new Policy(defaults, targets);
   }
@@ -63,13 +65,21 @@ public record PolicyFile(Path file, Formats formats, Map<String, String> environ
       }
     }
     String location =
-        secret(part(parts, "location").findAny().orElseThrow(() -> value.refusal("a target needs a location")));
+        secret(
+            part(parts, "location")
+                .findAny()
+                .orElseThrow(() -> value.refusal("a target needs a location")));
     List<TableFormat> format = List.of(formats.of(location));
     return new Policy.Target(
         location,
         options(own, Level.TARGET, format),
-        part(parts, "exclude").flatMap(globs -> globs.items().stream()).map(YamlValue::text).toList(),
-        part(parts, "storage").flatMap(storage -> storage.entries().stream()).collect(Collectors.toMap(YamlValue::key, this::secret)),
+        part(parts, "exclude")
+            .flatMap(globs -> globs.items().stream())
+            .map(YamlValue::text)
+            .toList(),
+        part(parts, "storage")
+            .flatMap(storage -> storage.entries().stream())
+            .collect(Collectors.toMap(YamlValue::key, this::secret)),
         part(parts, "tables")
             .flatMap(tables -> tables.entries().stream())
             .map(rule -> new Policy.Rule(rule.key(), options(rule.entries(), Level.TABLE, format)))
@@ -103,16 +113,19 @@ public record PolicyFile(Path file, Formats formats, Map<String, String> environ
     String name = entry.key().replace('-', '_').replace("cleanup_older_than", "older_than");
     List<Option<?>> known = new ArrayList<>(CommonOptions.ALL);
     known.addAll(ScheduleOptions.ALL);
-    Stream.concat(readers.stream(), formats.all().stream()).forEach(format -> known.addAll(format.options()));
+    Stream.concat(readers.stream(), formats.all().stream())
+        .forEach(format -> known.addAll(format.options()));
     Option<?> option =
         known.stream()
             .filter(candidate -> candidate.name().equals(name))
             .findFirst()
-            .orElseThrow(() -> entry.unknownAmong(
-                Stream.concat(
-                        known.stream().filter(Level::appliesToOptimize).map(Option::name),
-                        level == Level.TARGET ? TARGET_KEYS.stream() : Stream.empty())
-                    .toList()));
+            .orElseThrow(
+                () ->
+                    entry.unknownAmong(
+                        Stream.concat(
+                                known.stream().filter(Level::appliesToOptimize).map(Option::name),
+                                level == Level.TARGET ? TARGET_KEYS.stream() : Stream.empty())
+                            .toList()));
     Optional<String> objection = level.objectionTo(option, readers.get(0) instanceof SharedHistory);
     if (objection.isPresent()) {
       throw entry.refusal(objection.get());
@@ -123,7 +136,9 @@ public record PolicyFile(Path file, Formats formats, Map<String, String> environ
   /** A list or a map stands for what a flag takes with commas. */
   private static String optionText(YamlValue value) {
     if (value.isMap()) {
-      return value.entries().stream().map(pair -> pair.key() + "=" + pair.text()).collect(Collectors.joining(","));
+      return value.entries().stream()
+          .map(pair -> pair.key() + "=" + pair.text())
+          .collect(Collectors.joining(","));
     }
     return value.isList()
         ? value.items().stream().map(YamlValue::text).collect(Collectors.joining(","))
@@ -157,7 +172,8 @@ public record PolicyFile(Path file, Formats formats, Map<String, String> environ
     try {
       return Files.readString(secret).strip();
     } catch (IOException e) {
-      throw source.refusal("%s cannot be read (%s)".formatted(secret, e.getClass().getSimpleName()));
+      throw source.refusal(
+          "%s cannot be read (%s)".formatted(secret, e.getClass().getSimpleName()));
     }
   }
 }

@@ -56,7 +56,8 @@ public final class TargetRules {
     for (Option<?> option : call.keys()) {
       if (!all.isEmpty() && all.stream().noneMatch(rules -> rules.call.keys().contains(option))) {
         throw new InvalidOptionException(
-            "%s does not apply to a %s target; leave it out".formatted(option, all.get(0).format.name()));
+            "%s does not apply to a %s target; leave it out"
+                .formatted(option, all.get(0).format.name()));
       }
     }
     return all;
@@ -72,9 +73,12 @@ public final class TargetRules {
   }
 
   /** Whether a table's stored config could beat any default. */
-public boolean hasStorableDefaults() {
-  return defaults.keys().stream().anyMatch(option -> !ScheduleOptions.ALL.contains(option) && !option.equals(CommonOptions.STRATEGY));
-}
+  public boolean hasStorableDefaults() {
+    return defaults.keys().stream()
+        .anyMatch(
+            option ->
+                !ScheduleOptions.ALL.contains(option) && !option.equals(CommonOptions.STRATEGY));
+  }
 
   public boolean excludes(String table) {
     return exclusions.stream().anyMatch(glob -> matches(glob, table));
@@ -106,10 +110,12 @@ public boolean hasStorableDefaults() {
   }
 
   private Options layered(List<Options> matching, Set<Option<?>> stored) {
-    List<Options> layers = new ArrayList<>(List.of(defaults.only(option -> !stored.contains(option)), own));
+    List<Options> layers =
+        new ArrayList<>(List.of(defaults.only(option -> !stored.contains(option)), own));
     layers.addAll(matching);
     layers.add(call);
-    Options options = layers.stream().reduce(Options.none(), (weaker, stronger) -> stronger.over(weaker));
+    Options options =
+        layers.stream().reduce(Options.none(), (weaker, stronger) -> stronger.over(weaker));
     return layers.stream()
         .flatMap(layer -> layer.get(CommonOptions.MIN_RETENTION).stream())
         .max(Comparator.naturalOrder())
@@ -117,7 +123,9 @@ public boolean hasStorableDefaults() {
         .orElse(options);
   }
 
-  /** Those that the format knows, as it reads them: two formats may give one name different types. */
+  /**
+   * Those that the format knows, as it reads them: two formats may give one name different types.
+   */
   private Options known(Options options, Level level) {
     for (Option<?> option : options.keys()) {
       Optional<String> objection = level.objectionTo(option, sharesHistory());
@@ -126,7 +134,9 @@ public boolean hasStorableDefaults() {
       }
     }
     Map<String, String> values = options.asText();
-    Options known = options.only(option -> CommonOptions.ALL.contains(option) || ScheduleOptions.ALL.contains(option));
+    Options known =
+        options.only(
+            option -> CommonOptions.ALL.contains(option) || ScheduleOptions.ALL.contains(option));
     for (Option<?> option : format.options()) {
       String text = values.get(option.name());
       known = text == null ? known : known.withText(option, text);
@@ -136,19 +146,23 @@ public boolean hasStorableDefaults() {
 
   private boolean matches(Pattern glob, String table) {
     return glob.matcher(table).matches()
-        || (format instanceof SharedHistory shared && glob.matcher(shared.bareName(table)).matches());
+        || (format instanceof SharedHistory shared
+            && glob.matcher(shared.bareName(table)).matches());
   }
 
   /** A lake's names ignore case, as in SQL. */
   private Pattern compile(String glob) {
     String expression =
         glob.codePoints()
-            .mapToObj(letter -> switch (letter) {
-              case '*' -> ".*";
-              case '?' -> ".";
-              default -> Pattern.quote(Character.toString(letter));
-            })
+            .mapToObj(
+                letter ->
+                    switch (letter) {
+                      case '*' -> ".*";
+                      case '?' -> ".";
+                      default -> Pattern.quote(Character.toString(letter));
+                    })
             .collect(Collectors.joining());
-    return Pattern.compile(expression, Pattern.DOTALL | (sharesHistory() ? Pattern.CASE_INSENSITIVE : 0));
+    return Pattern.compile(
+        expression, Pattern.DOTALL | (sharesHistory() ? Pattern.CASE_INSENSITIVE : 0));
   }
 }

@@ -3,6 +3,8 @@ package io.laketender.executor.internal.policy;
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.Spelling;
 import java.io.IOException;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -10,7 +12,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -21,7 +22,7 @@ import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.reader.UnicodeReader;
-import java.nio.charset.CharacterCodingException;
+
 /**
  * A value of a YAML file, which knows its key and line. Scalars stay the text that was typed, so
  * that {@code 22:00} is no number and {@code no} no boolean until an option says so.
@@ -39,7 +40,8 @@ record YamlValue(Path file, String key, int line, Node node) {
     } catch (MarkedYAMLException e) {
       // Its own message quotes the line, which may hold a secret.
       throw new InvalidOptionException(
-          "%s, line %d: this is not YAML: %s%s".formatted(file, e.getProblemMark().getLine() + 1, e.getProblem(), hintFor(e)));
+          "%s, line %d: this is not YAML: %s%s"
+              .formatted(file, e.getProblemMark().getLine() + 1, e.getProblem(), hintFor(e)));
     } catch (NoSuchFileException e) {
       throw new InvalidOptionException("the policy file " + file + " does not exist", e);
     } catch (IOException | YAMLException e) {
@@ -52,7 +54,9 @@ record YamlValue(Path file, String key, int line, Node node) {
   }
 
   private static String hintFor(MarkedYAMLException problem) {
-    return problem.getMessage().contains("alias") ? "; put a glob that starts with * in quotes" : "";
+    return problem.getMessage().contains("alias")
+        ? "; put a glob that starts with * in quotes"
+        : "";
   }
 
   boolean isMap() {
@@ -76,7 +80,9 @@ record YamlValue(Path file, String key, int line, Node node) {
   /** A single value counts as a list of one. */
   List<YamlValue> items() {
     if (node instanceof SequenceNode list) {
-      return list.getValue().stream().map(item -> new YamlValue(file, key, item.getStartMark().getLine() + 1, item)).toList();
+      return list.getValue().stream()
+          .map(item -> new YamlValue(file, key, item.getStartMark().getLine() + 1, item))
+          .toList();
     }
     return isEmpty() ? List.of() : List.of(this);
   }
@@ -106,7 +112,9 @@ record YamlValue(Path file, String key, int line, Node node) {
   }
 
   InvalidOptionException unknownAmong(Collection<String> known) {
-    return refusal("the key %s is unknown here; the nearest known key is %s".formatted(key, Spelling.nearest(key, known)));
+    return refusal(
+        "the key %s is unknown here; the nearest known key is %s"
+            .formatted(key, Spelling.nearest(key, known)));
   }
 
   private boolean isEmpty() {

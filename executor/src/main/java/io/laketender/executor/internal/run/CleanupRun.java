@@ -132,7 +132,11 @@ final class CleanupRun {
   private Optional<History> planAndExecute(
       String name, ManifestStore history, Options retention, CleanupPlan.Scope scope) {
     // A stored auto-cleanup brings options of its own, but the call's minimum holds for it too.
-    Options floored = options.get(CommonOptions.MIN_RETENTION).map(minimum -> retention.with(CommonOptions.MIN_RETENTION, minimum)).orElse(retention);
+    Options floored =
+        options
+            .get(CommonOptions.MIN_RETENTION)
+            .map(minimum -> retention.with(CommonOptions.MIN_RETENTION, minimum))
+            .orElse(retention);
     Function<CleanupPlan.Scope, CleanupPlan> planning =
         limits -> {
           History loaded = history.history(floored, limits.began());

@@ -1,11 +1,9 @@
 package io.laketender.executor.internal.run;
 
-import io.laketender.core.plan.RewriteTask;
-import java.util.function.BiFunction;
-
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
+import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Inlining;
@@ -18,7 +16,7 @@ import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.BiFunction;
 
 /** The compactions of one call, and their report. */
 final class CompactionRun {
@@ -42,7 +40,11 @@ final class CompactionRun {
   /** Plans on the tables as a dry run of {@link #flush} would have left them. */
   Compacted plan(Target.Selection selection, Compacted prepared) {
     List<RewriteTask> earlier = prepared.plannedTasks();
-return noted(each(selection, (table, own) -> new Compactor(resources, selection.history(), own).plan(table, earlier, failures)));
+    return noted(
+        each(
+            selection,
+            (table, own) ->
+                new Compactor(resources, selection.history(), own).plan(table, earlier, failures)));
   }
 
   /** Compacts, and then cleans up if the stored config asks for that. */
@@ -80,9 +82,7 @@ return noted(each(selection, (table, own) -> new Compactor(resources, selection.
     Compacted again =
         failures
             .attempt(
-                history.name(),
-                () ->
-                    compact(withoutBudget(selection), beforeCleanup(history)))
+                history.name(), () -> compact(withoutBudget(selection), beforeCleanup(history)))
             .orElse(Compacted.NOTHING);
     for (CompactionReport.Table table : again.tables()) {
       if (!table.rewrites().isEmpty()) {
@@ -98,10 +98,18 @@ return noted(each(selection, (table, own) -> new Compactor(resources, selection.
     if (!(selection.history() instanceof Inlining inlining)) {
       return Compacted.NOTHING;
     }
-    Compacted flushed = each(selection, (table, own) ->
-        inlining.flushOptions(own)
-            .map(pass -> new Compactor(resources, selection.history(), pass.over(checks).over(own)).compact(table, failures))
-            .orElse(Compacted.NOTHING));
+    Compacted flushed =
+        each(
+            selection,
+            (table, own) ->
+                inlining
+                    .flushOptions(own)
+                    .map(
+                        pass ->
+                            new Compactor(
+                                    resources, selection.history(), pass.over(checks).over(own))
+                                .compact(table, failures))
+                    .orElse(Compacted.NOTHING));
     flushed.tables().stream()
         .filter(table -> !table.rewrites().isEmpty() || !table.skips().isEmpty())
         .forEach(tables::add);
@@ -123,11 +131,19 @@ return noted(each(selection, (table, own) -> new Compactor(resources, selection.
   }
 
   private Compacted compact(Target.Selection selection, Options checks) {
-    return each(selection, (table, own) -> new Compactor(resources, selection.history(), checks.over(own)).compact(table, failures));
+    return each(
+        selection,
+        (table, own) ->
+            new Compactor(resources, selection.history(), checks.over(own))
+                .compact(table, failures));
   }
 
-  private static Compacted each(Target.Selection selection, BiFunction<String, Options, Compacted> step) {
-    return Compacted.all(selection.tables().entrySet().stream().map(table -> step.apply(table.getKey(), table.getValue())).toList());
+  private static Compacted each(
+      Target.Selection selection, BiFunction<String, Options, Compacted> step) {
+    return Compacted.all(
+        selection.tables().entrySet().stream()
+            .map(table -> step.apply(table.getKey(), table.getValue()))
+            .toList());
   }
 
   private void checkCompactable(ManifestStore history) {
@@ -144,9 +160,17 @@ return noted(each(selection, (table, own) -> new Compactor(resources, selection.
   }
 
   private Target.Selection withoutBudget(Target.Selection selection) {
-    return selection.only(selection.tables().keySet().stream()
-        .filter(table -> selection.history().snapshot(table, selection.optionsOf(table)).policy().budget().equals(CompactionPolicy.Budget.UNLIMITED))
-        .toList());
+    return selection.only(
+        selection.tables().keySet().stream()
+            .filter(
+                table ->
+                    selection
+                        .history()
+                        .snapshot(table, selection.optionsOf(table))
+                        .policy()
+                        .budget()
+                        .equals(CompactionPolicy.Budget.UNLIMITED))
+            .toList());
   }
 
   private void dropSkipsOfLast(String name) {

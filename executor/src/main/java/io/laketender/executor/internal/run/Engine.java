@@ -1,13 +1,12 @@
 package io.laketender.executor.internal.run;
 
-import io.laketender.executor.internal.runtime.Allowance;
-
 import io.laketender.core.Maintenance;
 import io.laketender.core.concurrent.ThreadPool;
 import io.laketender.core.concurrent.Workers;
 import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.concurrent.Backoff;
 import io.laketender.executor.internal.event.Events;
+import io.laketender.executor.internal.runtime.Allowance;
 import io.laketender.executor.internal.runtime.Resources;
 import io.laketender.executor.internal.runtime.Settings;
 import io.laketender.executor.internal.storage.DeleteThrottle;
@@ -95,7 +94,8 @@ public final class Engine implements AutoCloseable {
     DeleteThrottle throttle = new DeleteThrottle(settings.deleteLimiter(), settings.ticker());
     RoutingStore store =
         new RoutingStore(registry, throttle, new Backoff(settings.ticker()), workers, events);
-    return new Resources(store, registry.settings(), workers, events, settings, Allowance.UNLIMITED);
+    return new Resources(
+        store, registry.settings(), workers, events, settings, Allowance.UNLIMITED);
   }
 
   private void release() {

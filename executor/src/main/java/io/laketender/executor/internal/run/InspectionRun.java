@@ -41,11 +41,11 @@ public final class InspectionRun {
   }
 
   InspectionReport report() {
-  return report(run.select(target));
-}
+    return report(run.select(target));
+  }
 
-/** The options of the selections must ask for a dry run. */
-public InspectionReport report(List<Target.Selection> selections) {
+  /** The options of the selections must ask for a dry run. */
+  public InspectionReport report(List<Target.Selection> selections) {
     target.forEach(selections, this::inspect);
     List<Failure> all = Stream.concat(run.failures().stream(), failures.toList().stream()).toList();
     return new InspectionReport(tables, histories, run.report(), all);
@@ -55,7 +55,11 @@ public InspectionReport report(List<Target.Selection> selections) {
     ManifestStore store = selection.history();
     Compacted prepared =
         failures
-            .attempt(store.name(), () -> run.compaction().flush(selection, Options.none().with(CommonOptions.DRY_RUN, true)))
+            .attempt(
+                store.name(),
+                () ->
+                    run.compaction()
+                        .flush(selection, Options.none().with(CommonOptions.DRY_RUN, true)))
             .orElse(Compacted.NOTHING);
     Compacted compacted = run.compaction().plan(selection, prepared);
     run.index().updateIfIndexable(store);

@@ -1,7 +1,5 @@
 package io.laketender.executor.internal.run;
 
-import java.util.Optional;
-
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.Failure;
@@ -10,6 +8,7 @@ import io.laketender.core.table.ManifestStore;
 import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.runtime.Resources;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -40,7 +39,8 @@ public record OptimizationRun(
   }
 
   public void optimize(Target.Selection selection) {
-    rewrite(selection, selection).ifPresent(compacted -> cleanAfter(selection.history(), compacted));
+    rewrite(selection, selection)
+        .ifPresent(compacted -> cleanAfter(selection.history(), compacted));
   }
 
   public void cleanAfter(ManifestStore history, Compacted compacted) {

@@ -1,9 +1,5 @@
 package io.laketender.executor.internal.run;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Objects;
-
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
@@ -16,8 +12,11 @@ import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -32,24 +31,24 @@ public record Target(
     TableFormat format, List<ManifestStore> histories, Resources resources, Runnable closeStores)
     implements AutoCloseable {
   /** A history, with those of its tables that a run is about, in order, and the options of each. */
-public record Selection(ManifestStore history, Map<String, Options> tables) {
-  static Selection of(ManifestStore history, List<String> tables, Options options) {
-    Map<String, Options> alike = new LinkedHashMap<>();
-    tables.forEach(table -> alike.put(table, options));
-    return new Selection(history, alike);
-  }
+  public record Selection(ManifestStore history, Map<String, Options> tables) {
+    static Selection of(ManifestStore history, List<String> tables, Options options) {
+      Map<String, Options> alike = new LinkedHashMap<>();
+      tables.forEach(table -> alike.put(table, options));
+      return new Selection(history, alike);
+    }
 
-  /** The same history, with only these of the tables. */
-  public Selection only(List<String> names) {
-    Map<String, Options> kept = new LinkedHashMap<>();
-    names.forEach(name -> kept.put(name, optionsOf(name)));
-    return new Selection(history, kept);
-  }
+    /** The same history, with only these of the tables. */
+    public Selection only(List<String> names) {
+      Map<String, Options> kept = new LinkedHashMap<>();
+      names.forEach(name -> kept.put(name, optionsOf(name)));
+      return new Selection(history, kept);
+    }
 
-  public Options optionsOf(String table) {
-    return Objects.requireNonNull(tables.get(table), table);
+    public Options optionsOf(String table) {
+      return Objects.requireNonNull(tables.get(table), table);
+    }
   }
-}
 
   /**
    * Checks the options, and then finds what they select, so that a mistake shows before any change.

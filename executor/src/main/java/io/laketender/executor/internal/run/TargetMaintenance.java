@@ -12,10 +12,12 @@ import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.report.ConfigReport;
+import io.laketender.core.report.HistoryReport;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.RepairReport;
+import io.laketender.core.report.RestoreReport;
 import io.laketender.core.report.VerificationReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.FormatCalls;
@@ -133,6 +135,16 @@ final class TargetMaintenance implements Maintenance {
   @Override
   public RepairReport dropDamaged(Options options) {
     return call(() -> new RecoveryRun(target, options).dropDamaged());
+  }
+
+  @Override
+  public HistoryReport history(Options options) {
+    return call(() -> new RestoreRun(target, options).history());
+  }
+
+  @Override
+  public RestoreReport restore(long version, Options options) {
+    return call(() -> new RestoreRun(target, options).restore(version));
   }
 
   @Override

@@ -14,10 +14,12 @@ public record Resources(
     StoreFactory.Settings storage,
     Workers io,
     Events events,
-    Settings settings, Allowance allowance) {
+    Settings settings,
+    Allowance allowance) {
   public Resources within(Allowance limits) {
     return new Resources(store, storage, io, events, settings, limits);
   }
+
   public Environment environment() {
     return new Environment(
         store,

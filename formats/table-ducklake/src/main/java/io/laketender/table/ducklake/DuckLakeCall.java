@@ -82,14 +82,17 @@ public enum DuckLakeCall {
                   MAX_COMPACTED_FILES,
                   TARGET_FILE_SIZE,
                   CHECK_ROWS);
-          case EXPIRE_SNAPSHOTS -> List.of(OLDER_THAN, VERSIONS, RETAIN_VERSIONS, MIN_RETENTION, DRY_RUN);
+          case EXPIRE_SNAPSHOTS ->
+              List.of(OLDER_THAN, VERSIONS, RETAIN_VERSIONS, MIN_RETENTION, DRY_RUN);
           case CLEANUP_OLD_FILES, DELETE_ORPHANED_FILES ->
               List.of(OLDER_THAN, CLEANUP_ALL, DELETE_FOREIGN, CLAIM_DATA_PATH, DRY_RUN);
           case FLUSH_INLINED_DATA -> committing(SCHEMA, TABLE);
           case CHECKPOINT ->
               committing(
                   OLDER_THAN,
-                  RETAIN_VERSIONS, MIN_RETENTION, DELETE_OLDER_THAN,
+                  RETAIN_VERSIONS,
+                  MIN_RETENTION,
+                  DELETE_OLDER_THAN,
                   CLEANUP_ALL,
                   DELETE_UNVERIFIED,
                   DELETE_FOREIGN,

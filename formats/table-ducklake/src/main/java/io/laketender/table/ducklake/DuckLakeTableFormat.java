@@ -1,17 +1,15 @@
 package io.laketender.table.ducklake;
 
-import io.laketender.core.table.SharedHistory;
-import io.laketender.table.ducklake.internal.catalog.TableName;
-import io.laketender.table.ducklake.internal.cleanup.Claim;
-
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.option.Option;
 import io.laketender.core.table.Distributable;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.SharedHistory;
 import io.laketender.core.table.TableFormat;
 import io.laketender.table.ducklake.internal.LakeStore;
 import io.laketender.table.ducklake.internal.catalog.Lake;
+import io.laketender.table.ducklake.internal.catalog.TableName;
 import io.laketender.table.ducklake.internal.jdbc.CatalogAddress;
 import io.laketender.table.ducklake.internal.jdbc.Connector;
 import io.laketender.table.ducklake.internal.job.JobCatalog;
@@ -85,8 +83,8 @@ public final class DuckLakeTableFormat implements TableFormat, Distributable, Sh
     return new LakeFileFormat(JobCatalog.NONE);
   }
 
-@Override
-public String bareName(String table) {
-  return TableName.parse(table).map(TableName::table).orElse(table);
-}
+  @Override
+  public String bareName(String table) {
+    return TableName.parse(table).map(TableName::table).orElse(table);
+  }
 }

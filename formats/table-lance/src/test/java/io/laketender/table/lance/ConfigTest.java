@@ -1,15 +1,13 @@
 package io.laketender.table.lance;
 
-import io.laketender.Laketender;
-import io.laketender.core.Maintenance;
-import io.laketender.core.option.CommonOptions;
-import java.util.Set;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.laketender.Laketender;
 import io.laketender.core.InvalidOptionException;
+import io.laketender.core.Maintenance;
 import io.laketender.core.concurrent.Workers;
+import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.ConfigReport;
 import io.laketender.core.table.Environment;
@@ -23,6 +21,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -251,13 +250,17 @@ class ConfigTest {
 
   @Test
   void aMistypedKeyOfOursStopsMaintenanceUntilItIsRemoved() {
-    Manifests.amendLatest(table, manifest -> manifest.addAllConfig(TextEntries.of(Map.of("laketender.pasued", "true"))));
+    Manifests.amendLatest(
+        table,
+        manifest -> manifest.addAllConfig(TextEntries.of(Map.of("laketender.pasued", "true"))));
     long version = lance.version();
 
-    try (Laketender tender = Laketender.builder().build(); Maintenance opened = tender.open(table.toString())) {
+    try (Laketender tender = Laketender.builder().build();
+        Maintenance opened = tender.open(table.toString())) {
       assertThat(opened.optimize(Options.none().withText(CommonOptions.OLDER_THAN, "0")).failures())
           .isNotEmpty()
-          .allMatch(failure -> failure.message().contains("nearest known key is laketender.paused"));
+          .allMatch(
+              failure -> failure.message().contains("nearest known key is laketender.paused"));
       assertThat(lance.version()).isEqualTo(version);
       assertThat(lance.versions()).contains(1L);
 
@@ -266,7 +269,8 @@ class ConfigTest {
     }
   }
 
-  @Test void theStoredDeleteRateAndPauseReachTheExecutor() {
+  @Test
+  void theStoredDeleteRateAndPauseReachTheExecutor() {
     Runs.LOCAL.configure(
         table, Map.of(AUTO_CLEANUP + "delete_rate_limit", "50", "laketender.paused", "true"));
     Environment environment =

@@ -25,6 +25,7 @@ import io.laketender.format.parquet.internal.model.FlushedFile;
 import io.laketender.format.parquet.internal.model.HistoryFile;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.MergeHistory;
+import io.laketender.format.parquet.internal.model.PastFile;
 import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.format.parquet.internal.model.SortOrder;
 import io.laketender.format.parquet.internal.model.ValueChangeException;
@@ -39,9 +40,12 @@ import io.laketender.format.parquet.internal.source.RewriteJob;
 import io.laketender.format.parquet.internal.source.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Everything that reads or writes a lake's data and delete files, through the context's store. */
 public final class ParquetFiles {
@@ -81,6 +85,36 @@ public final class ParquetFiles {
               DeleteFiles.write(access, layout.directory(), file.location(), group.deletes())));
     }
     return files;
+  }
+
+  /** Writes the rows that a snapshot sees of these files anew, with their ids. */
+  public List<WrittenFile> rewriteAsOf(long snapshot, Layout layout, List<PastFile> inputs) {
+    List<Source> sources =
+        access.readAll(
+            inputs,
+            input -> {
+              Source source = Source.open(access, List.of(input.file())).get(0);
+              RoaringBitmap seen =
+                  input.lastSnapshot() <= snapshot
+                      ? RoaringBitmap.bitmapOfRange(0, input.file().rowCount())
+                      : RoaringBitmap.or(
+                          source.rowsBySnapshot().headMap(snapshot, true).values().iterator());
+              return source.keeping(
+                  RoaringBitmap.andNot(
+                      seen, DeleteFiles.read(access, input.deletes()).positionsUpTo(snapshot)));
+            });
+    return write(new RewriteJob(Rewrite.Kind.DROP_DELETED, layout, sources, null));
+  }
+
+  /** How many of a file's rows each snapshot added. */
+  public Map<Long, Long> countRows(DataFile file) {
+    return Source.open(access, List.of(file)).get(0).rowsBySnapshot().entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, rows -> rows.getValue().getLongCardinality()));
+  }
+
+  /** How many rows each snapshot deleted. */
+  public Map<Long, Long> countDeletes(DatedDeletes deletes) {
+    return DeleteFiles.read(access, deletes).counts();
   }
 
   /** Reads a new file's footer back, and throws unless every column has the rows it should. */

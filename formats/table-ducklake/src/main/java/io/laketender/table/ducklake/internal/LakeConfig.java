@@ -1,9 +1,5 @@
 package io.laketender.table.ducklake.internal;
 
-import io.laketender.core.table.OwnKeys;
-import java.util.HashMap;
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
@@ -13,6 +9,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.ConfigReport;
+import io.laketender.core.table.OwnKeys;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
@@ -23,11 +20,13 @@ import io.laketender.table.ducklake.internal.catalog.StoredOptions;
 import io.laketender.table.ducklake.internal.catalog.TableChoice;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -64,14 +63,16 @@ record LakeConfig(Lake lake, Options options) {
 
   /** See {@link Configurable#storedOptions}. */
   Map<String, Set<Option<?>>> storedOptions() {
-    return lake.read(options, session -> {
-      Map<String, Set<Option<?>>> stored = new HashMap<>();
-      stored.put(lake.name(), session.settings().storedOptions(List.of(Scope.LAKE)));
-      for (LakeTable table : LakeTable.current(session.sql())) {
-        stored.put(table.name().toString(), session.settings().storedOptions(table.scopes()));
-      }
-      return stored;
-    });
+    return lake.read(
+        options,
+        session -> {
+          Map<String, Set<Option<?>>> stored = new HashMap<>();
+          stored.put(lake.name(), session.settings().storedOptions(List.of(Scope.LAKE)));
+          for (LakeTable table : LakeTable.current(session.sql())) {
+            stored.put(table.name().toString(), session.settings().storedOptions(table.scopes()));
+          }
+          return stored;
+        });
   }
 
   void update(Map<String, String> set, Set<String> unset) {
@@ -82,8 +83,7 @@ record LakeConfig(Lake lake, Options options) {
           values.put(option.name(), spelling(option, text));
         });
     List<String> replaced =
-        Stream.concat(values.keySet().stream(), unset.stream().map(LakeConfig::removable))
-            .toList();
+        Stream.concat(values.keySet().stream(), unset.stream().map(LakeConfig::removable)).toList();
     lake.change(
         options,
         sql -> {
@@ -145,7 +145,9 @@ record LakeConfig(Lake lake, Options options) {
 
   /** A key of ours that is unknown stops maintenance, so it must be possible to remove it. */
   private static String removable(String key) {
-    boolean stray = OwnKeys.objectionTo(key, StoredOptions.names()).isPresent() && !key.startsWith(RetiredTable.KEY_PREFIX);
+    boolean stray =
+        OwnKeys.objectionTo(key, StoredOptions.names()).isPresent()
+            && !key.startsWith(RetiredTable.KEY_PREFIX);
     return stray ? key : known(key).name();
   }
 

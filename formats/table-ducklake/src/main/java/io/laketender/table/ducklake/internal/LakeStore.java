@@ -1,14 +1,15 @@
 package io.laketender.table.ducklake.internal;
 
-import io.laketender.core.option.Option;
-
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.Maintenance;
 import io.laketender.core.format.FileFormat;
+import io.laketender.core.format.RewriteContext;
+import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.ConfigReport;
+import io.laketender.core.report.HistoryReport;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Configurable;
 import io.laketender.core.table.FormatCalls;
@@ -19,6 +20,7 @@ import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Preconditions;
 import io.laketender.core.table.Recoverable;
 import io.laketender.core.table.Recovery;
+import io.laketender.core.table.Restorable;
 import io.laketender.core.table.Snapshot;
 import io.laketender.core.table.Verifiable;
 import io.laketender.table.ducklake.DuckLake;
@@ -35,6 +37,8 @@ import io.laketender.table.ducklake.internal.commit.Origin;
 import io.laketender.table.ducklake.internal.job.JobCatalog;
 import io.laketender.table.ducklake.internal.job.LakeFileFormat;
 import io.laketender.table.ducklake.internal.recovery.LakeRecovery;
+import io.laketender.table.ducklake.internal.recovery.SnapshotLog;
+import io.laketender.table.ducklake.internal.recovery.TableRestore;
 import io.laketender.table.ducklake.internal.snapshot.FileSnapshot;
 import io.laketender.table.ducklake.internal.snapshot.FlushSnapshot;
 import java.time.Instant;
@@ -52,7 +56,8 @@ public final class LakeStore
         FormatCalls,
         Configurable,
         Verifiable,
-        Recoverable {
+        Recoverable,
+        Restorable {
   private final Lake lake;
 
   public LakeStore(Lake lake) {
@@ -150,6 +155,16 @@ public final class LakeStore
   }
 
   @Override
+  public List<HistoryReport.Entry> log(Options options, RewriteContext context) {
+    return new SnapshotLog(lake, options).entries(context);
+  }
+
+  @Override
+  public Restore planRestore(String table, long version, Options options, RewriteContext context) {
+    return new TableRestore(lake, table, version, options, context);
+  }
+
+  @Override
   public List<ConfigReport.Entry> config(Options options) {
     return new LakeConfig(lake, options).entries();
   }
@@ -159,7 +174,8 @@ public final class LakeStore
     return new LakeConfig(lake, options).storedOptions();
   }
 
-  @Override public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
+  @Override
+  public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
     new LakeConfig(lake, options).update(set, unset);
     return new Update(config(options), Set.of());
   }

@@ -30,7 +30,7 @@ public final class IndexedTable {
   public IndexedTable(Environment environment, TableFolder folder) {
     this.environment = environment;
     this.folder = folder;
-    this.writer = new VersionWriter(environment.store(), environment.clock(), folder);
+    this.writer = new VersionWriter(environment, folder);
   }
 
   public Environment environment() {

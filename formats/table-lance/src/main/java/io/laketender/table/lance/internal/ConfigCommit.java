@@ -32,7 +32,7 @@ final class ConfigCommit {
   ConfigCommit(
       Environment environment, TableFolder table, Map<String, String> set, Set<String> unset) {
     this.store = environment.store();
-    this.writer = new VersionWriter(environment.store(), environment.clock(), table);
+    this.writer = new VersionWriter(environment, table);
     this.table = table;
     unset.forEach(key -> changes.put(key, Optional.empty()));
     set.forEach((key, text) -> changes.put(key, TableConfig.storedForm(key, text)));

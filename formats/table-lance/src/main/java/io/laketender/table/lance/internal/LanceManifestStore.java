@@ -1,18 +1,17 @@
 package io.laketender.table.lance.internal;
 
-
-
-import io.laketender.core.option.Option;
-
 import static java.util.stream.Collectors.toMap;
 
 import io.laketender.core.LaketenderException;
 import io.laketender.core.format.FileFormat;
+import io.laketender.core.format.RewriteContext;
 import io.laketender.core.option.CommonOptions;
+import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.ConfigReport;
+import io.laketender.core.report.HistoryReport;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.AutoCleaning;
@@ -24,6 +23,7 @@ import io.laketender.core.table.Indexable;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Recoverable;
 import io.laketender.core.table.Recovery;
+import io.laketender.core.table.Restorable;
 import io.laketender.core.table.Snapshot;
 import io.laketender.core.table.Verifiable;
 import io.laketender.table.lance.LanceOptions;
@@ -45,6 +45,8 @@ import io.laketender.table.lance.internal.layout.TableFolder;
 import io.laketender.table.lance.internal.layout.TableHead;
 import io.laketender.table.lance.internal.recovery.FileChecks;
 import io.laketender.table.lance.internal.recovery.LanceRecovery;
+import io.laketender.table.lance.internal.recovery.RestoreCommit;
+import io.laketender.table.lance.internal.recovery.VersionLog;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -56,7 +58,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One Lance dataset. Its {@code branch} option chooses which of its histories a call is about. */
 final class LanceManifestStore
-    implements ManifestStore, AutoCleaning, Configurable, Indexable, Verifiable, Recoverable {
+    implements ManifestStore,
+        AutoCleaning,
+        Configurable,
+        Indexable,
+        Verifiable,
+        Recoverable,
+        Restorable {
   private final Environment environment;
   private final IndexMaintainer maintainer;
   private final Clones clones;
@@ -149,7 +157,9 @@ final class LanceManifestStore
       options.get(LanceOptions.INDEX_NAMES).ifPresent(table::requireIndexes);
     }
     List<IndexReport.Index> indexes =
-        isLeftAlone(new TableConfig(head.file().config()), options) || head.file().indexSegments().isEmpty() ? List.of()
+        isLeftAlone(new TableConfig(head.file().config()), options)
+                || head.file().indexSegments().isEmpty()
+            ? List.of()
             : KnownFeatures.rewriteObstacle(head.manifest())
                 .map(obstacle -> allSkipped(table, obstacle))
                 .orElseGet(() -> maintainer.update(table, options));
@@ -166,8 +176,14 @@ final class LanceManifestStore
   @Override
   public History history(Options options, Instant now) {
     TableConfig config = storedConfig(options);
-    TableConfig main = folder(options).isMain() ? config : new TableConfig(configOf(TableFolder.main(opened.root())));
-    CleanupSettings settings = isLeftAlone(config, options) ? CleanupSettings.PAUSED : CleanupSettings.of(options, config, main);
+    TableConfig main =
+        folder(options).isMain()
+            ? config
+            : new TableConfig(configOf(TableFolder.main(opened.root())));
+    CleanupSettings settings =
+        isLeftAlone(config, options)
+            ? CleanupSettings.PAUSED
+            : CleanupSettings.of(options, config, main);
     return new LanceHistory(environment, folder(options), settings, clones);
   }
 
@@ -186,7 +202,9 @@ final class LanceManifestStore
     }
     List<Refs.Ref> branches =
         Refs.readBranches(environment.store(), environment.io(), opened.root());
-    if (branches.isEmpty() || isLeftAlone(storedConfig(options), options) || !storedConfig(options).get(TableConfig.REFERENCED_BRANCH).orElse(false)) {
+    if (branches.isEmpty()
+        || isLeftAlone(storedConfig(options), options)
+        || !storedConfig(options).get(TableConfig.REFERENCED_BRANCH).orElse(false)) {
       return cleanups;
     }
     for (String branch : Refs.descendants(branches, folder(options).branch())) {
@@ -207,7 +225,8 @@ final class LanceManifestStore
     return Map.of(tableName, storedConfig(options).storedOptions());
   }
 
-  @Override public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
+  @Override
+  public Update updateConfig(Map<String, String> set, Set<String> unset, Options options) {
     ConfigCommit.Result result = new ConfigCommit(environment, folder(options), set, unset).run();
     return new Update(entries(result.config()), result.committedVersions());
   }
@@ -230,6 +249,16 @@ final class LanceManifestStore
   @Override
   public Recovery recovery() {
     return new LanceRecovery(environment, tableName, opened, this::folder, listed);
+  }
+
+  @Override
+  public List<HistoryReport.Entry> log(Options options, RewriteContext context) {
+    return new VersionLog(environment, folder(options)).entries();
+  }
+
+  @Override
+  public Restore planRestore(String table, long version, Options options, RewriteContext context) {
+    return new RestoreCommit(environment, folder(options), version);
   }
 
   private static List<IndexReport.Index> allSkipped(IndexedTable table, String reason) {

@@ -1,6 +1,8 @@
 package io.laketender.format.parquet.internal.source;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import org.roaringbitmap.RoaringBitmap;
@@ -21,6 +23,22 @@ public final class DeletedRows {
 
   public RoaringBitmap positions() {
     return RoaringBitmap.or(bySnapshot.values().iterator());
+  }
+
+  public RoaringBitmap positionsUpTo(long snapshot) {
+    return RoaringBitmap.or(bySnapshot.headMap(snapshot, true).values().iterator());
+  }
+
+  /** How many positions each snapshot was the first to delete. */
+  public Map<Long, Long> counts() {
+    Map<Long, Long> counts = new HashMap<>();
+    RoaringBitmap earlier = new RoaringBitmap();
+    bySnapshot.forEach(
+        (snapshot, positions) -> {
+          counts.put(snapshot, (long) RoaringBitmap.andNotCardinality(positions, earlier));
+          earlier.or(positions);
+        });
+    return counts;
   }
 
   /** The positions that this snapshot or a later one was the first to delete. */

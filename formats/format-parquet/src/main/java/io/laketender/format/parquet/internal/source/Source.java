@@ -15,10 +15,12 @@ import io.laketender.format.parquet.internal.page.Scratch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.PrimitiveIterator;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -88,23 +90,59 @@ public record Source(
           .forEach(position -> ids.addLong(rowIdStart() + position));
       return Optional.of(ids);
     }
+    if (!canRead(column.getAsInt())) {
+      return Optional.empty();
+    }
+    forEachNumber(
+        column.getAsInt(),
+        (position, id) -> {
+          if (!deleted.contains(position)) {
+            ids.addLong(id);
+          }
+        });
+    return Optional.of(ids);
+  }
+
+  /** The positions of the rows that each snapshot added, deleted ones included. */
+  public NavigableMap<Long, RoaringBitmap> rowsBySnapshot() {
+    NavigableMap<Long, RoaringBitmap> rows = new TreeMap<>();
+    OptionalInt column = shape.leafOf(EmbeddedColumn.SNAPSHOT_ID);
+    if (column.isEmpty()) {
+      rows.put(file.beginSnapshot(), RoaringBitmap.bitmapOfRange(0, file.rowCount()));
+    } else if (canRead(column.getAsInt())) {
+      forEachNumber(
+          column.getAsInt(),
+          (position, snapshot) ->
+              rows.computeIfAbsent(snapshot, unseen -> new RoaringBitmap()).add(position));
+    } else {
+      throw new UnsupportedTableException(
+          file.location()
+              + " is compressed in a way that only DuckDB reads; query its past with the DuckLake"
+              + " extension");
+    }
+    return rows;
+  }
+
+  private interface NumberSink {
+    void accept(int position, long number);
+  }
+
+  private boolean canRead(int column) {
+    return groups.stream()
+        .allMatch(group -> Compression.supports(group.chunks().get(column).codec()));
+  }
+
+  private void forEachNumber(int column, NumberSink sink) {
     Scratch scratch = new Scratch();
+    PrimitiveIterator.OfInt positions = IntStream.iterate(0, position -> position + 1).iterator();
     for (SourceGroup group : groups) {
-      Chunk chunk = group.chunks().get(column.getAsInt());
-      if (!Compression.supports(chunk.codec())) {
-        return Optional.empty();
-      }
-      PrimitiveIterator.OfInt positions = IntStream.range(0, group.rows()).iterator();
-      new ChunkReader(file.location(), shape.leaves.get(column.getAsInt()), chunk, scratch)
+      Chunk chunk = group.chunks().get(column);
+      new ChunkReader(file.location(), shape.leaves.get(column), chunk, scratch)
           .read(
               ChunkInput.fetching(input, chunk, scratch),
               group.rows(),
-              page ->
-                  page.longs()
-                      .filter(id -> !deleted.contains(group.firstRow() + positions.nextInt()))
-                      .forEach(ids::addLong));
+              page -> page.longs().forEach(number -> sink.accept(positions.nextInt(), number)));
     }
-    return Optional.of(ids);
   }
 
   /** The id of the first row of a file that embeds none. */

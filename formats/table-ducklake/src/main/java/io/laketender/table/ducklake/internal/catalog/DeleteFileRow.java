@@ -42,6 +42,20 @@ public record DeleteFileRow(
         SELECT + "WHERE table_id = ? ORDER BY delete_file_id", DeleteFileRow::read, tableId);
   }
 
+  /** This row as it was before it ended. */
+  public DeleteFileRow reopened() {
+    return new DeleteFileRow(
+        id,
+        tableId,
+        dataFileId,
+        new Lifetime(lifetime.begin(), null),
+        path,
+        format,
+        deleteCount,
+        sizeBytes,
+        footerSize);
+  }
+
   /** Empty for a format that is not known. */
   public Optional<DeleteFile.Format> knownFormat() {
     return Arrays.stream(DeleteFile.Format.values())

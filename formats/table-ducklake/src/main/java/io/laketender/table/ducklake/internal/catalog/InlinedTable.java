@@ -107,6 +107,26 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, Math::min));
   }
 
+  /** How many row versions have each lifetime. */
+  public Map<Lifetime, Long> countByLifetime(Sql sql) {
+    return sql
+        .query(
+            "SELECT %2$sbegin_snapshot AS begin_snapshot, %2$send_snapshot AS end_snapshot, count(*) AS stored FROM %1$s GROUP BY 1, 2"
+                .formatted(sql.table(name), prefix(sql)),
+            row -> Map.entry(Lifetime.of(row), row.number("stored")))
+        .stream()
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /** Ends the current rows that were added after a snapshot. */
+  public void endAddedAfter(Sql sql, long snapshot, long end) {
+    sql.execute(
+        "UPDATE %1$s SET %2$send_snapshot = ? WHERE %2$send_snapshot IS NULL AND %2$sbegin_snapshot > ?"
+            .formatted(sql.table(name), prefix(sql)),
+        end,
+        snapshot);
+  }
+
   public void deleteUpTo(Sql sql, long snapshot) {
     sql.execute(
         "DELETE FROM " + sql.table(name) + " WHERE " + prefix(sql) + "begin_snapshot <= ?",

@@ -181,6 +181,6 @@ public final class Lake {
             .map(Location::parse)
             .map(DataPath::new)
             .orElseGet(() -> DataPath.stored(settings.dataPath()));
-    return new Session(sql, settings, dataPath, now());
+    return new Session(sql, settings, dataPath, now(), environment.monitor().runId());
   }
 }

@@ -24,6 +24,12 @@ public record Lifetime(long begin, @Nullable Long end) {
     return begin <= snapshot && (end == null || snapshot < end);
   }
 
+  /** The snapshots that see both rows, which may be none. */
+  public Lifetime within(Lifetime other) {
+    Long first = end == null || (other.end != null && other.end < end) ? other.end : end;
+    return new Lifetime(Math.max(begin, other.begin), first);
+  }
+
   /** Whether the row has ended and none of these snapshots sees it. */
   public boolean isDead(NavigableSet<Long> snapshots) {
     Long first = snapshots.ceiling(begin);

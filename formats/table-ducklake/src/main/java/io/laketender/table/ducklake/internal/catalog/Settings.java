@@ -1,23 +1,22 @@
 package io.laketender.table.ducklake.internal.catalog;
 
-import io.laketender.core.table.OwnKeys;
-import java.time.Duration;
-import java.util.Comparator;
-import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Option;
+import io.laketender.core.table.OwnKeys;
 import io.laketender.table.ducklake.internal.jdbc.Row;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The catalog's metadata table: its format version, data path and options. */

@@ -2,7 +2,9 @@ package io.laketender.table.ducklake.internal.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.crypto.FileKey;
+import io.laketender.format.parquet.internal.crypto.FileKeys;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.HashMap;
 import java.util.List;
@@ -38,5 +40,24 @@ public final class StoredKeys {
       }
     }
     return entries;
+  }
+
+  /** The keys of these files of a table, by their locations. */
+  public static FileKeys ofFiles(Session session, LakeTable table, List<Long> ids) {
+    if (!session.settings().isEncrypted()) {
+      return FileKeys.NONE;
+    }
+    Map<Location, FileKey> keys = new HashMap<>();
+    of(session.sql(), ids)
+        .values()
+        .forEach(
+            file ->
+                file.key()
+                    .ifPresent(
+                        key ->
+                            keys.put(
+                                session.dataPath().resolve(file.path().under(table.folder())),
+                                key)));
+    return FileKeys.of(keys);
   }
 }

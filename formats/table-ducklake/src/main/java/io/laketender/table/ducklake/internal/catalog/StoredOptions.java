@@ -1,18 +1,17 @@
 package io.laketender.table.ducklake.internal.catalog;
 
 import io.laketender.core.option.CommonOptions;
-import io.laketender.core.table.OwnKeys;
-import java.util.Map;
-import java.util.stream.Collectors;
-
 import io.laketender.core.option.Option;
 import io.laketender.core.option.ValueType;
+import io.laketender.core.table.OwnKeys;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** The options that a catalog stores, each written back in a spelling that DuckDB reads. */
 public final class StoredOptions {
@@ -73,7 +72,9 @@ public final class StoredOptions {
           SKIP_STATS_COLUMNS,
           stored("per_thread_output", ValueType.BOOLEAN),
           stored("sort_on_insert", ValueType.BOOLEAN),
-          stored("write_deletion_vectors", ValueType.BOOLEAN), OwnKeys.PAUSED, OwnKeys.MIN_RETENTION);
+          stored("write_deletion_vectors", ValueType.BOOLEAN),
+          OwnKeys.PAUSED,
+          OwnKeys.MIN_RETENTION);
 
   /** Those that are read at the lake's scope alone. */
   public static final Set<Option<?>> LAKE_WIDE =
@@ -82,10 +83,14 @@ public final class StoredOptions {
   /** The option of a call that each stored one stands in for. */
   static final Map<Option<?>, Option<?>> CALL_OPTIONS =
       Map.of(
-          DuckLakeOptions.TARGET_FILE_SIZE, DuckLakeOptions.TARGET_FILE_SIZE,
-          REWRITE_DELETE_THRESHOLD, DuckLakeOptions.DELETE_THRESHOLD,
-          EXPIRE_OLDER_THAN, CommonOptions.OLDER_THAN,
-          DELETE_OLDER_THAN, DuckLakeOptions.DELETE_OLDER_THAN);
+          DuckLakeOptions.TARGET_FILE_SIZE,
+          DuckLakeOptions.TARGET_FILE_SIZE,
+          REWRITE_DELETE_THRESHOLD,
+          DuckLakeOptions.DELETE_THRESHOLD,
+          EXPIRE_OLDER_THAN,
+          CommonOptions.OLDER_THAN,
+          DELETE_OLDER_THAN,
+          DuckLakeOptions.DELETE_OLDER_THAN);
 
   private StoredOptions() {}
 

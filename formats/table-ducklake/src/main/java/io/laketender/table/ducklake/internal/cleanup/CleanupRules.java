@@ -40,7 +40,8 @@ public record CleanupRules(Options options, Settings settings) {
     Optional<Option<?>> lakeWide =
         options.keys().stream()
             .filter(option -> option.steps().equals(Set.of(Option.Step.CLEANUP)))
-            .filter(option -> !option.equals(CommonOptions.MIN_RETENTION)).min(comparing(Option::name));
+            .filter(option -> !option.equals(CommonOptions.MIN_RETENTION))
+            .min(comparing(Option::name));
     if (lakeWide.isPresent() && isNarrowed(options)) {
       throw new InvalidOptionException(
           lakeWide.get()
@@ -111,12 +112,18 @@ public record CleanupRules(Options options, Settings settings) {
     }
     Retention retention =
         Retention.of(settings.get(StoredOptions.EXPIRE_OLDER_THAN), Optional.empty())
-            .atLeast(settings.minRetention()).overriddenBy(options);
+            .atLeast(settings.minRetention())
+            .overriddenBy(options);
     return options
         .get(DuckLakeOptions.VERSIONS)
         .map(
             chosen ->
-                new Retention(Optional.empty(), retention.retainVersions(), List.of(), chosen, retention.minimum()))
+                new Retention(
+                    Optional.empty(),
+                    retention.retainVersions(),
+                    List.of(),
+                    chosen,
+                    retention.minimum()))
         .orElse(retention);
   }
 

@@ -11,7 +11,6 @@ import io.laketender.core.storage.StorageException;
 import io.laketender.core.table.CleanupPolicy;
 import io.laketender.core.table.DelayedDeletion;
 import io.laketender.core.table.History;
-import io.laketender.core.table.Retention;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.DuckLakeOptions.Cleanup;
 import io.laketender.table.ducklake.internal.catalog.Lake;

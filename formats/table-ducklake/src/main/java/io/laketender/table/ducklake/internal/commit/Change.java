@@ -1,6 +1,6 @@
 package io.laketender.table.ducklake.internal.commit;
 
-import java.util.Arrays;
+import io.laketender.table.ducklake.internal.catalog.SnapshotNote;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -9,7 +9,9 @@ import java.util.regex.Pattern;
 enum Change {
   MERGE_ADJACENT,
   REWRITE_DELETE,
-  INLINE_FLUSH;
+  INLINE_FLUSH,
+  INSERTED_INTO_TABLE,
+  DELETED_FROM_TABLE;
 
   private static final Pattern KNOWN =
       Pattern.compile(
@@ -19,9 +21,8 @@ enum Change {
 
   /** The first kind in a snapshot's list of changes that this release does not know. */
   static Optional<String> firstUnknown(String changesMade) {
-    return Arrays.stream(changesMade.replaceAll("\"[^\"]*\"", "").split(",", -1))
-        .map(change -> change.replaceFirst(":.*", ""))
-        .filter(kind -> !kind.isEmpty() && !KNOWN.matcher(kind).matches())
+    return SnapshotNote.kindsOf(changesMade).stream()
+        .filter(kind -> !KNOWN.matcher(kind).matches())
         .findFirst();
   }
 

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.laketender.core.option.Options;
-import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.catalog.RetiredTable;
 import io.laketender.table.ducklake.internal.catalog.Session;
 import io.laketender.table.ducklake.internal.catalog.Settings;
+import io.laketender.table.ducklake.internal.catalog.SnapshotNote;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.time.Instant;
@@ -17,11 +17,12 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The next snapshot, being put together from jobs on one table within one transaction. */
 final class NewSnapshot {
-  private static final String AUTHOR = "Laketender";
 
   private final Session session;
   private final Sql sql;
@@ -31,6 +32,7 @@ final class NewSnapshot {
   private final FileChanges files;
   private final Set<Change> changes = EnumSet.noneOf(Change.class);
   private final Set<String> summaries = new LinkedHashSet<>();
+  private OptionalLong restored = OptionalLong.empty();
 
   NewSnapshot(Session session, LakeTable table, SnapshotRow previous) {
     this.sql = session.sql();
@@ -81,6 +83,15 @@ final class NewSnapshot {
     changes.add(Change.INLINE_FLUSH);
   }
 
+  /**
+   * To other clients a restore is an insert and a delete, and it stops their racing deletes too.
+   */
+  void noteRestoreOf(long snapshot) {
+    restored = OptionalLong.of(snapshot);
+    Stream.of(Change.INSERTED_INTO_TABLE, Change.DELETED_FROM_TABLE, Change.REWRITE_DELETE)
+        .forEach(change -> note(change, "restored snapshot " + snapshot));
+  }
+
   /** Writes nothing if no job was applied. */
   void write(Options options, Instant now) {
     if (changes.isEmpty()) {
@@ -88,14 +99,13 @@ final class NewSnapshot {
     }
     long schemaVersion = previous.schemaVersion() + (retireInlinedTables(now) ? 1 : 0);
     previous.insertNext(sql, now, schemaVersion, files.nextFileId());
-    sql.insert(
-        "{snapshot_changes} (snapshot_id, changes_made, author, commit_message)",
-        id(),
-        changes.stream().map(change -> change.entryFor(table.id())).collect(joining(",")),
-        options.get(DuckLakeOptions.AUTHOR).orElse(AUTHOR),
-        options
-            .get(DuckLakeOptions.COMMIT_MESSAGE)
-            .orElse(table.name() + ": " + String.join("; ", summaries)));
+    SnapshotNote.of(
+            session,
+            options,
+            changes.stream().map(change -> change.entryFor(table.id())).collect(joining(",")),
+            table.name() + ": " + String.join("; ", summaries),
+            restored)
+        .insert(sql, id());
     files.write(sql, id(), now);
     TableStatistics statistics = new TableStatistics(sql, table.id(), session.settings().version());
     statistics.updateSize();

@@ -4,12 +4,12 @@ import io.laketender.core.option.Options;
 import io.laketender.core.report.RepairReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.Recovery;
-import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.DataFileRow;
 import io.laketender.table.ducklake.internal.catalog.DeleteFileRow;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.catalog.Session;
+import io.laketender.table.ducklake.internal.catalog.SnapshotNote;
 import io.laketender.table.ducklake.internal.catalog.SnapshotRow;
 import io.laketender.table.ducklake.internal.catalog.TableChoice;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -71,15 +72,14 @@ final class FileDrop {
     List<RepairReport.Loss> losses = losses(damaged);
     long id = previous.id() + 1;
     previous.insertNext(sql, now, previous.schemaVersion(), previous.nextFileId());
-    sql.insert(
-        "{snapshot_changes} (snapshot_id, changes_made, author, commit_message)",
-        id,
+    String changes =
         lost.stream()
             .map(live -> "deleted_from_table:" + live.table().id())
             .distinct()
-            .collect(Collectors.joining(",")),
-        options.get(DuckLakeOptions.AUTHOR).orElse("Laketender"),
-        options.get(DuckLakeOptions.COMMIT_MESSAGE).orElse("dropped the rows of damaged files"));
+            .collect(Collectors.joining(","));
+    SnapshotNote.of(
+            session, options, changes, "dropped the rows of damaged files", OptionalLong.empty())
+        .insert(sql, id);
     List<Long> ids = lost.stream().map(live -> live.file().id()).toList();
     for (String table : List.of("{data_file}", "{delete_file}")) {
       sql.executeForIds(

@@ -1,6 +1,7 @@
 package io.laketender.table.ducklake.internal.snapshot;
 
 import io.laketender.core.InvalidOptionException;
+import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.Payload;
@@ -14,6 +15,7 @@ import io.laketender.format.parquet.internal.model.DataFile;
 import io.laketender.format.parquet.internal.model.DatedDeletes;
 import io.laketender.format.parquet.internal.model.Deletion;
 import io.laketender.format.parquet.internal.model.MergeHistory;
+import io.laketender.format.parquet.internal.model.PastFile;
 import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.DataFileRow;
@@ -26,6 +28,8 @@ import io.laketender.table.ducklake.internal.catalog.TableFolders;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import io.laketender.table.ducklake.internal.job.FileJob;
 import io.laketender.table.ducklake.internal.job.Payloads;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,7 +48,7 @@ public final class FileSnapshot implements Rehearsing {
     this(session.sql(), TableState.read(session, table, options));
   }
 
-  private FileSnapshot(Sql sql, TableState state) {
+  FileSnapshot(Sql sql, TableState state) {
     this(state, PartitionLabels.read(sql, state), InlinedTable.liveRows(sql, state.table().id()));
   }
 
@@ -169,6 +173,36 @@ public final class FileSnapshot implements Rehearsing {
         .map(Payloads::job)
         .forEach(flushed::apply);
     return new FileSnapshot(flushed.state(), flushed.partitionValues(), inlinedRows);
+  }
+
+  /**
+   * All files, in groups of one partition and about the target size, to be written in today's
+   * schema.
+   */
+  List<RestorePlan.Group> restoreGroups() {
+    List<RestorePlan.Group> groups = new ArrayList<>();
+    Map<Partition, List<PastFile>> open = new HashMap<>();
+    Map<Partition, Long> bytes = new HashMap<>();
+    for (LiveFile file : state.files().values()) {
+      Optional<String> obstacle = obstacle(file);
+      if (obstacle.isPresent()) {
+        throw new UnsupportedTableException(
+            state.locate(file.row().path()) + " cannot be restored: " + obstacle.get());
+      }
+      Partition partition = partitionOf(file);
+      List<PastFile> inputs = open.get(partition);
+      if (inputs == null || bytes.getOrDefault(partition, 0L) >= state.targetFileSize()) {
+        inputs = new ArrayList<>();
+        open.put(partition, inputs);
+        bytes.remove(partition);
+        groups.add(
+            new RestorePlan.Group(
+                partition, state.layout(state.snapshot(), directoryOf(file)), inputs));
+      }
+      inputs.add(new PastFile(input(file), file.row().lastSnapshot(), state.deletesOf(file)));
+      bytes.merge(partition, file.row().sizeBytes(), Long::sum);
+    }
+    return groups;
   }
 
   private boolean isMerge(List<LiveFile> files) {

@@ -125,12 +125,15 @@ record TableState(
   /** Why the user wants the table left alone, if so. */
   Optional<String> exclusion() {
     return isOptedOut() && options.get(CommonOptions.TABLE).isEmpty()
-        ? Optional.of((settings.isPaused(table) ? "the table is paused" : "auto_compact is false") + "; name the table to compact it")
+        ? Optional.of(
+            (settings.isPaused(table) ? "the table is paused" : "auto_compact is false")
+                + "; name the table to compact it")
         : Optional.empty();
   }
 
   boolean isOptedOut() {
-    return settings.isPaused(table) || !settings.get(StoredOptions.AUTO_COMPACT, table).orElse(true);
+    return settings.isPaused(table)
+        || !settings.get(StoredOptions.AUTO_COMPACT, table).orElse(true);
   }
 
   long targetFileSize() {

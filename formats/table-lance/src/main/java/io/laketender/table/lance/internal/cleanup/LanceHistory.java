@@ -1,7 +1,5 @@
 package io.laketender.table.lance.internal.cleanup;
 
-import io.laketender.table.lance.internal.layout.TableConfig;
-
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.plan.RewriteTask;
@@ -19,6 +17,7 @@ import io.laketender.table.lance.internal.layout.ExternalCommits;
 import io.laketender.table.lance.internal.layout.FilePaths;
 import io.laketender.table.lance.internal.layout.ManifestListing;
 import io.laketender.table.lance.internal.layout.ManifestSummary;
+import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TableFolder;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -60,7 +59,10 @@ public final class LanceHistory implements History {
     this.reachable = new ReachableFiles(environment, table, clones);
     this.listing = reachable.refresh();
     this.expiry = new Expiry(environment, listing, settings.pruneTagged());
- if (settings.paused()) { warnings.add(TableConfig.PAUSED_REASON); } }
+    if (settings.paused()) {
+      warnings.add(TableConfig.PAUSED_REASON);
+    }
+  }
 
   @Override
   public List<Version> versions() {

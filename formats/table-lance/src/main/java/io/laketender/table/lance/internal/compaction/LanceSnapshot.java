@@ -44,13 +44,19 @@ public final class LanceSnapshot implements IndexedSnapshot {
   private final List<Fragment> fragments;
   private final List<String> warnings;
   private final String tableVersion;
-  private final String targetVersion; private final boolean paused;
+  private final String targetVersion;
+  private final boolean paused;
 
   public LanceSnapshot(
-      Environment environment, IndexMaintainer maintainer, TableHead head, Options options, boolean named) {
+      Environment environment,
+      IndexMaintainer maintainer,
+      TableHead head,
+      Options options,
+      boolean named) {
 
     TableConfig config = new TableConfig(head.file().config());
-    this.head = head; this.paused = config.isPaused();
+    this.head = head;
+    this.paused = config.isPaused();
     this.settings = new CompactionSettings(options, config);
     this.warnings = new ArrayList<>(config.compactionWarnings());
     this.tableVersion = KnownFeatures.fileVersion(head.manifest());
@@ -67,7 +73,11 @@ public final class LanceSnapshot implements IndexedSnapshot {
         new FragmentDescriber(environment.store(), head, coverage, settings, obstacle);
     List<DataFragment> stored = head.manifest().getFragmentsList();
     stored.forEach(fragment -> fragmentsById.put(fragment.getId(), fragment));
-    this.fragments = stored.stream().map(describer::describe).map(each -> paused && !named ? each.excluded(TableConfig.PAUSED_REASON) : each).toList();
+    this.fragments =
+        stored.stream()
+            .map(describer::describe)
+            .map(each -> paused && !named ? each.excluded(TableConfig.PAUSED_REASON) : each)
+            .toList();
     fragments.forEach(this::checkCounts);
   }
 

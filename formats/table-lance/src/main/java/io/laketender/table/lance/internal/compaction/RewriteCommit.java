@@ -63,7 +63,7 @@ public final class RewriteCommit {
     this.rewrites = results.stream().map(FinishedRewrite::of).toList();
     this.properties = options.get(LanceOptions.TRANSACTION_PROPERTIES).orElse(Map.of());
     this.laterVersions = laterVersions;
-    this.writer = new VersionWriter(environment.store(), environment.clock(), table);
+    this.writer = new VersionWriter(environment, table);
     this.ids = new FragmentIds(rewrites);
     boolean defer = rewrites.stream().allMatch(each -> each.input().getDeferIndexRemap());
     boolean compact = rewrites.stream().anyMatch(each -> each.input().getCompactIndexRemap());

@@ -3,6 +3,7 @@ package io.laketender.table.lance.internal.layout;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.concurrent.Workers;
 import io.laketender.core.storage.Location;
@@ -42,6 +43,22 @@ public record Refs(List<Ref> tags, List<Ref> branches) {
 
   public static List<Ref> readBranches(ObjectStore store, Workers io, Location root) {
     return readAll(store, io, root.resolve(BRANCHES), "parentBranch", "parentVersion");
+  }
+
+  /** Tags a version, under a name that needs no escape. Returns the tag's file. */
+  public static Location tag(
+      ObjectStore store, TableFolder table, String name, long version, long manifestBytes) {
+    String branch =
+        table.isMain()
+            ? "null"
+            : '"' + new String(JsonStringEncoder.getInstance().quoteAsString(table.branch())) + '"';
+    Location file = table.root().resolve(TAGS).resolve(name + SUFFIX);
+    store.putIfAbsent(
+        file,
+        "{\"branch\":%s,\"version\":%d,\"manifestSize\":%d}"
+            .formatted(branch, version, manifestBytes)
+            .getBytes(StandardCharsets.UTF_8));
+    return file;
   }
 
   /** The branches that were forked from {@code ancestor}, or from one of those. */

@@ -17,7 +17,7 @@ public final class RowCounts {
   private RowCounts() {}
 
   /** The same manifest with true counts. The next commit stores them. */
-  static ManifestFile corrected(ObjectStore store, Location folder, ManifestFile file) {
+  public static ManifestFile corrected(ObjectStore store, Location folder, ManifestFile file) {
     Manifest stored = file.manifest();
     if (stored.getFragmentsList().stream().allMatch(each -> areReliable(stored, each))) {
       return file;

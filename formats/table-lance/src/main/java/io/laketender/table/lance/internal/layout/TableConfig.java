@@ -1,20 +1,19 @@
 package io.laketender.table.lance.internal.layout;
 
-import io.laketender.core.option.CommonOptions;
-import io.laketender.core.table.OwnKeys;
-import java.util.HashSet;
-
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.option.ValueType;
+import io.laketender.core.table.OwnKeys;
 import io.laketender.core.table.Retention;
 import io.laketender.table.lance.LanceOptions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,7 +56,6 @@ public final class TableConfig {
   // It is about Lance's own requests, and so is known but not followed.
   private static final Option<Long> DELETE_CONCURRENCY =
       cleanupKey("delete_concurrency", ValueType.count(1, Long.MAX_VALUE));
-  
 
   private static final Map<String, Option<?>> KEYS = knownKeys();
 
@@ -136,7 +134,9 @@ public final class TableConfig {
   public Set<Option<?>> storedOptions() {
     Set<Option<?>> stored = new HashSet<>(LanceOptions.STORABLE);
     stored.removeIf(option -> !entries.containsKey(COMPACTION + option.name()));
-    if (Stream.of(OLDER_THAN, POLICY, KEEP_ONE_INTERVAL).map(Option::name).anyMatch(entries::containsKey)) {
+    if (Stream.of(OLDER_THAN, POLICY, KEEP_ONE_INTERVAL)
+        .map(Option::name)
+        .anyMatch(entries::containsKey)) {
       stored.add(CommonOptions.OLDER_THAN);
     }
     if (entries.containsKey(RETAIN_VERSIONS.name())) {
@@ -164,9 +164,13 @@ public final class TableConfig {
     if (entries.containsKey(INTERVAL.name()) && !hasRetention()) {
       warnings.add(
           "%s is set without %s or %s: Laketender deletes nothing, but Lance's own writers keep only two versions"
-              .formatted(INTERVAL, OLDER_THAN, RETAIN_VERSIONS)); }
-    if (entries.containsKey(OwnKeys.MIN_RETENTION.name()) && Stream.of(INTERVAL, POLICY_INTERVAL).map(Option::name).anyMatch(entries::containsKey)) {
-      warnings.add("Lance's own writers clean this table up, and do not know %s; unset %s and %s to stop them".formatted(OwnKeys.MIN_RETENTION, INTERVAL, POLICY_INTERVAL));
+              .formatted(INTERVAL, OLDER_THAN, RETAIN_VERSIONS));
+    }
+    if (entries.containsKey(OwnKeys.MIN_RETENTION.name())
+        && Stream.of(INTERVAL, POLICY_INTERVAL).map(Option::name).anyMatch(entries::containsKey)) {
+      warnings.add(
+          "Lance's own writers clean this table up, and do not know %s; unset %s and %s to stop them"
+              .formatted(OwnKeys.MIN_RETENTION, INTERVAL, POLICY_INTERVAL));
     }
     return warnings;
   }
@@ -201,7 +205,9 @@ public final class TableConfig {
     return new Retention(
         limits.olderThan(),
         limits.retainVersions(),
-        policy.map(RetentionPolicy::thinning).orElse(List.of()), Set.of(), minRetention());
+        policy.map(RetentionPolicy::thinning).orElse(List.of()),
+        Set.of(),
+        minRetention());
   }
 
   private Optional<RetentionPolicy> shortPolicy() {
@@ -251,7 +257,9 @@ public final class TableConfig {
             POLICY,
             KEEP_ONE_INTERVAL,
             KEEP_ONE_AGE,
-            DELETE_CONCURRENCY, OwnKeys.PAUSED, OwnKeys.MIN_RETENTION)
+            DELETE_CONCURRENCY,
+            OwnKeys.PAUSED,
+            OwnKeys.MIN_RETENTION)
         .forEach(option -> keys.put(option.name(), option));
     return Map.copyOf(keys);
   }

@@ -5,6 +5,8 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
+import io.laketender.core.table.Environment;
+import io.laketender.core.table.RunMonitor;
 import io.laketender.table.lance.proto.IndexSegment;
 import io.laketender.table.lance.proto.Manifest;
 import io.laketender.table.lance.proto.Timestamp;
@@ -14,6 +16,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -27,6 +30,9 @@ import java.util.function.Function;
  * @see <a href="https://lance.org/format/table/transaction/#commit-protocol">Commit protocol</a>
  */
 public final class VersionWriter {
+  /** The property of a transaction that holds the id of the run which committed it. */
+  public static final String RUN_PROPERTY = "laketender.run";
+
   private static final int ATTEMPTS = 100;
   private static final long MAX_PAUSE_MILLIS = 200;
   private static final int MAX_INLINE_TRANSACTION_BYTES = 20 << 20;
@@ -34,6 +40,7 @@ public final class VersionWriter {
   private final ObjectStore store;
   private final Clock clock;
   private final TableFolder table;
+  private final RunMonitor monitor;
 
   /** How one try at the next version ended. */
   public sealed interface Attempt {}
@@ -47,7 +54,17 @@ public final class VersionWriter {
   /** Our manifest may be there, or may yet arrive. */
   public record Unsettled(LaketenderException cause) implements Attempt {}
 
+  /** A writer that marks each version with the current run. */
+  public VersionWriter(Environment environment, TableFolder table) {
+    this(environment.store(), environment.clock(), table, environment.monitor());
+  }
+
   public VersionWriter(ObjectStore store, Clock clock, TableFolder table) {
+    this(store, clock, table, RunMonitor.NONE);
+  }
+
+  private VersionWriter(ObjectStore store, Clock clock, TableFolder table, RunMonitor monitor) {
+    this.monitor = monitor;
     this.store = store;
     this.clock = clock;
     this.table = table;
@@ -111,6 +128,9 @@ public final class VersionWriter {
       Transaction.Builder transaction,
       ByteString preamble,
       Optional<ByteString> indexSection) {
+    monitor
+        .runId()
+        .ifPresent(run -> transaction.addAllProperties(TextEntries.of(Map.of(RUN_PROPERTY, run))));
     ByteString operation = transaction.setUuid(UUID.randomUUID().toString()).build().toByteString();
     boolean inline = operation.size() <= MAX_INLINE_TRANSACTION_BYTES;
     stamp(manifest);

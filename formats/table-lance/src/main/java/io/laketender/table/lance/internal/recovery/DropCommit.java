@@ -52,7 +52,7 @@ final class DropCommit {
     this.tableName = tableName;
     this.table = table;
     this.damaged = damaged;
-    this.writer = new VersionWriter(environment.store(), environment.clock(), table);
+    this.writer = new VersionWriter(environment, table);
   }
 
   Recovery.Dropped run(boolean dryRun) {
