@@ -5,6 +5,7 @@ import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
 import static io.laketender.core.option.Option.Step.CONFIG;
 import static io.laketender.core.option.Option.Step.INDEX;
+
 import static io.laketender.core.option.Option.Step.REPAIR;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
@@ -79,6 +80,13 @@ public final class CommonOptions {
           "check_rows",
           ValueType.BOOLEAN,
           "Compare a fingerprint of the live input rows with the output's before each commit.",
+          COMPACT);
+
+  public static final Option<Boolean> REWRITE_ALL =
+      Option.of(
+          "rewrite_all",
+          ValueType.BOOLEAN,
+          "Rewrite every fragment, even one that is full and has nothing to drop, as for a new file version or compression.",
           COMPACT);
 
   /**
@@ -157,8 +165,7 @@ public final class CommonOptions {
           NUM_THREADS,
           STRATEGY,
           COMMIT_BATCH_BYTES,
-          CHECK_ROWS,
-          OLDER_THAN,
+          CHECK_ROWS, REWRITE_ALL, OLDER_THAN,
           RETAIN_VERSIONS,
           MIN_RETENTION,
           DELETE_UNVERIFIED,

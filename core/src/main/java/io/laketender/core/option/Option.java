@@ -18,7 +18,8 @@ public final class Option<T> {
     VERIFY,
     CONFIG,
     BACKUP,
-    REPAIR
+    REPAIR,
+    PURGE
   }
 
   private final String name;

@@ -13,6 +13,7 @@ import java.util.Optional;
  * @param heldBecause why it has to be left untouched, if so. If it would otherwise be rewritten,
  *     that is reported as blocked work
  * @param heldByChoice whether that is what the user asked for, and so blocks nothing
+ * @param droppedBytes how many of its {@code bytes} belong to columns that were dropped or replaced
  */
 public record Fragment(
     long id,
@@ -24,7 +25,7 @@ public record Fragment(
     boolean mustRewrite,
     Optional<String> heldBecause,
     boolean heldByChoice,
-    Kind kind) {
+    Kind kind, long droppedBytes) {
   /** Where a fragment's content lies. Its id is unique among those of its kind. */
   public enum Kind {
     FILES,
@@ -45,7 +46,7 @@ public record Fragment(
       boolean mustRewrite,
       Optional<String> heldBecause) {
     this(
-        id, rows, deletedRows, bytes, files, groupKey, mustRewrite, heldBecause, false, Kind.FILES);
+        id, rows, deletedRows, bytes, files, groupKey, mustRewrite, heldBecause, false, Kind.FILES, 0);
   }
 
   /** This fragment, left out because options or config say so. */
@@ -59,20 +60,19 @@ public record Fragment(
         groupKey,
         mustRewrite,
         Optional.of(reason),
-        true,
-        kind);
+        true, kind, droppedBytes);
   }
 
   /** This fragment, held by this obstacle or by none. */
   public Fragment withObstacle(Optional<String> obstacle) {
     return new Fragment(
-        id, rows, deletedRows, bytes, files, groupKey, mustRewrite, obstacle, false, kind);
+        id, rows, deletedRows, bytes, files, groupKey, mustRewrite, obstacle, false, kind, droppedBytes);
   }
 
   /** This fragment, to be merged only with others of this key. */
   public Fragment withGroupKey(String key) {
     return new Fragment(
-        id, rows, deletedRows, bytes, files, key, mustRewrite, heldBecause, heldByChoice, kind);
+        id, rows, deletedRows, bytes, files, key, mustRewrite, heldBecause, heldByChoice, kind, droppedBytes);
   }
 
   /** This fragment, as one of another kind. */
@@ -86,8 +86,29 @@ public record Fragment(
         groupKey,
         mustRewrite,
         heldBecause,
-        heldByChoice,
-        other);
+        heldByChoice, other, droppedBytes);
+  }
+
+  /** This fragment, of whose bytes so many belong to columns that the table no longer has. */
+  public Fragment withDroppedBytes(long dropped) {
+    return new Fragment(id, rows, deletedRows, bytes, files, groupKey, mustRewrite, heldBecause, heldByChoice, kind, Math.min(dropped, bytes));
+  }
+
+  /** The bytes that a rewrite has to read. */
+  public long columnBytes() {
+    return bytes - droppedBytes;
+  }
+
+  /** The share of it that deleted rows and dropped columns take together, from 0 to 1. */
+  public double deadShare() {
+    return deadShare(rows, deletedRows, bytes, droppedBytes);
+  }
+
+  /** The same from bare figures. With half the rows and half the columns gone, it is 0.75. */
+  public static double deadShare(long rows, long deletedRows, long bytes, long droppedBytes) {
+    double deleted = rows == 0 ? 0 : (double) deletedRows / rows;
+    double dropped = bytes == 0 ? 0 : Math.min(1, (double) droppedBytes / bytes);
+    return deleted + (1 - deleted) * dropped;
   }
 
   public long liveRows() {

@@ -21,7 +21,7 @@ public final class ScheduleOptions {
       Option.of(
           "min_fragments_saved",
           ValueType.count(1, Long.MAX_VALUE),
-          "Optimize a table once that leaves it this many fragments fewer, or drops deleted rows."
+          "Optimize a table once that leaves it this many fragments fewer, or drops dead bytes."
               + " Default: 8.");
 
   public static final Option<Duration> CLEANUP_INTERVAL =

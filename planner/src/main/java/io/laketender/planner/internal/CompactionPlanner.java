@@ -94,13 +94,12 @@ public final class CompactionPlanner {
   /** Whether a fragment is worth rewriting even if there is nothing to merge it with. */
   public boolean needsRewriteAlone(Fragment fragment) {
     return fragment.mustRewrite()
-        || (fragment.deletedRows() > 0
-            && (double) fragment.deletedRows() / fragment.rows() > policy.deletedFraction());
+        || fragment.deadShare() > policy.deletedFraction();
   }
 
   private static long liveBytes(Fragment fragment) {
     return fragment.rows() == 0
         ? 0
-        : Math.round((double) fragment.liveRows() / fragment.rows() * fragment.bytes());
+        : Math.round((double) fragment.liveRows() / fragment.rows() * fragment.columnBytes());
   }
 }

@@ -9,7 +9,7 @@ record SourceAmount(long fragments, long liveRows, long bytes) {
   static final SourceAmount NONE = new SourceAmount(0, 0, 0);
 
   static SourceAmount of(Fragment fragment) {
-    return new SourceAmount(1, fragment.liveRows(), fragment.bytes());
+    return new SourceAmount(1, fragment.liveRows(), fragment.columnBytes());
   }
 
   static SourceAmount of(List<Fragment> fragments) {

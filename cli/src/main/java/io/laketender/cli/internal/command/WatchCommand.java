@@ -1,5 +1,7 @@
 package io.laketender.cli.internal.command;
 
+import io.laketender.core.option.CommonOptions;
+
 import io.laketender.Laketender;
 import io.laketender.Watcher;
 import io.laketender.cli.internal.metrics.Health;
@@ -54,7 +56,7 @@ final class WatchCommand extends FleetCommand {
 
   WatchCommand(Session session) {
     super(session);
-    flags.without(LanceOptions.RETRAIN).beside(Watcher.OPTIONS);
+    flags.without(CommonOptions.REWRITE_ALL, LanceOptions.RETRAIN).beside(Watcher.OPTIONS);
   }
 
   @Override

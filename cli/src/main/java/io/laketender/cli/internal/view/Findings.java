@@ -39,6 +39,9 @@ record Findings(InspectionReport report) {
         number(totals.deletedRows()) + " (" + percent(totals.deletedRows(), storedRows) + ")");
     facts.put("Fragments", number(totals.fragments()) + " (" + count(totals.files(), "file") + ")");
     facts.put("Size", bytes(totals.bytes()));
+    if (totals.droppedBytes() > 0) {
+      facts.put("Dropped columns", bytes(totals.droppedBytes()) + " (" + percent(totals.droppedBytes(), totals.bytes()) + ")");
+    }
     table.details().forEach((key, value) -> facts.put(label(key), value));
     table.indexes().forEach(index -> facts.put("Index " + index.name(), health(index)));
     return facts;
@@ -123,13 +126,19 @@ record Findings(InspectionReport report) {
     if (CompactionView.flushes(table)) {
       return "optimize would flush %s.".formatted(CompactionView.flushed(table));
     }
-    long deleted = totals.removed().deletedRows();
+    List<String> dead = new ArrayList<>();
+    if (totals.removed().deletedRows() > 0) {
+      dead.add(count(totals.removed().deletedRows(), "deleted row"));
+    }
+    if (totals.removed().droppedBytes() > 0) {
+      dead.add(bytes(totals.removed().droppedBytes()) + " of former columns");
+    }
     return "optimize would rewrite %s of %s as %s%s."
         .formatted(
             count(totals.removed().fragments(), "fragment"),
             table.name(),
             number(totals.fragmentsAdded()),
-            deleted == 0 ? "" : ", dropping " + count(deleted, "deleted row"));
+            dead.isEmpty() ? "" : ", dropping " + String.join(" and ", dead));
   }
 
   private static List<String> indexing(IndexReport.Table table) {

@@ -100,7 +100,7 @@ public record InspectionView(InspectionReport report, boolean check) implements 
         .put("deleted_rows", totals.deletedRows())
         .put("fragments", totals.fragments())
         .put("files", totals.files())
-        .put("bytes", totals.bytes());
+        .put("bytes", totals.bytes()).put("dropped_column_bytes", totals.droppedBytes());
     table.details().forEach(json.putObject("details")::put);
     ArrayNode indexes = json.putArray("indexes");
     for (IndexHealth index : table.indexes()) {

@@ -71,7 +71,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   }
 
   private void spend(RewriteTask task) {
-    resources.allowance().spend(task.sources().stream().mapToLong(Fragment::bytes).sum());
+    resources.allowance().spend(task.sources().stream().mapToLong(Fragment::columnBytes).sum());
   }
 
   private void compact(String table, TableTally tally) {

@@ -31,7 +31,8 @@ public record TablePlan(
       ManifestStore history, String table, Options options, TableTally tally, long allowedBytes) {
     Snapshot snapshot = history.snapshot(table, options);
     CompactionPolicy policy = lessSpent(snapshot.policy(), tally.rewrites(), allowedBytes);
-    return on(snapshot, tally.toPlanOn(snapshot.fragments()), table, options, policy);
+    List<Fragment> fragments = tally.toPlanOn(snapshot.fragments());
+return on(snapshot, options.isOn(CommonOptions.REWRITE_ALL) ? tally.withoutNewcomers(fragments) : fragments, table, options, policy);
   }
 
   /** Plans as if the {@code earlier} tasks of a dry run were committed. */
@@ -135,7 +136,7 @@ public record TablePlan(
             budget.sourceRows() - sources.stream().mapToLong(Fragment::liveRows).sum(),
             Math.min(
                 allowedBytes,
-                budget.sourceBytes() - sources.stream().mapToLong(Fragment::bytes).sum()),
+                budget.sourceBytes() - sources.stream().mapToLong(Fragment::columnBytes).sum()),
             allowedBytes == 0 ? 0 : budget.tasks() - done.size()));
   }
 }

@@ -1,5 +1,7 @@
 package io.laketender.executor.internal.compaction;
 
+import java.util.stream.Collectors;
+
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsettledCommitException;
 import io.laketender.core.plan.Fragment;
@@ -25,6 +27,7 @@ final class TableTally {
   private final List<Skip> skips = new ArrayList<>();
   private final Set<Long> contended = new HashSet<>();
   private List<Fragment> secondPlan = List.of();
+  private Set<Long> firstIds = Set.of();
   private int plans;
   private RemainingWork remaining = RemainingWork.NONE;
   private long firstVersion = Long.MAX_VALUE;
@@ -44,6 +47,16 @@ final class TableTally {
       secondPlan = current;
     }
     return plans <= 2 ? current : new Contention(secondPlan, contended).avoidedIn(current);
+  }
+
+  /** Leaves out what the first plan did not have, lest a forced rewrite take its own output. */
+  List<Fragment> withoutNewcomers(List<Fragment> current) {
+    if (plans == 1) {
+      firstIds = current.stream().map(Fragment::id).collect(Collectors.toSet());
+    }
+    return current.stream()
+        .map(each -> firstIds.contains(each.id()) ? each : each.excluded("written during this run"))
+        .toList();
   }
 
   /** Notes a new plan, whose skips replace those of the plan before. */

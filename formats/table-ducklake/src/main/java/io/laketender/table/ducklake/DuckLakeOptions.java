@@ -135,7 +135,7 @@ public final class DuckLakeOptions {
       Option.of(
           "delete_threshold",
           ValueType.NUMBER.where(share -> share >= 0 && share <= 1, "it must be between 0 and 1"),
-          "Rewrite a file once this share of its rows is deleted. Default: the lake's option, else"
+          "Rewrite a file once this share of it is dead. Default: the lake's option, else"
               + " 0.95.",
           COMPACT);
 

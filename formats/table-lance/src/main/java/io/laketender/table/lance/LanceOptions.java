@@ -52,12 +52,12 @@ public final class LanceOptions {
       compaction(
           "materialize_deletions",
           ValueType.BOOLEAN,
-          "Rewrite a fragment just to drop its deleted rows. Default: true.");
+          "Rewrite a fragment just to drop its deleted rows and dropped columns. Default: true.");
   public static final Option<Double> MATERIALIZE_DELETIONS_THRESHOLD =
       compaction(
           "materialize_deletions_threshold",
           ValueType.NUMBER,
-          "Do so when more than this share of its rows is deleted: 0 for any, 1 for never."
+          "Do so when more than this share of it is dead: 0 for any, 1 for never."
               + " Default: 0.1.");
   public static final Option<Long> BATCH_SIZE =
       compaction(

@@ -1,5 +1,8 @@
 package io.laketender.table.ducklake.internal.snapshot;
 
+import io.laketender.core.option.CommonOptions;
+import io.laketender.core.plan.Fragment;
+
 import io.laketender.core.option.Options;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.DuckLakeOptions.Compaction;
@@ -20,6 +23,7 @@ final class FileRules {
   private final TableState state;
   private final boolean merges;
   private final boolean rewrites;
+  private final boolean rewritesAll;
   private final double deleteThreshold;
   private final long targetBytes;
 
@@ -32,8 +36,8 @@ final class FileRules {
     merges = options.get(DuckLakeOptions.COMPACT_ONLY).map(Compaction.MERGE::equals).orElse(true);
     rewrites =
         options.get(DuckLakeOptions.COMPACT_ONLY).map(Compaction.REWRITE::equals).orElse(true);
-    deleteThreshold =
-        options
+    rewritesAll = options.isOn(CommonOptions.REWRITE_ALL);
+    deleteThreshold = options
             .get(DuckLakeOptions.DELETE_THRESHOLD)
             .or(() -> state.settings().get(StoredOptions.REWRITE_DELETE_THRESHOLD, state.table()))
             .orElse(DEFAULT_DELETE_THRESHOLD);
@@ -44,14 +48,39 @@ final class FileRules {
   }
 
   boolean needsRewrite(LiveFile file) {
-    return rewrites
-        && file.deletedRows() > 0
-        && (double) file.deletedRows() / file.row().rowCount() >= deleteThreshold;
+    DataFileRow row = file.row();
+    long dropped = shedsColumns(file) ? droppedBytes(file) : 0;
+    double dead = Fragment.deadShare(row.rowCount(), file.deletedRows(), row.sizeBytes(), dropped);
+    return rewrites && ((dead > 0 && dead >= deleteThreshold) || (rewritesAll && !keepsHistoryWhenForced(file)));
+  }
+
+  /** Whether the file is written anew even if there is nothing to merge it with. */
+  boolean mustRewrite(LiveFile file) {
+    return needsRewrite(file) || (rewritesAll && canMerge(file));
+  }
+
+  long droppedBytes(LiveFile file) {
+    return state.droppedBytes().getOrDefault(file.id(), 0L);
+  }
+
+  /** The first snapshot of the schema in which a rewrite or a merge writes the file's rows. */
+  long schemaToWrite(LiveFile file, boolean merged) {
+    return !merged && shedsColumns(file) ? schemaAt(state.snapshot()) : schemaOf(file);
+  }
+
+  /** DuckLake's own rewrite keeps dropped columns, and so does the call that stands for it. */
+  private boolean shedsColumns(LiveFile file) {
+    return (merges || rewritesAll) && state.droppedBytes().containsKey(file.id());
+  }
+
+  /** A merge leaves the change feed as it is, but can neither drop anything nor split a file. */
+  private boolean keepsHistoryWhenForced(LiveFile file) {
+    return canMerge(file) && !file.hasDeletes() && !shedsColumns(file) && file.row().sizeBytes() < 2 * targetBytes;
   }
 
   /** Why the options leave a file out, if they do. */
   Optional<String> exclusion(LiveFile file) {
-    if (needsRewrite(file)) {
+    if (mustRewrite(file)) {
       return Optional.empty();
     }
     if (canMerge(file)) {
@@ -73,17 +102,19 @@ final class FileRules {
   String group(LiveFile file) {
     // A small file joins the merge, since what a rewrite left of it would be merged next.
     boolean merged =
-        canMerge(file) && (!needsRewrite(file) || file.row().sizeBytes() < targetBytes);
-    return "%s/%d-%d"
-        .formatted(
-            merged ? "merge" : "rewrite", schemaAt(file.row().lifetime().begin()), schemaOf(file));
+        canMerge(file)
+            && (!needsRewrite(file) || (file.row().sizeBytes() < targetBytes && !rewritesAll && !shedsColumns(file)));
+    String group =
+        "%s/%d-%d".formatted(merged ? "merge" : "rewrite", schemaAt(file.row().lifetime().begin()), schemaToWrite(file, merged));
+    // Merged with others, a file that is about full would end far above the target size.
+    return merged && rewritesAll && file.row().sizeBytes() >= targetBytes / 2 ? group + "/" + file.id() : group;
   }
 
   /**
    * The first snapshot of the schema in which a file's rows are written anew. DuckDB 2.0 merges
    * across added columns, so a file's last rows may have more columns than its first.
    */
-  long schemaOf(LiveFile file) {
+  private long schemaOf(LiveFile file) {
     return schemaAt(file.row().lastSnapshot());
   }
 

@@ -139,7 +139,7 @@ public final class FileSnapshot implements Rehearsing {
     Rewrite rewrite =
         new Rewrite(
             merges ? Rewrite.Kind.MERGE : Rewrite.Kind.DROP_DELETED,
-            state.layout(rules.schemaOf(first), directoryOf(first)),
+            state.layout(rules.schemaToWrite(first, merges), directoryOf(first)),
             files.stream().map(this::input).toList());
     return Payloads.write(
         new FileJob(
@@ -219,8 +219,7 @@ public final class FileSnapshot implements Rehearsing {
             row.sizeBytes(),
             1 + file.openDeleteFiles().size(),
             rules.group(file) + "/" + partitionOf(file).key(),
-            rules.needsRewrite(file),
-            obstacle(file));
+            rules.mustRewrite(file), obstacle(file)).withDroppedBytes(rules.droppedBytes(file));
     return state
         .exclusion()
         .or(() -> rules.exclusion(file))

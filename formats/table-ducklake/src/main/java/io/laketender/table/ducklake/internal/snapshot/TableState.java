@@ -1,5 +1,7 @@
 package io.laketender.table.ducklake.internal.snapshot;
 
+import io.laketender.table.ducklake.internal.catalog.DroppedColumns;
+
 import static java.util.Objects.requireNonNull;
 
 import io.laketender.core.LaketenderException;
@@ -40,7 +42,7 @@ record TableState(
     TableDefinition definition,
     SortOrder sortOrder,
     MergeWindow mergeWindow,
-    Map<Long, LiveFile> files) {
+    Map<Long, Long> droppedBytes, Map<Long, LiveFile> files) {
 
   static TableState read(Session session, String name, Options options) {
     Sql sql = session.sql();
@@ -80,7 +82,7 @@ record TableState(
             : new SortOrder(
                 keys, definition.columnsAt(snapshot), Macros.calledBy(keys, sql, table.schemaId())),
         MergeWindow.of(sql, options, session.began()),
-        LiveFile.of(sql, table.id(), snapshot));
+        DroppedColumns.bytesByFile(sql, table.id()), LiveFile.of(sql, table.id(), snapshot));
   }
 
   TableState withFiles(Map<Long, LiveFile> others) {
@@ -93,8 +95,7 @@ record TableState(
         dataPath,
         definition,
         sortOrder,
-        mergeWindow,
-        others);
+        mergeWindow, droppedBytes, others);
   }
 
   long snapshot() {

@@ -1,5 +1,7 @@
 package io.laketender.table.lance.internal.compaction;
 
+import io.laketender.core.option.CommonOptions;
+
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.table.CompactionPolicy;
@@ -44,6 +46,10 @@ final class CompactionSettings {
 
   CompactionMode mode() {
     return mode;
+  }
+
+  boolean rewritesAll() {
+    return options.isOn(CommonOptions.REWRITE_ALL);
   }
 
   Set<Long> excludedFragments() {
@@ -100,7 +106,8 @@ final class CompactionSettings {
     return options
         .get(LanceOptions.COMPACTION_MODE)
         .or(() -> fromOldFlags)
-        .orElse(CompactionMode.AUTO);
+        // A copied page would keep the encoding that a forced rewrite is meant to change.
+        .orElse(options.isOn(CommonOptions.REWRITE_ALL) ? CompactionMode.REENCODE : CompactionMode.AUTO);
   }
 
   private double deletedFraction() {

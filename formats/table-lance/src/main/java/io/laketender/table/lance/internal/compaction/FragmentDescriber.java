@@ -1,5 +1,11 @@
 package io.laketender.table.lance.internal.compaction;
 
+import io.laketender.core.table.Environment;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.read.DroppedColumns;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
 import static java.util.stream.Collectors.toSet;
 
 import io.laketender.core.plan.Fragment;
@@ -28,30 +34,41 @@ final class FragmentDescriber {
   private final FilePaths paths;
   private final IndexCoverage indexes;
   private final Set<Integer> fieldIds;
+  private final Map<FileEntry, Long> droppedBytes = new ConcurrentHashMap<>();
+  private final CompactionSettings settings;
   private final Set<Integer> leafIds;
   private final Set<Long> excluded;
   private final Optional<String> tableObstacle;
   private final long maxOverlays;
   private final boolean stableRowIds;
 
-  FragmentDescriber(
-      ObjectStore store,
+  FragmentDescriber(Environment environment,
       TableHead head,
       IndexCoverage indexes,
       CompactionSettings settings,
       Optional<String> tableObstacle) {
     Manifest manifest = head.manifest();
-    this.store = store;
+    this.store = environment.store();
     this.tableObstacle = tableObstacle;
     this.paths = new FilePaths(head.listing().table().location(), manifest);
     this.indexes = indexes;
     Set<ManifestSchema.Column> columns = ManifestSchema.columns(head.file().location(), manifest);
     this.fieldIds = columns.stream().map(ManifestSchema.Column::id).collect(toSet());
+    
+    this.settings = settings;
     this.leafIds = new HashSet<>(fieldIds);
     columns.forEach(column -> leafIds.remove(column.parentId()));
     this.excluded = settings.excludedFragments();
     this.maxOverlays = settings.maxOverlays();
     this.stableRowIds = FeatureFlag.STABLE_ROW_IDS.isSetIn(manifest);
+    DroppedColumns dropped = new DroppedColumns(ManifestSchema.of(head.file().location(), manifest));
+    List<Runnable> looks =
+        manifest.getFragmentsList().stream()
+            .flatMap(fragment -> FilePaths.dataFiles(fragment).stream())
+            .filter(file -> dropped.areAmong(file.getFieldsList()))
+            .<Runnable>map(file -> () -> measure(dropped, file))
+            .toList();
+    environment.io().run(looks, store.parallelism());
   }
 
   Fragment describe(DataFragment fragment) {
@@ -59,10 +76,7 @@ final class FragmentDescriber {
     long bytes = 0;
     for (FileEntry file : files) {
       StoredFragments.versionOf(file, paths);
-      // A file that holds only dropped columns is never read.
-      if (!Collections.disjoint(fieldIds, file.getFieldsList())) {
-        bytes += size(file);
-      }
+      bytes += size(file);
     }
     Fragment described =
         new Fragment(
@@ -72,8 +86,7 @@ final class FragmentDescriber {
             bytes,
             files.size() + (DeletionFiles.hasFile(fragment) ? 1 : 0),
             String.join(",", indexes.segmentsOver(fragment.getId())),
-            fragment.getOverlaysCount() > maxOverlays,
-            obstacleTo(fragment));
+            settings.rewritesAll() || fragment.getOverlaysCount() > maxOverlays, obstacleTo(fragment)).withDroppedBytes(files.stream().mapToLong(file -> droppedBytes.getOrDefault(file, 0L)).sum());
     return excluded.contains(fragment.getId())
         ? described.excluded("excluded by " + LanceOptions.EXCLUDED_FRAGMENT_IDS)
         : described;
@@ -122,9 +135,16 @@ final class FragmentDescriber {
             .anyMatch(each -> !each.getUnknownFields().isEmpty());
   }
 
+  private void measure(DroppedColumns dropped, FileEntry file) {
+    DataFile entry =
+        new DataFile(paths.of(file), size(file), StoredFragments.versionOf(file, paths), file.getFieldsList(), file.getColumnIndicesList());
+    droppedBytes.put(file, dropped.bytesIn(store, entry));
+  }
+
   private long size(FileEntry file) {
     long recorded = StoredFragments.recordedSize(file);
-    if (recorded != 0) {
+    // A file that holds only dropped columns is never read, and need not even be there.
+    if (recorded != 0 || Collections.disjoint(fieldIds, file.getFieldsList())) {
       return recorded;
     }
     Location location = paths.of(file);

@@ -70,7 +70,7 @@ public final class LanceSnapshot implements IndexedSnapshot {
     }
     Optional<String> obstacle = checkTargetVersion().or(this::tableObstacle);
     FragmentDescriber describer =
-        new FragmentDescriber(environment.store(), head, coverage, settings, obstacle);
+        new FragmentDescriber(environment, head, coverage, settings, obstacle);
     List<DataFragment> stored = head.manifest().getFragmentsList();
     stored.forEach(fragment -> fragmentsById.put(fragment.getId(), fragment));
     this.fragments =
