@@ -1,7 +1,6 @@
 package io.laketender;
 
 import io.laketender.core.InvalidOptionException;
-
 import io.laketender.core.Maintenance;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
@@ -67,9 +66,10 @@ public final class Watcher {
     this.ticker = engine.settings().ticker();
     this.source = source;
     this.options = options;
-if (options.isOn(CommonOptions.REWRITE_ALL)) {
-  throw new InvalidOptionException("rewrite_all would rewrite every table at every poll; run compact with it once instead");
-}
+    if (options.isOn(CommonOptions.REWRITE_ALL)) {
+      throw new InvalidOptionException(
+          "rewrite_all would rewrite every table at every poll; run compact with it once instead");
+    }
     this.policy = source.get();
     this.targets = rulesOf(policy);
   }

@@ -67,6 +67,8 @@ class JsonKeysTest {
     String table = laketender("inspect", lake, "--json").json().at("/tables/0/name").asText();
 
     note("optimize", lake, "--dry-run");
+    note("inspect", lake, "--sort-by=id", "--table", table);
+    note("purge", lake);
     note("ducklake", "list-files", lake, "--table", table);
     note("ducklake", "checkpoint", lake, "--older-than=0", "--cleanup-all");
   }

@@ -13,6 +13,7 @@ import io.laketender.core.report.HistoryReport;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.report.PurgeReport;
 import io.laketender.core.report.RepairReport;
 import io.laketender.core.report.Report;
 import io.laketender.core.report.RestoreReport;
@@ -32,9 +33,9 @@ import java.util.concurrent.CancellationException;
  * changes. Interrupting the calling thread cancels a run: it removes its uncommitted output and
  * throws {@link CancellationException}.
  *
- * <p>Only {@link #cleanup(Options) cleanup} and {@link #optimize(Options) optimize} delete history,
- * unless a Lance table's own config asks for a cleanup after commits. With {@link
- * CommonOptions#DRY_RUN} a call reports what it would do and changes nothing.
+ * <p>Only {@link #cleanup(Options) cleanup}, {@link #purge purge} and {@link #optimize(Options)
+ * optimize} delete history, unless a Lance table's own config asks for a cleanup after commits.
+ * With {@link CommonOptions#DRY_RUN} a call reports what it would do and changes nothing.
  */
 public interface Maintenance extends AutoCloseable {
   /**
@@ -86,6 +87,13 @@ public interface Maintenance extends AutoCloseable {
   default OptimizationReport optimize() {
     return optimize(Options.none());
   }
+
+  /**
+   * Erases every row that has been deleted: rewrites the files that hold one, rebuilds the indexes,
+   * <b>expires all history</b> and deletes its files. Whatever still holds such a row is a failure.
+   * It takes {@link CommonOptions#GRACE}, and the options of {@link #optimize(Options) optimize}.
+   */
+  PurgeReport purge(Options options);
 
   /** Checks that every file that a retained version reaches is there and sound. */
   VerificationReport verify(Options options);

@@ -48,6 +48,8 @@ public sealed interface RunEvent {
       REPAIR,
       /** It made the contents of an earlier version the latest. */
       RESTORE,
+      /** It is the first version that a purge keeps, or has cleared what earlier ones left. */
+      PURGE,
       /** It set ids aside for a compaction that a steady writer kept overtaking. */
       RESERVATION
     }

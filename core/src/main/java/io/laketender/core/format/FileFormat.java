@@ -11,10 +11,10 @@ public interface FileFormat {
   String name();
 
   /**
-   * Writes the task's live rows, in order, into new and complete files. A task may run more than
-   * once, so each call picks new names, with the {@linkplain RewriteContext#fileMark mark} before
-   * the extension. It reports every row to {@link RewriteContext#advance}. A task may have no live
-   * row, and its result then needs no fragment.
+   * Writes the task's live rows, in their order or the one that the table is to have, into new and
+   * complete files. A task may run more than once, so each call picks new names, with the
+   * {@linkplain RewriteContext#fileMark mark} before the extension. It reports every row to {@link
+   * RewriteContext#advance}. A task may have no live row, and its result then needs no fragment.
    */
   RewriteResult rewrite(RewriteTask task, RewriteContext context);
 

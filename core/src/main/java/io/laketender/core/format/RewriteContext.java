@@ -19,6 +19,11 @@ public interface RewriteContext {
   /** For reads that should overlap; its threads may block. */
   Workers io();
 
+  /** This task's share of the {@link #workers}, for an engine that has threads of its own. */
+  default int threads() {
+    return 1;
+  }
+
   /** The bytes that this task's buffers may take. */
   long memoryLimit();
 

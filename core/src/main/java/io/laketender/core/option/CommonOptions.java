@@ -5,7 +5,6 @@ import static io.laketender.core.option.Option.Step.CLEANUP;
 import static io.laketender.core.option.Option.Step.COMPACT;
 import static io.laketender.core.option.Option.Step.CONFIG;
 import static io.laketender.core.option.Option.Step.INDEX;
-
 import static io.laketender.core.option.Option.Step.REPAIR;
 import static io.laketender.core.option.Option.Step.VERIFY;
 
@@ -63,6 +62,29 @@ public final class CommonOptions {
           "full merges all that is below the target; tiered leaves a large fragment alone until"
               + " merging into it pays. Default: full.",
           COMPACT);
+  public static final Option<RowOrder> SORT_BY =
+      Option.of(
+          "sort_by",
+          ValueType.of("COLUMN,...", RowOrder::sortedBy, RowOrder::keyText),
+          "Sort the rows across files by these columns, each of which desc may follow. Default: the"
+              + " order that is stored with the table.",
+          COMPACT);
+
+  public static final Option<RowOrder> CLUSTER_BY =
+      Option.of(
+          "cluster_by",
+          ValueType.of("COLUMN,...", RowOrder::clusteredBy, RowOrder::keyText),
+          "Group the rows so that a filter on any one of these columns skips most files.",
+          COMPACT);
+
+  public static final Option<Long> MAX_SORT_BYTES =
+      Option.of(
+          "max_sort_bytes",
+          ValueType.SIZE.where(bytes -> bytes > 0, "it must be at least 1"),
+          "The most stored bytes to put in order at once, which bounds the temporary space."
+              + " Default: 32 GiB.",
+          COMPACT);
+
   public static final Option<Long> COMMIT_BATCH_BYTES =
       Option.of(
           "commit_batch_bytes",
@@ -86,7 +108,8 @@ public final class CommonOptions {
       Option.of(
           "rewrite_all",
           ValueType.BOOLEAN,
-          "Rewrite every fragment, even one that is full and has nothing to drop, as for a new file version or compression.",
+          "Rewrite every fragment, even one that is full and has nothing to drop, as for a new file"
+              + " version or compression.",
           COMPACT);
 
   /**
@@ -141,6 +164,15 @@ public final class CommonOptions {
           "Also delete recent files that no version names. Unsafe beside a running writer.",
           CLEANUP);
 
+  /** A writer or a reader that began before a purge's rewrites has this long to finish. */
+  public static final Option<Duration> GRACE =
+      Option.of(
+          "grace",
+          ValueType.DURATION,
+          "Wait this long before history expires, so that queries and commits under way can end."
+              + " Default: 10 seconds.",
+          Option.Step.PURGE);
+
   public static final Option<Boolean> FULL =
       Option.of(
           "full",
@@ -164,11 +196,17 @@ public final class CommonOptions {
           TABLE,
           NUM_THREADS,
           STRATEGY,
+          SORT_BY,
+          CLUSTER_BY,
+          MAX_SORT_BYTES,
           COMMIT_BATCH_BYTES,
-          CHECK_ROWS, REWRITE_ALL, OLDER_THAN,
+          CHECK_ROWS,
+          REWRITE_ALL,
+          OLDER_THAN,
           RETAIN_VERSIONS,
           MIN_RETENTION,
           DELETE_UNVERIFIED,
+          GRACE,
           FULL,
           ALL_VERSIONS);
 

@@ -25,7 +25,8 @@ public record Fragment(
     boolean mustRewrite,
     Optional<String> heldBecause,
     boolean heldByChoice,
-    Kind kind, long droppedBytes) {
+    Kind kind,
+    long droppedBytes) {
   /** Where a fragment's content lies. Its id is unique among those of its kind. */
   public enum Kind {
     FILES,
@@ -46,7 +47,17 @@ public record Fragment(
       boolean mustRewrite,
       Optional<String> heldBecause) {
     this(
-        id, rows, deletedRows, bytes, files, groupKey, mustRewrite, heldBecause, false, Kind.FILES, 0);
+        id,
+        rows,
+        deletedRows,
+        bytes,
+        files,
+        groupKey,
+        mustRewrite,
+        heldBecause,
+        false,
+        Kind.FILES,
+        0);
   }
 
   /** This fragment, left out because options or config say so. */
@@ -60,19 +71,41 @@ public record Fragment(
         groupKey,
         mustRewrite,
         Optional.of(reason),
-        true, kind, droppedBytes);
+        true,
+        kind,
+        droppedBytes);
   }
 
   /** This fragment, held by this obstacle or by none. */
   public Fragment withObstacle(Optional<String> obstacle) {
     return new Fragment(
-        id, rows, deletedRows, bytes, files, groupKey, mustRewrite, obstacle, false, kind, droppedBytes);
+        id,
+        rows,
+        deletedRows,
+        bytes,
+        files,
+        groupKey,
+        mustRewrite,
+        obstacle,
+        false,
+        kind,
+        droppedBytes);
   }
 
   /** This fragment, to be merged only with others of this key. */
   public Fragment withGroupKey(String key) {
     return new Fragment(
-        id, rows, deletedRows, bytes, files, key, mustRewrite, heldBecause, heldByChoice, kind, droppedBytes);
+        id,
+        rows,
+        deletedRows,
+        bytes,
+        files,
+        key,
+        mustRewrite,
+        heldBecause,
+        heldByChoice,
+        kind,
+        droppedBytes);
   }
 
   /** This fragment, as one of another kind. */
@@ -86,12 +119,25 @@ public record Fragment(
         groupKey,
         mustRewrite,
         heldBecause,
-        heldByChoice, other, droppedBytes);
+        heldByChoice,
+        other,
+        droppedBytes);
   }
 
   /** This fragment, of whose bytes so many belong to columns that the table no longer has. */
   public Fragment withDroppedBytes(long dropped) {
-    return new Fragment(id, rows, deletedRows, bytes, files, groupKey, mustRewrite, heldBecause, heldByChoice, kind, Math.min(dropped, bytes));
+    return new Fragment(
+        id,
+        rows,
+        deletedRows,
+        bytes,
+        files,
+        groupKey,
+        mustRewrite,
+        heldBecause,
+        heldByChoice,
+        kind,
+        Math.min(dropped, bytes));
   }
 
   /** The bytes that a rewrite has to read. */

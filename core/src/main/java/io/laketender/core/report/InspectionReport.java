@@ -48,6 +48,7 @@ public record InspectionReport(
    *
    * @param versions the number of versions in its whole history
    * @param inlinedRows live rows that are in no fragment, but kept with the metadata
+   * @param keys those of the order that the options or the table ask for, if any
    * @param details facts of the format's own, for display; their names and values may change
    */
   public record Table(
@@ -58,12 +59,14 @@ public record InspectionReport(
       List<Fragment> fragments,
       long inlinedRows,
       List<IndexHealth> indexes,
+      List<KeySpread> keys,
       Map<String, String> details) {
     private static final long FIRST_BUCKET_BYTES = 4 << 10;
 
     public Table {
       fragments = List.copyOf(fragments);
       indexes = List.copyOf(indexes);
+      keys = List.copyOf(keys);
       details = Collections.unmodifiableMap(new LinkedHashMap<>(details));
     }
 

@@ -1,7 +1,9 @@
 package io.laketender.core.table;
 
 import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
+import io.laketender.core.option.RowOrder;
 import io.laketender.core.option.Spelling;
 import io.laketender.core.option.ValueType;
 import java.time.Duration;
@@ -21,6 +23,14 @@ public final class OwnKeys {
   /** The stored {@link CommonOptions#MIN_RETENTION}, which no call can lower. */
   public static final Option<Duration> MIN_RETENTION =
       Option.of(PREFIX + "min_retention", ValueType.DURATION, "");
+
+  /** The stored {@link CommonOptions#SORT_BY}. */
+  public static final Option<RowOrder> SORT_BY =
+      Option.of(PREFIX + "sort_by", CommonOptions.SORT_BY.type(), "");
+
+  /** The stored {@link CommonOptions#CLUSTER_BY}. */
+  public static final Option<RowOrder> CLUSTER_BY =
+      Option.of(PREFIX + "cluster_by", CommonOptions.CLUSTER_BY.type(), "");
 
   private OwnKeys() {}
 

@@ -8,7 +8,7 @@ import java.util.Map;
 
 /**
  * One table at one version. It does not change, and need not be thread-safe. Its side interfaces
- * are {@link IndexedSnapshot} and {@link Rehearsing}.
+ * are {@link IndexedSnapshot}, {@link OrderedSnapshot} and {@link Rehearsing}.
  */
 public interface Snapshot {
   /** The number that this version has in its {@link History}. */

@@ -64,6 +64,11 @@ record FilePacking(CompactionPolicy.AnyFiles limits) implements Packing {
     return limits.targetBytes();
   }
 
+  @Override
+  public double fullness(Fragment fragment) {
+    return (double) fragment.bytes() / target();
+  }
+
   /** A query of a lake pays for each file of each partition, however small. */
   @Override
   public boolean isCheap(Fragment fragment) {
@@ -73,5 +78,10 @@ record FilePacking(CompactionPolicy.AnyFiles limits) implements Packing {
   @Override
   public long outputs(long liveRows, long bytes) {
     return 1;
+  }
+
+  @Override
+  public long orderedOutputs(long liveRows, long bytes) {
+    return Math.max(1, Math.min(liveRows, Math.round((double) bytes / target())));
   }
 }

@@ -69,6 +69,12 @@ record NeighbourPacking(CompactionPolicy.Neighbours limits) implements Packing {
   }
 
   @Override
+  public double fullness(Fragment fragment) {
+    return Math.max(
+        (double) fragment.rows() / target(), (double) fragment.bytes() / limits.maxBytesPerFile());
+  }
+
+  @Override
   public boolean isCheap(Fragment fragment) {
     return false;
   }
@@ -78,5 +84,10 @@ record NeighbourPacking(CompactionPolicy.Neighbours limits) implements Packing {
     long byRows = Math.max(1, liveRows / limits.targetRows());
     long byBytes = (bytes - 1) / limits.maxBytesPerFile() + 1;
     return Math.min(liveRows, Math.max(byRows, byBytes));
+  }
+
+  @Override
+  public long orderedOutputs(long liveRows, long bytes) {
+    return outputs(liveRows, bytes);
   }
 }

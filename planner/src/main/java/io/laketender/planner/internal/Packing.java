@@ -28,9 +28,15 @@ interface Packing {
 
   long target();
 
+  /** How much of its limit a fragment has reached, where 1 is all of it. */
+  double fullness(Fragment fragment);
+
   /** Whether rewriting a fragment costs so little that it should never wait for others. */
   boolean isCheap(Fragment fragment);
 
   /** How many fragments a rewrite of this much, which is more than nothing, will make. */
   long outputs(long liveRows, long bytes);
+
+  /** The same for a rewrite that puts rows in order, whose bin may have any size. */
+  long orderedOutputs(long liveRows, long bytes);
 }

@@ -41,7 +41,7 @@ final class Damage {
   /** A context that does all work on the calling thread, where its allocations can be counted. */
   static RewriteContext context(ObjectStore store, Path temporaryFolder) {
     return new TaskContext(
-        store, Workers.NONE, Workers.NONE, 16 << 20, temporaryFolder, rows -> {}, "");
+        store, Workers.NONE, Workers.NONE, 1, 16 << 20, temporaryFolder, rows -> {}, "");
   }
 
   /** Whether the work was refused, which it may be only by an error that holds {@code name}. */

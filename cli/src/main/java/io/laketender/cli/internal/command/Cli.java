@@ -91,6 +91,7 @@ public final class Cli {
     commands.put("compact", () -> new CompactCommand(session).describe());
     commands.put("index", () -> new IndexCommand(session).describe());
     commands.put("cleanup", () -> new CleanupCommand(session).describe());
+    commands.put("purge", () -> new PurgeCommand(session).describe());
     commands.put("verify", () -> new VerifyCommand(session).describe());
     commands.put("history", () -> new HistoryCommand(session).describe());
     commands.put("restore", () -> new RestoreCommand(session).describe());

@@ -12,7 +12,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Stack;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -22,6 +24,10 @@ import picocli.CommandLine.TypeConversionException;
 final class OptionFlags {
   private static final List<Option.Step> EVERY_STEP =
       List.of(Option.Step.COMPACT, Option.Step.CLEANUP, Option.Step.VERIFY);
+
+  /** Keys and the argument after them, with a zero byte between. */
+  private static final Pattern MORE_OF_AN_ORDER =
+      Pattern.compile("(?is).*(,\0[^-].*|\0(asc|desc|nulls)(,.*)?| nulls\0(first|last)(,.*)?)");
 
   private final List<TableFormat> formats;
   private final List<Option<?>> common = new ArrayList<>(CommonOptions.ALL);
@@ -139,10 +145,28 @@ final class OptionFlags {
     if (label.equals(ValueType.BOOLEAN.label())) {
       return flag.type(boolean.class).converters(OptionFlags::parseSwitch).build();
     }
+    if (option.equals(CommonOptions.SORT_BY)) {
+      flag.preprocessor((arguments, command, self, info) -> joinDirections(arguments));
+    }
     boolean list = label.contains(",") || label.contains("=");
     return (list ? flag.type(List.class).auxiliaryTypes(String.class) : flag.type(String.class))
         .paramLabel(label)
         .build();
+  }
+
+  /** Takes {@code --sort-by a,b desc} without quotes, where the shell has split it. */
+  @SuppressWarnings("JdkObsolete") // Picocli hands over a Stack.
+  private static boolean joinDirections(Stack<String> arguments) {
+    while (arguments.size() > 1) {
+      String keys = arguments.pop();
+      String next = arguments.peek();
+      if (!MORE_OF_AN_ORDER.matcher(keys + "\0" + next).matches()) {
+        arguments.push(keys);
+        break;
+      }
+      arguments.push(keys + " " + arguments.pop());
+    }
+    return false;
   }
 
   private static boolean parseSwitch(String text) {

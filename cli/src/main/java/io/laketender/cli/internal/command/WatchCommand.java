@@ -1,7 +1,5 @@
 package io.laketender.cli.internal.command;
 
-import io.laketender.core.option.CommonOptions;
-
 import io.laketender.Laketender;
 import io.laketender.Watcher;
 import io.laketender.cli.internal.metrics.Health;
@@ -9,6 +7,7 @@ import io.laketender.cli.internal.metrics.MetricsServer;
 import io.laketender.cli.internal.metrics.WatchMetrics;
 import io.laketender.cli.internal.view.PollView;
 import io.laketender.core.event.RunListener;
+import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.ValueType;
 import io.laketender.core.report.WatchReport;
 import io.laketender.table.lance.LanceOptions;

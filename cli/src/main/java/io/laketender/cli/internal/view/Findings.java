@@ -13,6 +13,7 @@ import io.laketender.core.report.IndexHealth;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.InspectionReport.Storage;
+import io.laketender.core.report.KeySpread;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -40,11 +41,25 @@ record Findings(InspectionReport report) {
     facts.put("Fragments", number(totals.fragments()) + " (" + count(totals.files(), "file") + ")");
     facts.put("Size", bytes(totals.bytes()));
     if (totals.droppedBytes() > 0) {
-      facts.put("Dropped columns", bytes(totals.droppedBytes()) + " (" + percent(totals.droppedBytes(), totals.bytes()) + ")");
+      facts.put(
+          "Dropped columns",
+          bytes(totals.droppedBytes())
+              + " ("
+              + percent(totals.droppedBytes(), totals.bytes())
+              + ")");
     }
     table.details().forEach((key, value) -> facts.put(label(key), value));
     table.indexes().forEach(index -> facts.put("Index " + index.name(), health(index)));
+    table.keys().forEach(key -> facts.put("Filter on " + key.key(), spread(key, totals)));
     return facts;
+  }
+
+  private static String spread(KeySpread key, FragmentTotals totals) {
+    return "one value reads %s of %s, and at most %s"
+        .formatted(
+            number(Math.round(key.typical())),
+            count(totals.fragments(), "fragment"),
+            number(key.most()));
   }
 
   private static String health(IndexHealth index) {

@@ -15,6 +15,7 @@ import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.InspectionReport.SizeBucket;
 import io.laketender.core.report.InspectionReport.Storage;
 import io.laketender.core.report.InspectionReport.Table;
+import io.laketender.core.report.KeySpread;
 import io.laketender.core.report.StorageSplit;
 import java.time.Instant;
 import java.util.List;
@@ -100,7 +101,8 @@ public record InspectionView(InspectionReport report, boolean check) implements 
         .put("deleted_rows", totals.deletedRows())
         .put("fragments", totals.fragments())
         .put("files", totals.files())
-        .put("bytes", totals.bytes()).put("dropped_column_bytes", totals.droppedBytes());
+        .put("bytes", totals.bytes())
+        .put("dropped_column_bytes", totals.droppedBytes());
     table.details().forEach(json.putObject("details")::put);
     ArrayNode indexes = json.putArray("indexes");
     for (IndexHealth index : table.indexes()) {
@@ -112,6 +114,13 @@ public record InspectionView(InspectionReport report, boolean check) implements 
           .put("unindexed_rows", index.unindexedRows())
           .put("segments", index.segments())
           .put("pending_remap", index.pendingRemap());
+    }
+    ArrayNode keys = json.putArray("keys");
+    for (KeySpread key : table.keys()) {
+      keys.addObject()
+          .put("key", key.key())
+          .put("files_per_point_filter", key.typical())
+          .put("most_files_per_point_filter", key.most());
     }
     ArrayNode histogram = json.putArray("histogram");
     for (SizeBucket bucket : table.histogram()) {

@@ -120,6 +120,7 @@ public record RunLog(Format format, Clock clock, Consumer<String> lines) impleme
       case CONFIG -> "changed the config";
       case REPAIR -> "dropped damaged files";
       case RESTORE -> "restored an earlier version";
+      case PURGE -> "marked a purge";
       case RESERVATION -> "reserved fragment ids";
     };
   }

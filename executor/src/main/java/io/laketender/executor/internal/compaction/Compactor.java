@@ -26,7 +26,7 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   private static final int PLANS = 4;
 
   /** A plan without its snapshot, which on a table of many files outweighs a task's buffers. */
-  private record Schedule(List<RewriteTask> tasks, List<Integer> batchSizes) {}
+  private record Schedule(List<RewriteTask> tasks, List<Integer> batchSizes, boolean ordersRows) {}
 
   /** Plans as if the {@code earlier} tasks were committed, and changes nothing. */
   public Compacted plan(String table, List<RewriteTask> earlier, Failures failures) {
@@ -75,25 +75,34 @@ public record Compactor(Resources resources, ManifestStore history, Options opti
   }
 
   private void compact(String table, TableTally tally) {
+    boolean settling = false;
     for (int round = 1; round <= PLANS; round++) {
-      Schedule schedule = schedule(table, tally);
-      if (schedule.tasks().isEmpty() || runsToItsEnd(schedule, tally)) {
+      Schedule schedule = schedule(table, tally, settling);
+      if (schedule.tasks().isEmpty()) {
+        return;
+      }
+      boolean ended = runsToItsEnd(schedule, tally);
+      // Only the new fragments' ranges and sizes tell whether rows that were put in order are done.
+      settling = ended && schedule.ordersRows() && tally.report().remaining().tasks() == 0;
+      if (ended && !settling) {
         return;
       }
     }
   }
 
-  private Schedule schedule(String table, TableTally tally) {
+  private Schedule schedule(String table, TableTally tally, boolean settling) {
     TablePlan plan =
         TablePlan.of(history, table, options, tally, resources.allowance().bytesFor(table));
-    tally.planned(plan.forecast());
+    if (!settling || !plan.tasks().isEmpty()) {
+      tally.planned(plan.forecast());
+    }
     resources.events().sawVersion(plan.snapshot().version());
     LOG.debug(
         "{}: planned {} tasks on version {}",
         table,
         plan.tasks().size(),
         plan.snapshot().version());
-    return new Schedule(plan.tasks(), plan.batchSizes(options));
+    return new Schedule(plan.tasks(), plan.batchSizes(options), plan.ordersRows());
   }
 
   /** If not, the next plan finds what conflicts or the end of the run's time have left. */

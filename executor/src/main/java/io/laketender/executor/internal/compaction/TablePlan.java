@@ -9,6 +9,7 @@ import io.laketender.core.report.CompactionReport;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.IndexedSnapshot;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.OrderedSnapshot;
 import io.laketender.core.table.Rehearsing;
 import io.laketender.core.table.Snapshot;
 import io.laketender.planner.internal.CompactionPlanner;
@@ -32,7 +33,12 @@ public record TablePlan(
     Snapshot snapshot = history.snapshot(table, options);
     CompactionPolicy policy = lessSpent(snapshot.policy(), tally.rewrites(), allowedBytes);
     List<Fragment> fragments = tally.toPlanOn(snapshot.fragments());
-return on(snapshot, options.isOn(CommonOptions.REWRITE_ALL) ? tally.withoutNewcomers(fragments) : fragments, table, options, policy);
+    return on(
+        snapshot,
+        options.isOn(CommonOptions.REWRITE_ALL) ? tally.withoutNewcomers(fragments) : fragments,
+        table,
+        options,
+        policy);
   }
 
   /** Plans as if the {@code earlier} tasks of a dry run were committed. */
@@ -62,7 +68,10 @@ return on(snapshot, options.isOn(CommonOptions.REWRITE_ALL) ? tally.withoutNewco
       Options options,
       CompactionPolicy policy) {
     CompactionPlanner planner =
-        new CompactionPlanner(policy, options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL));
+        new CompactionPlanner(
+            policy,
+            options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL),
+            OrderedSnapshot.orderingOf(snapshot));
     PlannedWork work = planner.plan(fragments);
     List<RewriteTask> tasks =
         work.bins().stream()
@@ -88,6 +97,10 @@ return on(snapshot, options.isOn(CommonOptions.REWRITE_ALL) ? tally.withoutNewco
             work.skips(),
             work.remaining(),
             snapshot.warnings()));
+  }
+
+  boolean ordersRows() {
+    return OrderedSnapshot.orderingOf(snapshot).isPresent();
   }
 
   /** How many tasks go into each commit. It depends on the plan alone, so it can be forecast. */

@@ -1,7 +1,5 @@
 package io.laketender.executor.internal.compaction;
 
-import java.util.stream.Collectors;
-
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsettledCommitException;
 import io.laketender.core.plan.Fragment;
@@ -16,6 +14,7 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What one run has done to one table so far. */

@@ -13,6 +13,7 @@ import io.laketender.core.report.WatchReport;
 import io.laketender.core.table.Indexable;
 import io.laketender.core.table.IndexedSnapshot;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.OrderedSnapshot;
 import io.laketender.core.table.Snapshot;
 import io.laketender.planner.internal.CompactionPlanner;
 import io.laketender.planner.internal.PlannedWork;
@@ -45,7 +46,9 @@ record DueWork(
   static DueWork of(ManifestStore history, String table, Snapshot snapshot, Options options) {
     CompactionPlanner planner =
         new CompactionPlanner(
-            snapshot.policy(), options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL));
+            snapshot.policy(),
+            options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL),
+            OrderedSnapshot.orderingOf(snapshot));
     PlannedWork work = planner.plan(snapshot.fragments());
     List<BlockedWork> blocked = new ArrayList<>(BlockedWork.among(table, work.skips()));
     Optional<IndexReport.Table> indexes = forecastIndexing(history, snapshot, options);
@@ -69,7 +72,7 @@ record DueWork(
     boolean pays =
         filesSaved + savedLater
                 >= options.get(ScheduleOptions.MIN_FRAGMENTS_SAVED).orElse(MIN_FRAGMENTS_SAVED)
-            || sources.stream().anyMatch(planner::needsRewriteAlone);
+            || work.bins().stream().anyMatch(planner::gainsBesidesFewerFragments);
     return new DueWork(
         snapshot.version(),
         now,

@@ -3,10 +3,6 @@ package io.laketender.executor.internal.fleet;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.policy.Policy;
-import io.laketender.core.report.CleanupReport;
-import io.laketender.core.report.CompactionReport;
-import io.laketender.core.report.Failure;
-import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.executor.internal.event.Events;
@@ -19,6 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** One call of {@code optimize} or {@code inspect} on all targets of a policy. */
 public final class FleetRun {
@@ -45,10 +42,10 @@ public final class FleetRun {
               member -> attempt(member, () -> visit(member, budget)).ifPresent(visits::add));
           List<OptimizationReport> reports = new ArrayList<>();
           new Agenda().run(visits, visit -> visit.report().ifPresent(reports::add));
-          return merged(
-              reports,
-              visits.stream().flatMap(visit -> visit.leftOver().stream()).toList(),
-              failures.toList());
+          boolean dryRun = options.isOn(CommonOptions.DRY_RUN);
+          reports.add(
+              OptimizationReport.of(dryRun, all(visits, Visit::leftOver), failures.toList()));
+          return OptimizationReport.of(dryRun, reports);
         });
   }
 
@@ -68,9 +65,11 @@ public final class FleetRun {
           return new InspectionReport(
               all(reports, InspectionReport::tables),
               all(reports, InspectionReport::histories),
-              merged(
-                  reports.stream().map(InspectionReport::forecast).toList(), List.of(), List.of()),
-              concat(failures.toList(), all(reports, InspectionReport::failures)));
+              OptimizationReport.of(
+                  true, reports.stream().map(InspectionReport::forecast).toList()),
+              Stream.concat(
+                      failures.toList().stream(), all(reports, InspectionReport::failures).stream())
+                  .toList());
         });
   }
 
@@ -109,33 +108,7 @@ public final class FleetRun {
     return visit;
   }
 
-  private OptimizationReport merged(
-      List<OptimizationReport> reports,
-      List<CompactionReport.Table> leftOver,
-      List<Failure> ofTargets) {
-    boolean dryRun = options.isOn(CommonOptions.DRY_RUN);
-    return new OptimizationReport(
-        new CompactionReport(
-            dryRun,
-            concat(all(reports, each -> each.compaction().tables()), leftOver),
-            all(reports, each -> each.compaction().autoCleanups()),
-            concat(ofTargets, all(reports, each -> each.compaction().failures()))),
-        new IndexReport(
-            dryRun,
-            all(reports, each -> each.index().tables()),
-            all(reports, each -> each.index().autoCleanups()),
-            all(reports, each -> each.index().failures())),
-        new CleanupReport(
-            dryRun,
-            all(reports, each -> each.cleanup().histories()),
-            all(reports, each -> each.cleanup().failures())));
-  }
-
   private static <R, T> List<T> all(List<R> reports, Function<R, List<T>> part) {
     return reports.stream().flatMap(report -> part.apply(report).stream()).toList();
-  }
-
-  private static <T> List<T> concat(List<T> first, List<T> second) {
-    return all(List.of(first, second), Function.identity());
   }
 }

@@ -32,7 +32,9 @@ enum Level {
     if (!appliesToOptimize(option)) {
       return Optional.of(option + " does not apply to optimize; leave it out");
     }
-    if (this != CALL && List.of(CommonOptions.DRY_RUN, CommonOptions.TABLE, CommonOptions.REWRITE_ALL).contains(option)) {
+    if (this != CALL
+        && List.of(CommonOptions.DRY_RUN, CommonOptions.TABLE, CommonOptions.REWRITE_ALL)
+            .contains(option)) {
       return Optional.of(option + " belongs to one call, not to a policy; give it as a flag");
     }
     if ((this == TARGET || this == TABLE) && ScheduleOptions.OF_THE_RUN.contains(option)) {

@@ -4,6 +4,7 @@ import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
+import io.laketender.core.option.RowOrder;
 import io.laketender.core.policy.Policy;
 import io.laketender.core.policy.ScheduleOptions;
 import io.laketender.core.table.SharedHistory;
@@ -114,8 +115,7 @@ public final class TargetRules {
         new ArrayList<>(List.of(defaults.only(option -> !stored.contains(option)), own));
     layers.addAll(matching);
     layers.add(call);
-    Options options =
-        layers.stream().reduce(Options.none(), (weaker, stronger) -> stronger.over(weaker));
+    Options options = layers.stream().reduce(Options.none(), TargetRules::beaten);
     return layers.stream()
         .flatMap(layer -> layer.get(CommonOptions.MIN_RETENTION).stream())
         .max(Comparator.naturalOrder())
@@ -127,6 +127,7 @@ public final class TargetRules {
    * Those that the format knows, as it reads them: two formats may give one name different types.
    */
   private Options known(Options options, Level level) {
+
     for (Option<?> option : options.keys()) {
       Optional<String> objection = level.objectionTo(option, sharesHistory());
       if (objection.isPresent()) {
@@ -142,6 +143,14 @@ public final class TargetRules {
       known = text == null ? known : known.withText(option, text);
     }
     return known;
+  }
+
+  /** Rows have one order, whichever of its two options gives it. */
+  private static Options beaten(Options weaker, Options stronger) {
+    return stronger.over(
+        RowOrder.in(stronger).isPresent()
+            ? weaker.without(CommonOptions.SORT_BY).without(CommonOptions.CLUSTER_BY)
+            : weaker);
   }
 
   private boolean matches(Pattern glob, String table) {

@@ -54,7 +54,7 @@ record YamlValue(Path file, String key, int line, Node node) {
   }
 
   private static String hintFor(MarkedYAMLException problem) {
-    return problem.getMessage().contains("alias")
+    return String.valueOf(problem.getMessage()).contains("alias")
         ? "; put a glob that starts with * in quotes"
         : "";
   }

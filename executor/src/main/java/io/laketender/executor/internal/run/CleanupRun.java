@@ -70,6 +70,15 @@ final class CleanupRun {
             compacted.plannedVersions()));
   }
 
+  /** Cleans up with another retention than the call's, and keeps this version and all after it. */
+  void cleanBefore(ManifestStore history, long version, Options retention) {
+    cleanOne(
+        history.name(),
+        history,
+        retention,
+        new CleanupPlan.Scope(began, version, true, List.of(), 0));
+  }
+
   /**
    * Whether these failures of the steps before it rule a cleanup out. Any other leaves the table as
    * sound as it was, and a merge that never succeeds must not keep versions from expiring.

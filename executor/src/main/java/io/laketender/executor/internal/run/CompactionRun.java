@@ -82,7 +82,11 @@ final class CompactionRun {
     Compacted again =
         failures
             .attempt(
-                history.name(), () -> compact(withoutBudget(selection), beforeCleanup(history).with(CommonOptions.REWRITE_ALL, false)))
+                history.name(),
+                () ->
+                    compact(
+                        withoutBudget(selection),
+                        beforeCleanup(history).with(CommonOptions.REWRITE_ALL, false)))
             .orElse(Compacted.NOTHING);
     for (CompactionReport.Table table : again.tables()) {
       if (!table.rewrites().isEmpty()) {
@@ -107,7 +111,9 @@ final class CompactionRun {
                     .map(
                         pass ->
                             new Compactor(
-                                    resources, selection.history(), pass.over(checks).over(own).without(CommonOptions.REWRITE_ALL))
+                                    resources,
+                                    selection.history(),
+                                    pass.over(checks).over(own).without(CommonOptions.REWRITE_ALL))
                                 .compact(table, failures))
                     .orElse(Compacted.NOTHING));
     flushed.tables().stream()

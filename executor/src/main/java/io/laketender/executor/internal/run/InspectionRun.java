@@ -6,9 +6,11 @@ import io.laketender.core.plan.Fragment;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.Failure;
 import io.laketender.core.report.InspectionReport;
+import io.laketender.core.report.KeySpread;
 import io.laketender.core.table.History;
 import io.laketender.core.table.IndexedSnapshot;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.OrderedSnapshot;
 import io.laketender.core.table.Snapshot;
 import io.laketender.executor.internal.cleanup.CleanupPlan;
 import io.laketender.executor.internal.cleanup.StorageSurvey;
@@ -16,6 +18,7 @@ import io.laketender.executor.internal.compaction.Compacted;
 import io.laketender.executor.internal.compaction.TablePlan;
 import io.laketender.executor.internal.runtime.Failures;
 import io.laketender.executor.internal.runtime.Resources;
+import io.laketender.planner.internal.KeySpreads;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -77,11 +80,24 @@ public final class InspectionRun {
               snapshot.fragments(),
               inlinedRows(prepared, plan.forecast().name()),
               IndexedSnapshot.indexesOf(snapshot),
+              failures
+                  .attempt(plan.forecast().name(), () -> keySpreads(snapshot))
+                  .orElse(List.of()),
               snapshot.details()));
     }
     if (history.isPresent()) {
       survey(store.name(), history.get(), compacted.plannedTasks());
     }
+  }
+
+  private static List<KeySpread> keySpreads(Snapshot snapshot) {
+    if (!(snapshot instanceof OrderedSnapshot ordered)) {
+      return List.of();
+    }
+    List<Fragment> fragments = snapshot.fragments();
+    return ordered.keyRanges().entrySet().stream()
+        .map(key -> KeySpreads.of(key.getKey(), fragments, key.getValue()))
+        .toList();
   }
 
   private static long inlinedRows(Compacted flushes, String table) {

@@ -16,6 +16,7 @@ import io.laketender.core.report.HistoryReport;
 import io.laketender.core.report.IndexReport;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.report.PurgeReport;
 import io.laketender.core.report.RepairReport;
 import io.laketender.core.report.RestoreReport;
 import io.laketender.core.report.VerificationReport;
@@ -101,6 +102,11 @@ final class TargetMaintenance implements Maintenance {
           target.forEach(run.select(target), run::optimize);
           return run.report();
         });
+  }
+
+  @Override
+  public PurgeReport purge(Options options) {
+    return call(() -> new PurgeRun(target, options).report());
   }
 
   @Override

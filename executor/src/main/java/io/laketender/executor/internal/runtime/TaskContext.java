@@ -12,6 +12,7 @@ public record TaskContext(
     ObjectStore store,
     Workers workers,
     Workers io,
+    int threads,
     long memoryLimit,
     Path temporaryFolder,
     LongConsumer progress,
@@ -26,13 +27,20 @@ public record TaskContext(
   /** The context for each of two readers that run side by side. */
   public TaskContext halved() {
     return new TaskContext(
-        store, workers, io, memoryLimit / 2, temporaryFolder, progress, fileMark);
+        store,
+        workers,
+        io,
+        Math.max(1, threads / 2),
+        memoryLimit / 2,
+        temporaryFolder,
+        progress,
+        fileMark);
   }
 
   /** The context of a task that writes to this folder. Only an upload gathers what is written. */
   public TaskContext writingTo(Location folder) {
     long left = folder.isLocal() ? memoryLimit : memoryLimit - uploadShareOf(memoryLimit);
-    return new TaskContext(store, workers, io, left, temporaryFolder, progress, fileMark);
+    return new TaskContext(store, workers, io, threads, left, temporaryFolder, progress, fileMark);
   }
 
   static long uploadShareOf(long memory) {
@@ -40,6 +48,7 @@ public record TaskContext(
   }
 
   public TaskContext marking(String mark) {
-    return new TaskContext(store, workers, io, memoryLimit, temporaryFolder, progress, mark);
+    return new TaskContext(
+        store, workers, io, threads, memoryLimit, temporaryFolder, progress, mark);
   }
 }

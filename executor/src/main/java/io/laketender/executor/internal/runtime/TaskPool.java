@@ -24,6 +24,7 @@ public final class TaskPool implements AutoCloseable {
   private final Resources resources;
 
   private final int lanes;
+  private final int threadsPerLane;
   private final ThreadPool threads;
   private final Workers workers;
   private final Object changed = new Object();
@@ -40,6 +41,7 @@ public final class TaskPool implements AutoCloseable {
             .orElse(Runtime.getRuntime().availableProcessors());
     long shares = resources.settings().memoryLimit() / SMALLEST_SHARE;
     lanes = (int) Math.max(1, Math.min(shares, Math.min(count, jobs)));
+    threadsPerLane = count / lanes;
     threads = new ThreadPool("laketender-worker", count);
     workers = resources.events().carriedBy(threads);
   }
@@ -55,6 +57,7 @@ public final class TaskPool implements AutoCloseable {
         store,
         workers,
         resources.io(),
+        threadsPerLane,
         share(),
         resources.settings().temporaryFolder(),
         rows -> {

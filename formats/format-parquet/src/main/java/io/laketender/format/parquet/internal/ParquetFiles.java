@@ -2,6 +2,7 @@ package io.laketender.format.parquet.internal;
 
 import io.laketender.core.DamagedFileException;
 import io.laketender.core.LaketenderException;
+import io.laketender.core.format.AdjustedContext;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
@@ -25,6 +26,7 @@ import io.laketender.format.parquet.internal.model.FlushedFile;
 import io.laketender.format.parquet.internal.model.HistoryFile;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.MergeHistory;
+import io.laketender.format.parquet.internal.model.OrderedRun;
 import io.laketender.format.parquet.internal.model.PastFile;
 import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.format.parquet.internal.model.SortOrder;
@@ -41,6 +43,7 @@ import io.laketender.format.parquet.internal.source.Source;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.parquet.format.RowGroup;
@@ -67,6 +70,16 @@ public final class ParquetFiles {
    */
   public List<WrittenFile> rewrite(Rewrite rewrite) {
     return write(RewriteJob.open(access, rewrite));
+  }
+
+  /** The same in the layout's order, in as many files as the target size asks for. */
+  public List<WrittenFile> rewrite(Rewrite rewrite, OrderedRun run) {
+    RewriteJob job = RewriteJob.open(access, rewrite);
+    FileAccess marking =
+        new FileAccess(AdjustedContext.marking(access.context(), run.mark()), access.keys());
+    return job.liveRows() == 0
+        ? List.of()
+        : counted(job, SqlRewrite.run(marking, job, Optional.of(run)));
   }
 
   /** Writes the rows that a merge leaves out, and that old snapshots still read. */
@@ -233,10 +246,14 @@ public final class ParquetFiles {
     if (job.liveRows() == 0) {
       return List.of();
     }
-    List<WrittenFile> written =
+    return counted(
+        job,
         ChunkRewrite.plan(access, job)
             .map(ChunkRewrite::run)
-            .orElseGet(() -> SqlRewrite.run(access, job));
+            .orElseGet(() -> SqlRewrite.run(access, job, Optional.empty())));
+  }
+
+  private static List<WrittenFile> counted(RewriteJob job, List<WrittenFile> written) {
     long rows = written.stream().mapToLong(WrittenFile::rowCount).sum();
     if (rows != job.liveRows()) {
       throw new LaketenderException(

@@ -9,16 +9,19 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.ConfigReport;
+import io.laketender.core.table.Configurable;
 import io.laketender.core.table.OwnKeys;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.Lake;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.RetiredTable;
 import io.laketender.table.ducklake.internal.catalog.Scope;
+import io.laketender.table.ducklake.internal.catalog.Settings;
 import io.laketender.table.ducklake.internal.catalog.SkippedStatistics;
 import io.laketender.table.ducklake.internal.catalog.StoredOptions;
 import io.laketender.table.ducklake.internal.catalog.TableChoice;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
+import io.laketender.table.ducklake.internal.snapshot.TableOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -104,6 +107,13 @@ record LakeConfig(Lake lake, Options options) {
                       stored(sql, key, value),
                       scope.kind(),
                       scope.id()));
+          if (values.containsKey(OwnKeys.SORT_BY.name())
+              || values.containsKey(OwnKeys.CLUSTER_BY.name())) {
+            LakeTable table = TableChoice.named(LakeTable.current(sql), options);
+            Settings.load(sql, lake.name())
+                .order(table)
+                .ifPresent(order -> TableOrder.requirePossible(sql, table, order));
+          }
         });
   }
 

@@ -6,6 +6,7 @@ import io.laketender.core.format.FileFormat;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
+import io.laketender.core.option.RowOrder;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.ConfigReport;
@@ -18,6 +19,7 @@ import io.laketender.core.table.Inlining;
 import io.laketender.core.table.KeptOpen;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Preconditions;
+import io.laketender.core.table.Purgeable;
 import io.laketender.core.table.Recoverable;
 import io.laketender.core.table.Recovery;
 import io.laketender.core.table.Restorable;
@@ -32,6 +34,7 @@ import io.laketender.table.ducklake.internal.catalog.Session;
 import io.laketender.table.ducklake.internal.catalog.TableChoice;
 import io.laketender.table.ducklake.internal.cleanup.CleanupRules;
 import io.laketender.table.ducklake.internal.cleanup.LakeHistory;
+import io.laketender.table.ducklake.internal.cleanup.LakePurge;
 import io.laketender.table.ducklake.internal.commit.Commit;
 import io.laketender.table.ducklake.internal.commit.Origin;
 import io.laketender.table.ducklake.internal.job.JobCatalog;
@@ -41,6 +44,7 @@ import io.laketender.table.ducklake.internal.recovery.SnapshotLog;
 import io.laketender.table.ducklake.internal.recovery.TableRestore;
 import io.laketender.table.ducklake.internal.snapshot.FileSnapshot;
 import io.laketender.table.ducklake.internal.snapshot.FlushSnapshot;
+import io.laketender.table.ducklake.internal.snapshot.TableOrder;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +61,8 @@ public final class LakeStore
         Configurable,
         Verifiable,
         Recoverable,
-        Restorable {
+        Restorable,
+        Purgeable {
   private final Lake lake;
 
   public LakeStore(Lake lake) {
@@ -80,6 +85,11 @@ public final class LakeStore
               .get(DuckLakeOptions.PARTITION)
               .ifPresent(
                   partition -> FileSnapshot.requirePartitionKeys(session.sql(), tables, partition));
+          RowOrder.in(options)
+              .ifPresent(
+                  order ->
+                      tables.forEach(
+                          table -> TableOrder.requirePossible(session.sql(), table, order)));
           return tables.stream().map(table -> table.name().toString()).toList();
         });
   }
@@ -162,6 +172,11 @@ public final class LakeStore
   @Override
   public Restore planRestore(String table, long version, Options options, RewriteContext context) {
     return new TableRestore(lake, table, version, options, context);
+  }
+
+  @Override
+  public Purge purge(Options options) {
+    return new LakePurge(lake, options);
   }
 
   @Override

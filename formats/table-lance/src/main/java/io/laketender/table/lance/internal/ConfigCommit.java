@@ -4,6 +4,8 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.CommitOutcome;
 import io.laketender.core.table.Environment;
+import io.laketender.core.table.OwnKeys;
+import io.laketender.table.lance.internal.compaction.TableOrder;
 import io.laketender.table.lance.internal.layout.StaleVersion;
 import io.laketender.table.lance.internal.layout.TableConfig;
 import io.laketender.table.lance.internal.layout.TableFolder;
@@ -62,6 +64,10 @@ final class ConfigCommit {
       return Optional.of(new Result(config, Set.of()));
     }
     AutoCleanupRules.check(table, config, changes.keySet());
+    if (changes.containsKey(OwnKeys.SORT_BY.name())
+        || changes.containsKey(OwnKeys.CLUSTER_BY.name())) {
+      new TableConfig(config).order().ifPresent(order -> TableOrder.keysOf(head, order));
+    }
     Manifest.Builder next =
         head.manifest().toBuilder().clearConfig().addAllConfig(TextEntries.of(config));
     VersionWriter.Attempt attempt = writer.append(head, next, transaction);

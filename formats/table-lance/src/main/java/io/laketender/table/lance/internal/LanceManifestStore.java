@@ -8,6 +8,7 @@ import io.laketender.core.format.RewriteContext;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
+import io.laketender.core.option.RowOrder;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.ConfigReport;
@@ -21,6 +22,7 @@ import io.laketender.core.table.Environment;
 import io.laketender.core.table.History;
 import io.laketender.core.table.Indexable;
 import io.laketender.core.table.ManifestStore;
+import io.laketender.core.table.Purgeable;
 import io.laketender.core.table.Recoverable;
 import io.laketender.core.table.Recovery;
 import io.laketender.core.table.Restorable;
@@ -33,10 +35,12 @@ import io.laketender.table.lance.index.IndexedTable;
 import io.laketender.table.lance.internal.cleanup.CleanupSettings;
 import io.laketender.table.lance.internal.cleanup.Clones;
 import io.laketender.table.lance.internal.cleanup.LanceHistory;
+import io.laketender.table.lance.internal.cleanup.LancePurge;
 import io.laketender.table.lance.internal.compaction.LanceFileFormat;
 import io.laketender.table.lance.internal.compaction.LanceSnapshot;
 import io.laketender.table.lance.internal.compaction.Payloads;
 import io.laketender.table.lance.internal.compaction.RewriteCommit;
+import io.laketender.table.lance.internal.compaction.TableOrder;
 import io.laketender.table.lance.internal.layout.KnownFeatures;
 import io.laketender.table.lance.internal.layout.ManifestCache;
 import io.laketender.table.lance.internal.layout.Refs;
@@ -64,7 +68,8 @@ final class LanceManifestStore
         Indexable,
         Verifiable,
         Recoverable,
-        Restorable {
+        Restorable,
+        Purgeable {
   private final Environment environment;
   private final IndexMaintainer maintainer;
   private final Clones clones;
@@ -106,6 +111,9 @@ final class LanceManifestStore
             .get(CommonOptions.TABLE)
             .map(name -> name.equals(tableName) || name.equals(opened.location().name()))
             .orElse(true);
+    RowOrder.in(options)
+        .filter(order -> chosen)
+        .ifPresent(order -> TableOrder.keysOf(head(options), order));
     return chosen ? List.of(tableName) : List.of();
   }
 
@@ -259,6 +267,12 @@ final class LanceManifestStore
   @Override
   public Restore planRestore(String table, long version, Options options, RewriteContext context) {
     return new RestoreCommit(environment, folder(options), version);
+  }
+
+  @Override
+  public Purge purge(Options options) {
+    return new LancePurge(
+        environment, folder(options), options, isLeftAlone(storedConfig(options), options));
   }
 
   private static List<IndexReport.Index> allSkipped(IndexedTable table, String reason) {

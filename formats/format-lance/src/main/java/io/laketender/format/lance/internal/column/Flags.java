@@ -3,6 +3,9 @@ package io.laketender.format.lance.internal.column;
 import io.laketender.format.lance.internal.bytes.Bitmaps;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
+import java.io.DataInput;
+import java.io.DataOutput;
+import java.io.IOException;
 
 /**
  * Small numbers by index, which take no memory while they are all 0. They are set in rising order.
@@ -73,6 +76,17 @@ public final class Flags {
   /** An index from which on every flag is 0. */
   public int extent() {
     return stored.size();
+  }
+
+  public void writeTo(DataOutput out) throws IOException {
+    out.writeInt(stored.size());
+    out.write(stored.array(), 0, stored.size());
+  }
+
+  /** Reads what {@link #writeTo} wrote. No flag may be set yet. */
+  public void readFrom(DataInput in) throws IOException {
+    stored.extend(in.readInt());
+    in.readFully(stored.array(), 0, stored.size());
   }
 
   public boolean any() {

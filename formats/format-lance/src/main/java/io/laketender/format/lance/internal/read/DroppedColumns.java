@@ -1,5 +1,7 @@
 package io.laketender.format.lance.internal.read;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.format.lance.internal.file.OpenFile;
 import io.laketender.format.lance.internal.file.StoredPage;
@@ -12,8 +14,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-
-import static java.util.stream.Collectors.toSet;
 
 /** Finds what a data file still holds of fields that were dropped, or replaced by another file. */
 public final class DroppedColumns {
@@ -34,7 +34,10 @@ public final class DroppedColumns {
   public long bytesIn(ObjectStore store, DataFile entry) {
     List<Integer> fields = entry.fieldIds();
     List<Integer> live =
-        IntStream.range(0, fields.size()).filter(at -> liveIds.contains(fields.get(at))).boxed().toList();
+        IntStream.range(0, fields.size())
+            .filter(at -> liveIds.contains(fields.get(at)))
+            .boxed()
+            .toList();
     if (live.isEmpty()) {
       return entry.size();
     }

@@ -56,13 +56,21 @@ public final class LeafDigest {
 
   /** Adds the live rows of a fragment. */
   public void add(OpenFragment source, RewriteContext context) {
-    Leaf leaf = pending.leaf();
+    scanContent(source, batch, this::add, context);
+  }
+
+  /**
+   * Passes on the live rows of the leaf that {@code batch} is for, in a form that a rewrite keeps.
+   */
+  static void scanContent(
+      OpenFragment source, Rows batch, Selection.RunConsumer next, RewriteContext context) {
+    Leaf leaf = batch.leaf();
     Selection.RunConsumer runs =
         source
             .stored(leaf)
             .filter(stored -> leaf.field().isBlob())
-            .map(stored -> digestingBlobsOf(stored.file(), context.store()))
-            .orElse(this::add);
+            .map(stored -> digestingBlobsOf(stored.file(), context.store(), next))
+            .orElse(next);
     source
         .select(0, source.fragment().rows())
         .scan(batch, source.read(leaf), 0, runs, () -> context.advance(0));
@@ -72,7 +80,8 @@ public final class LeafDigest {
    * Where a blob lies changes in a rewrite, so a digest of its bytes takes the place of its
    * position.
    */
-  private Selection.RunConsumer digestingBlobsOf(OpenFile file, ObjectStore store) {
+  private static Selection.RunConsumer digestingBlobsOf(
+      OpenFile file, ObjectStore store, Selection.RunConsumer next) {
     return new BlobMapping(
         file,
         blob -> {
@@ -80,7 +89,7 @@ public final class LeafDigest {
           blob.read(file, store, bytes::update);
           return blob.at(bytes.value(), 0);
         },
-        this::add);
+        next);
   }
 
   private void add(Rows rows, int fromRow, int toRow) {

@@ -39,10 +39,7 @@ final class LeafMover {
     this.file = file;
     writer = file.writer(leaf);
     checkpoint = () -> context.advance(0);
-    encode =
-        summary.mayOverflowKeys(leaf)
-            ? new DictionaryKeyLimit(leaf, writer::append)
-            : writer::append;
+    encode = Rewrite.encoder(leaf, writer, summary);
     // Elsewhere a page need not hold whole rows, and the filtered rows join those around them.
     filter =
         writer instanceof LeafWriter.Structural column && leaf.fanOut() == 1

@@ -9,7 +9,10 @@ import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.format.lance.internal.page.EncoderResources;
 import io.laketender.format.lance.internal.read.OpenFragment;
+import io.laketender.format.lance.internal.read.Selection;
+import io.laketender.format.lance.internal.schema.Leaf;
 import io.laketender.format.lance.internal.schema.TableSchema;
+import io.laketender.format.lance.internal.write.LeafWriter;
 import io.laketender.format.lance.internal.write.NewFile;
 import io.laketender.format.lance.internal.write.NewLegacyFile;
 import io.laketender.format.lance.internal.write.OutputFile;
@@ -55,7 +58,7 @@ public final class Rewrite {
   }
 
   private WrittenFile writeFile(long maxRows) {
-    try (OutputFile file = startFile()) {
+    try (OutputFile file = startFile(request, schema, summary, context)) {
       List<LeafMover> movers =
           schema.leaves().stream()
               .map(
@@ -123,7 +126,15 @@ public final class Rewrite {
     return room <= 0 ? 0 : Math.max(room, request.maxBytesPerFile() / 8);
   }
 
-  private OutputFile startFile() {
+  /** What takes a leaf's decoded rows. */
+  static Selection.RunConsumer encoder(Leaf leaf, LeafWriter writer, SourceSummary summary) {
+    return summary.mayOverflowKeys(leaf)
+        ? new DictionaryKeyLimit(leaf, writer::append)
+        : writer::append;
+  }
+
+  static OutputFile startFile(
+      RewriteRequest request, TableSchema schema, SourceSummary summary, RewriteContext context) {
     Location location = NewFile.freshLocation(request.folder(), context.fileMark());
     return request.version() == FileVersion.V0_1
         ? new NewLegacyFile(context.store(), location, schema, request.batching().rowsPerGroup())

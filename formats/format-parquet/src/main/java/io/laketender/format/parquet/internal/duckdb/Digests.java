@@ -39,7 +39,8 @@ public final class Digests {
     BigInteger sum = BigInteger.ZERO;
     for (List<Source> sources : batches(files)) {
       try (Workspace workspace =
-          SourceScan.workspace(access, rewrite.layout().directory(), sources)) {
+          SourceScan.workspace(
+              access, rewrite.layout().directory(), sources, access.context().threads())) {
         String relation = SourceScan.of(access, workspace, own, sources);
         var digest =
             workspace

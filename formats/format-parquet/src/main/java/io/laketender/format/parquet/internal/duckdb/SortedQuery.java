@@ -30,6 +30,11 @@ final class SortedQuery {
 
   /** The clauses from {@code FROM} on that give a request's rows in order. */
   static String of(Workspace workspace, StagedOutput.Request request) {
+    request
+        .layout()
+        .sortOrder()
+        .macros()
+        .forEach(macro -> workspace.execute(Sql.definition(macro)));
     long heldBytes = Math.min(request.rows(), ROWS_MERGED_AT_ONCE) * request.bytesPerRow();
     return heldBytes <= workspace.memory() / MEMORY_PER_SORTED_BYTE
         ? "FROM %s ORDER BY %s"
@@ -72,7 +77,7 @@ final class SortedQuery {
     }
   }
 
-  private static String withKeys(String relation, Layout layout) {
+  static String withKeys(String relation, Layout layout) {
     List<SortKey> keys = layout.sortOrder().keys();
     if (keys.isEmpty()) {
       return relation;
@@ -98,7 +103,7 @@ final class SortedQuery {
     return order.add(request.tieBreak()).toString();
   }
 
-  private static String keyName(int index) {
+  static String keyName(int index) {
     return Sql.identifier("laketender#key" + index);
   }
 

@@ -45,7 +45,8 @@ public final class SourceScan {
   /**
    * A workspace that can hold a row group of the inputs, or one of DuckDB's vectors of their rows.
    */
-  public static Workspace workspace(FileAccess access, Location directory, List<Source> sources) {
+  public static Workspace workspace(
+      FileAccess access, Location directory, List<Source> sources, int threads) {
     var bytes =
         sources.stream()
             .flatMap(source -> source.groups().stream())
@@ -54,7 +55,8 @@ public final class SourceScan {
     return Workspace.of(
         access,
         directory,
-        Math.max(bytes.getMax(), Math.min(bytes.getSum(), VECTOR_ROWS * bytesPerRow(sources))));
+        Math.max(bytes.getMax(), Math.min(bytes.getSum(), VECTOR_ROWS * bytesPerRow(sources))),
+        threads);
   }
 
   /** Uncompressed, on average. */

@@ -1,21 +1,28 @@
 package io.laketender.format.parquet.internal.duckdb;
 
 import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.model.Layout;
+import io.laketender.format.parquet.internal.model.OrderedRun;
 import io.laketender.format.parquet.internal.model.ScalarType;
 import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.format.parquet.internal.source.FileAccess;
 import io.laketender.format.parquet.internal.source.RewriteJob;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** The general path: a rewrite in DuckDB, which sorts, casts, fills in defaults and maps names. */
 public final class SqlRewrite {
   private SqlRewrite() {}
 
-  public static List<WrittenFile> run(FileAccess access, RewriteJob job) {
+  public static List<WrittenFile> run(FileAccess access, RewriteJob job, Optional<OrderedRun> run) {
     Layout layout = job.layout();
-    try (Workspace workspace = SourceScan.workspace(access, layout.directory(), job.sources())) {
+    long fileBytes = run.isPresent() ? Long.MAX_VALUE : job.fileBytes();
+    // Where DuckDB starts new files by itself, several threads would mix their rows up.
+    int threads = fileBytes == Long.MAX_VALUE ? access.context().threads() : 1;
+    try (Workspace workspace =
+        SourceScan.workspace(access, layout.directory(), job.sources(), threads)) {
       String rows = SourceScan.of(access, workspace, layout.columns(), job.sources());
       long bytesPerRow =
           SourceScan.bytesPerRow(job.sources()) + (long) Long.BYTES * job.embedded().size();
@@ -27,8 +34,10 @@ public final class SqlRewrite {
               SourceScan.INPUT_ORDER,
               job.liveRows(),
               bytesPerRow,
-              job.fileBytes());
-      List<StagedOutput> outputs = StagedOutput.write(workspace, request);
+              fileBytes);
+      List<StagedOutput> outputs =
+          run.map(order -> OrderedFiles.write(workspace, request, order, storedBytes(job)))
+              .orElseGet(() -> StagedOutput.write(workspace, request));
       List<Column> lossy =
           layout.columns().stream()
               .filter(column -> column.leaves().anyMatch(leaf -> ScalarType.of(leaf).isLossy()))
@@ -48,5 +57,21 @@ public final class SqlRewrite {
       }
       return written;
     }
+  }
+
+  /**
+   * An estimate of the output's size. Row ids that have lost their order take about four bytes
+   * each.
+   */
+  private static double storedBytes(RewriteJob job) {
+    return job.sources().stream()
+        .mapToDouble(
+            source ->
+                source.liveRows()
+                    * ((double) source.file().sizeBytes() / Math.max(1, source.file().rowCount())
+                        + (source.shape().leafOf(EmbeddedColumn.ROW_ID).isPresent()
+                            ? 0
+                            : Integer.BYTES)))
+        .sum();
   }
 }

@@ -8,6 +8,7 @@ import io.laketender.format.parquet.internal.model.ColumnStatistics;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.model.FileNames;
 import io.laketender.format.parquet.internal.model.Layout;
+import io.laketender.format.parquet.internal.model.SortOrder;
 import io.laketender.format.parquet.internal.model.WriteOptions;
 import io.laketender.format.parquet.internal.model.WrittenFile;
 import io.laketender.format.parquet.internal.page.Footer;
@@ -48,22 +49,40 @@ public record StagedOutput(Path path, Footer footer, List<ColumnStatistics> stat
     List<Column> columns() {
       return EmbeddedColumn.after(layout.columns(), embedded);
     }
+
+    /** The same request on other rows, which are in this order. */
+    Request on(String other, SortOrder order) {
+      return new Request(
+          new Layout(layout.columns(), order, layout.options(), layout.directory()),
+          embedded,
+          other,
+          tieBreak,
+          rows,
+          bytesPerRow,
+          fileBytes);
+    }
   }
 
   public static List<StagedOutput> write(Workspace workspace, Request request) {
-    request.layout.sortOrder().macros().forEach(macro -> workspace.execute(Sql.definition(macro)));
+    return write(workspace, request, request.relation, SortedQuery.of(workspace, request));
+  }
+
+  /**
+   * Writes the rows of {@code relation}, which the clauses of {@code ordered} give in their order.
+   */
+  static List<StagedOutput> write(
+      Workspace workspace, Request request, String relation, String ordered) {
     String options =
         options(request, workspace.memory())
             + workspace.encryption().map(", ENCRYPTION_CONFIG "::concat).orElse("");
-    String ordered = SortedQuery.of(workspace, request);
     List<StagedOutput> files = copy(workspace, request, ordered, options);
-    List<Column> signed = NegativeZeros.in(workspace, request.relation, request.layout.columns());
+    List<Column> signed = NegativeZeros.in(workspace, relation, request.layout.columns());
     if (signed.isEmpty()
         || Digests.firstChanged(
                 workspace,
                 signed,
                 request.embedded,
-                request.relation,
+                relation,
                 scan(workspace, files, request.columns()))
             .isEmpty()) {
       return files;

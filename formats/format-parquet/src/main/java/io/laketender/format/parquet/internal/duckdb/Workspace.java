@@ -43,6 +43,8 @@ public final class Workspace implements AutoCloseable {
   /** DuckDB cannot sort and write a row group of even a narrow table in less. */
   private static final long LEAST_MEMORY = 192 << 20;
 
+  private static final long MEMORY_PER_THREAD = 64 << 20;
+
   /** Stored, decompressed, decoded, sorted, buffered and encoded. */
   private static final int COPIES_IN_FLIGHT = 6;
 
@@ -51,6 +53,7 @@ public final class Workspace implements AutoCloseable {
   private final Object subject;
   private final ScratchFiles folder;
   private final long memory;
+  private final int threads;
   private final DuckDBConnection connection;
 
   private int names;
@@ -59,12 +62,18 @@ public final class Workspace implements AutoCloseable {
   private Runnable heartbeat = () -> {};
 
   /**
-   * Starts DuckDB with one thread, since tasks already run side by side.
+   * Starts DuckDB with one thread.
    *
    * @param subject what errors name
    */
   public Workspace(Object subject, Path temporaryFolder, long memoryLimit, boolean encrypted) {
+    this(subject, temporaryFolder, memoryLimit, encrypted, 1);
+  }
+
+  private Workspace(
+      Object subject, Path temporaryFolder, long memoryLimit, boolean encrypted, int threads) {
     this.subject = subject;
+    this.threads = threads;
     memory = Math.max(memoryLimit, LEAST_MEMORY);
     folder = new ScratchFiles(temporaryFolder, encrypted);
     Properties settings = new Properties();
@@ -75,7 +84,7 @@ public final class Workspace implements AutoCloseable {
             "autoload_known_extensions",
             "false",
             "threads",
-            "1",
+            Integer.toString(threads),
             "memory_limit",
             memory + "B",
             "temp_directory",
@@ -108,19 +117,25 @@ public final class Workspace implements AutoCloseable {
    * @param indivisibleBytes the most data that DuckDB has to hold at once, uncompressed
    */
   public static Workspace of(FileAccess access, Object subject, long indivisibleBytes) {
+    return of(access, subject, indivisibleBytes, 1);
+  }
+
+  /** The same with up to so many threads, as far as the memory has room for each. */
+  static Workspace of(FileAccess access, Object subject, long indivisibleBytes, int threads) {
     RewriteContext context = access.context();
+    long inFlight = COPIES_IN_FLIGHT * indivisibleBytes;
+    long memory = Math.max(context.memoryLimit(), LEAST_MEMORY + inFlight);
+    long fitting = Math.max(1, Math.min(threads, memory / (MEMORY_PER_THREAD + inFlight)));
     Workspace workspace =
         new Workspace(
-            subject,
-            context.temporaryFolder(),
-            Math.max(context.memoryLimit(), LEAST_MEMORY + COPIES_IN_FLIGHT * indivisibleBytes),
-            access.keys().encrypts());
+            subject, context.temporaryFolder(), memory, access.keys().encrypts(), (int) fitting);
     workspace.heartbeat = () -> context.advance(0);
     return workspace;
   }
 
+  /** What each of its threads may count on. */
   public long memory() {
-    return memory;
+    return memory / threads;
   }
 
   ScratchFiles folder() {

@@ -120,7 +120,8 @@ public final class CatchUp {
     List<IndexSegment> remapped =
         new Remapper(
                 environment,
-                new RemapSettings(indexes.version().remapMode(options), options, () -> {}),
+                new RemapSettings(
+                    indexes.version().remapMode(options), options, () -> {}, Map.of()),
                 folders)
             .run(indexes, jobs, segments.deferredGroups(), Integer.toUnsignedLong(gone.first()));
     return pending.stream()

@@ -4,6 +4,7 @@ import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.table.lance.proto.FragmentReuse;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -20,8 +21,10 @@ final class FragmentMove {
   static final class Targets {
     private final long[] ids;
     private final long[] starts;
+    private final IntUnaryOperator places;
 
-    Targets(List<FragmentReuse.Fragment> fragments) {
+    Targets(List<FragmentReuse.Fragment> fragments, IntUnaryOperator places) {
+      this.places = places;
       ids = fragments.stream().mapToLong(FragmentReuse.Fragment::getId).toArray();
       starts = new long[ids.length + 1];
       for (int i = 0; i < ids.length; i++) {
@@ -33,7 +36,9 @@ final class FragmentMove {
       return starts[ids.length];
     }
 
-    private long address(long row) {
+    private long address(long ordinal) {
+      // Only rows that keep their order come in such numbers.
+      long row = ordinal > Integer.MAX_VALUE ? ordinal : places.applyAsInt((int) ordinal);
       int target = 0;
       if (row >= starts[1]) {
         int found = Arrays.binarySearch(starts, row);

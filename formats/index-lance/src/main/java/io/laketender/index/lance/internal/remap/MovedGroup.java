@@ -17,22 +17,28 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Fragments that one task rewrote: their live rows fill the new ones in order.
+ * Fragments that one task rewrote: their live rows fill the new ones.
  *
  * @param deleted the deleted rows of each old fragment
+ * @param places where each live row, counted through the old fragments, lies among the new rows
  */
 record MovedGroup(
     List<FragmentReuse.Fragment> from,
     List<RoaringBitmap> deleted,
-    List<FragmentReuse.Fragment> to) {
+    List<FragmentReuse.Fragment> to,
+    IntUnaryOperator places) {
 
   /** A group of a rewrite that is about to be committed on {@code version}. */
   static MovedGroup of(
-      Transaction.Rewrite.Group group, TableVersion version, Environment environment) {
+      Transaction.Rewrite.Group group,
+      IntUnaryOperator places,
+      TableVersion version,
+      Environment environment) {
     List<RoaringBitmap> deleted =
         environment
             .io()
@@ -43,7 +49,7 @@ record MovedGroup(
     }
     List<FragmentReuse.Fragment> to =
         group.getNewFragmentsList().stream().map(fragment -> digest(fragment, 0)).toList();
-    return new MovedGroup(from, deleted, to).checked(version.manifestFile());
+    return new MovedGroup(from, deleted, to, places).checked(version.manifestFile());
   }
 
   /** A group as the reuse index records it, where rows are in the order of their addresses. */
@@ -62,7 +68,8 @@ record MovedGroup(
       RoaringBitmap rows = kept.getOrDefault(fragment.getId(), new RoaringBitmap());
       deleted.add(RoaringBitmap.flip(rows, 0, checkedRows(fragment, manifest)));
     }
-    return new MovedGroup(from, deleted, group.getNewFragmentsList()).checked(manifest);
+    return new MovedGroup(from, deleted, group.getNewFragmentsList(), IntUnaryOperator.identity())
+        .checked(manifest);
   }
 
   /** Whether the reuse index can express this group. */
@@ -93,7 +100,7 @@ record MovedGroup(
       fits &= deleted.get(i).isEmpty() || Integer.toUnsignedLong(deleted.get(i).last()) < rows;
       kept += rows - deleted.get(i).getLongCardinality();
     }
-    if (!fits || kept != new FragmentMove.Targets(to).rows()) {
+    if (!fits || kept != new FragmentMove.Targets(to, places).rows()) {
       throw new DamagedFileException(
           manifest, "the rows before and after a compaction do not add up");
     }

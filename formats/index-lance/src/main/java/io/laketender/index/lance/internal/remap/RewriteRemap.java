@@ -15,11 +15,13 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntUnaryOperator;
 
 /** The index work of one commit of rewrites, through all attempts at it. */
 public final class RewriteRemap implements IndexMaintainer.Remap {
   private final Environment environment;
   private final boolean defer;
+  private final RemapSettings settings;
   private final NewFolders folders;
   private final Remapper remapper;
 
@@ -37,6 +39,7 @@ public final class RewriteRemap implements IndexMaintainer.Remap {
   public RewriteRemap(Environment environment, boolean defer, RemapSettings settings) {
     this.environment = environment;
     this.defer = defer;
+    this.settings = settings;
     this.folders = new NewFolders(environment.store());
     this.remapper = new Remapper(environment, settings, folders);
   }
@@ -96,8 +99,16 @@ public final class RewriteRemap implements IndexMaintainer.Remap {
         .map(
             group ->
                 movedGroups.computeIfAbsent(
-                    group, key -> MovedGroup.of(key, indexes.version(), environment)))
+                    group,
+                    key -> MovedGroup.of(key, placesOf(key), indexes.version(), environment)))
         .toList();
+  }
+
+  private IntUnaryOperator placesOf(Transaction.Rewrite.Group group) {
+    return settings
+        .reordered()
+        .getOrDefault(group.getOldFragmentsList(), IntUnaryOperator::identity)
+        .get();
   }
 
   private static Transaction.Rewrite.RemappedIndex describe(

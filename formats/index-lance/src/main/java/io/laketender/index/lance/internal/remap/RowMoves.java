@@ -18,7 +18,7 @@ final class RowMoves {
   RowMoves(List<MovedGroup> groups, IndexRemapMode mode, long memory) {
     long room = mode == IndexRemapMode.DIRECT ? memory : 0;
     for (MovedGroup group : groups) {
-      FragmentMove.Targets targets = new FragmentMove.Targets(group.to());
+      FragmentMove.Targets targets = new FragmentMove.Targets(group.to(), group.places());
       long kept = 0;
       for (int i = 0; i < group.from().size(); i++) {
         int rows = (int) group.from().get(i).getPhysicalRows();

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.proto.FragmentReuse;
 import java.util.List;
+import java.util.function.IntUnaryOperator;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,11 +22,13 @@ class AddressMapTest {
           new MovedGroup(
               List.of(fragment(0, 4), fragment(1, 3)),
               List.of(RoaringBitmap.bitmapOf(0, 2), new RoaringBitmap()),
-              List.of(fragment(10, 3), fragment(11, 2))),
+              List.of(fragment(10, 3), fragment(11, 2)),
+              IntUnaryOperator.identity()),
           new MovedGroup(
               List.of(fragment(11, 2)),
               List.of(RoaringBitmap.bitmapOf(0)),
-              List.of(fragment(4_000_000_000L, 1))));
+              List.of(fragment(4_000_000_000L, 1)),
+              IntUnaryOperator.identity()));
 
   @ParameterizedTest
   @EnumSource(IndexRemapMode.class)

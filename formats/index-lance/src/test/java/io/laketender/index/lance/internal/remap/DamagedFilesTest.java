@@ -17,6 +17,8 @@ import io.laketender.testsupport.lance.LanceFixtures;
 import io.laketender.testsupport.lance.LanceJudge;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -79,14 +81,16 @@ class DamagedFilesTest {
         new MovedGroup(
             List.of(fragment(first.getId(), first.getPhysicalRows())),
             List.of(RoaringBitmap.bitmapOf(1, 5)),
-            List.of(fragment(NEW_FRAGMENT, first.getPhysicalRows() - 2)));
+            List.of(fragment(NEW_FRAGMENT, first.getPhysicalRows() - 2)),
+            IntUnaryOperator.identity());
     RoaringBitmap coverage = indexes.coverage(segment);
     coverage.remove((int) first.getId());
     coverage.add(NEW_FRAGMENT);
     new Segments(environment, indexes).layoutOf(segment).mayNameAnyOf(new RoaringBitmap());
     NewFolders folders = new NewFolders(environment.store());
     try {
-      new Remapper(environment, new RemapSettings(IndexRemapMode.DIRECT, 1, () -> {}), folders)
+      new Remapper(
+              environment, new RemapSettings(IndexRemapMode.DIRECT, 1, () -> {}, Map.of()), folders)
           .run(
               indexes,
               List.of(new Remapper.Job(segment, coverage)),

@@ -171,6 +171,24 @@ class MatrixTest {
     original.exam(Exam.Judge.LANCEDB).passes(table);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "LANCE_CORE, 2.1, false, sort_by=bitmap desc",
+    "LANCEDB, 2.2, false, 'cluster_by=bitmap,btree'",
+    "LANCEDB, 2.2, true, sort_by=bitmap"
+  })
+  void indexesFollowRowsThatArePutInOrder(
+      Exam.Judge judge, String version, boolean stable, String order) {
+    Original original = original(judge, version, stable);
+    Path table = Runs.copy(original.table(), folder.resolve("t.lance"));
+
+    CompactionReport.Table report = Runs.LOCAL.compactAs(judge, table, Corpus.TARGET, order);
+
+    assertThat(report.rewrites()).anyMatch(rewrite -> rewrite.fragmentsAdded() > 2);
+    assertCoverageKept(table, false);
+    original.exam(judge).passes(table, UNREMAPPED);
+  }
+
   @Test
   void lanceCanCompactAndFoldOnTopOfDeadEntries() {
     Original original = original(Exam.Judge.LANCEDB, "2.2", false);

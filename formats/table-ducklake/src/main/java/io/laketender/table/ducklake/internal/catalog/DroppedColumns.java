@@ -1,11 +1,11 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import static java.util.stream.Collectors.toMap;
+
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-
-import static java.util.stream.Collectors.toMap;
 
 /** What the data files of a table still hold of columns and fields that it no longer has. */
 public final class DroppedColumns {
@@ -15,7 +15,8 @@ public final class DroppedColumns {
   public static Map<Long, Long> bytesByFile(Sql sql, long tableId) {
     List<Long> dropped =
         sql.numbers(
-            "SELECT column_id AS value FROM {column} WHERE table_id = ? GROUP BY column_id HAVING count(end_snapshot) = count(*)",
+            "SELECT column_id AS value FROM {column} WHERE table_id = ? GROUP BY column_id HAVING"
+                + " count(end_snapshot) = count(*)",
             tableId);
     if (dropped.isEmpty()) {
       return Map.of();
@@ -28,7 +29,9 @@ public final class DroppedColumns {
         GROUP BY s.data_file_id
         """
             .formatted(dropped.stream().map(String::valueOf).collect(Collectors.joining(",")));
-    return sql.query(query, row -> Map.entry(row.number("data_file_id"), row.number("bytes")), tableId).stream()
+    return sql
+        .query(query, row -> Map.entry(row.number("data_file_id"), row.number("bytes")), tableId)
+        .stream()
         .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 }

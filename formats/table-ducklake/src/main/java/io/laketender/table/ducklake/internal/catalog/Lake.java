@@ -5,6 +5,7 @@ import io.laketender.core.option.Options;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.table.Environment;
+import io.laketender.core.table.RunMonitor;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.jdbc.Access;
 import io.laketender.table.ducklake.internal.jdbc.Catalog;
@@ -52,6 +53,10 @@ public final class Lake {
 
   public Path temporaryFolder() {
     return environment.temporaryFolder();
+  }
+
+  public RunMonitor monitor() {
+    return environment.monitor();
   }
 
   public Instant now() {
@@ -181,6 +186,6 @@ public final class Lake {
             .map(Location::parse)
             .map(DataPath::new)
             .orElseGet(() -> DataPath.stored(settings.dataPath()));
-    return new Session(sql, settings, dataPath, now(), environment.monitor().runId());
+    return new Session(sql, settings, dataPath, now(), monitor().runId());
   }
 }

@@ -3,6 +3,7 @@ package io.laketender.table.ducklake.internal.catalog;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Option;
+import io.laketender.core.option.RowOrder;
 import io.laketender.core.table.OwnKeys;
 import io.laketender.table.ducklake.internal.jdbc.Row;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
@@ -30,7 +31,7 @@ public final class Settings {
     this.lake = lake;
   }
 
-  static Settings load(Sql sql, String lake) {
+  public static Settings load(Sql sql, String lake) {
     Settings settings = new Settings(lake);
     sql.query("SELECT * FROM {metadata}", row -> Map.entry(key(row), row.text("value")))
         .forEach(stored -> settings.values.put(stored.getKey(), stored.getValue()));
@@ -104,11 +105,16 @@ public final class Settings {
         .orElse(Duration.ZERO);
   }
 
+  /** The order that is stored for Laketender to give a table's rows. */
+  public Optional<RowOrder> order(LakeTable table) {
+    return RowOrder.either(get(OwnKeys.SORT_BY, table), get(OwnKeys.CLUSTER_BY, table));
+  }
+
   /** The options of a call for which one of these scopes stores a value. */
   public Set<Option<?>> storedOptions(List<Scope> scopes) {
     return StoredOptions.CALL_OPTIONS.entrySet().stream()
         .filter(pair -> text(pair.getKey().name(), scopes).isPresent())
-        .map(Map.Entry::getValue)
+        .flatMap(pair -> pair.getValue().stream())
         .collect(Collectors.toSet());
   }
 

@@ -9,7 +9,6 @@ import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -17,24 +16,28 @@ import java.util.stream.Stream;
  * What a snapshot says of itself.
  *
  * @param changes as DuckLake lists them, such as {@code deleted_from_table:3}
- * @param extraInfo ours holds the id of the run, and the snapshot that it restored if it did
+ * @param extraInfo ours holds the id of the run, and any operation that the changes do not tell
  */
 public record SnapshotNote(String changes, String author, String message, String extraInfo) {
   public static final SnapshotNote NONE = new SnapshotNote("", "", "", "");
 
-  private static final Pattern RUN = Pattern.compile("\"laketender_run\":\"([^\"]+)\"");
-  private static final String RESTORED = "\"restored_snapshot\":";
+  private static final String RUN = "laketender_run";
+  private static final String OPERATION = "laketender_operation";
 
   /** The note of a snapshot of ours. The caller's author and message come first. */
   public static SnapshotNote of(
-      Session session, Options options, String changes, String summary, OptionalLong restored) {
+      Session session,
+      Options options,
+      String changes,
+      String summary,
+      Optional<String> operation) {
     return new SnapshotNote(
         changes,
         options.get(DuckLakeOptions.AUTHOR).orElse("Laketender"),
         options.get(DuckLakeOptions.COMMIT_MESSAGE).orElse(summary),
         Stream.concat(
-                session.runId().map("\"laketender_run\":\"%s\""::formatted).stream(),
-                restored.stream().mapToObj(id -> RESTORED + id))
+                session.runId().map(id -> member(RUN, id)).stream(),
+                operation.map(name -> member(OPERATION, name)).stream())
             .collect(joining(",", "{", "}")));
   }
 
@@ -82,10 +85,23 @@ public record SnapshotNote(String changes, String author, String message, String
   }
 
   public Optional<String> runId() {
-    return RUN.matcher(extraInfo).results().map(match -> match.group(1)).findFirst();
+    return valueOf(RUN);
   }
 
-  public boolean isRestore() {
-    return runId().isPresent() && extraInfo.contains(RESTORED);
+  public Optional<String> operation() {
+    return valueOf(OPERATION);
+  }
+
+  /** Other clients may store any text here, so it is not parsed as a whole. */
+  private Optional<String> valueOf(String key) {
+    return Pattern.compile(member(key, "([^\"]+)"))
+        .matcher(extraInfo)
+        .results()
+        .map(match -> match.group(1))
+        .findFirst();
+  }
+
+  private static String member(String key, String value) {
+    return "\"%s\":\"%s\"".formatted(key, value);
   }
 }

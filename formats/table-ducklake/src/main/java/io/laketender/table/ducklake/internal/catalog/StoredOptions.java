@@ -74,23 +74,29 @@ public final class StoredOptions {
           stored("sort_on_insert", ValueType.BOOLEAN),
           stored("write_deletion_vectors", ValueType.BOOLEAN),
           OwnKeys.PAUSED,
-          OwnKeys.MIN_RETENTION);
+          OwnKeys.MIN_RETENTION,
+          OwnKeys.SORT_BY,
+          OwnKeys.CLUSTER_BY);
 
   /** Those that are read at the lake's scope alone. */
   public static final Set<Option<?>> LAKE_WIDE =
       Set.of(EXPIRE_OLDER_THAN, DELETE_OLDER_THAN, REQUIRE_COMMIT_MESSAGE);
 
-  /** The option of a call that each stored one stands in for. */
-  static final Map<Option<?>, Option<?>> CALL_OPTIONS =
+  /** The options of a call that each stored one stands in for. */
+  static final Map<Option<?>, List<Option<?>>> CALL_OPTIONS =
       Map.of(
           DuckLakeOptions.TARGET_FILE_SIZE,
-          DuckLakeOptions.TARGET_FILE_SIZE,
+          List.of(DuckLakeOptions.TARGET_FILE_SIZE),
           REWRITE_DELETE_THRESHOLD,
-          DuckLakeOptions.DELETE_THRESHOLD,
+          List.of(DuckLakeOptions.DELETE_THRESHOLD),
           EXPIRE_OLDER_THAN,
-          CommonOptions.OLDER_THAN,
+          List.of(CommonOptions.OLDER_THAN),
           DELETE_OLDER_THAN,
-          DuckLakeOptions.DELETE_OLDER_THAN);
+          List.of(DuckLakeOptions.DELETE_OLDER_THAN),
+          OwnKeys.SORT_BY,
+          List.of(CommonOptions.SORT_BY, CommonOptions.CLUSTER_BY),
+          OwnKeys.CLUSTER_BY,
+          List.of(CommonOptions.SORT_BY, CommonOptions.CLUSTER_BY));
 
   private StoredOptions() {}
 

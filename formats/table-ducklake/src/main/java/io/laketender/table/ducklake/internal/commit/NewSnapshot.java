@@ -17,7 +17,6 @@ import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Stream;
 
@@ -32,7 +31,7 @@ final class NewSnapshot {
   private final FileChanges files;
   private final Set<Change> changes = EnumSet.noneOf(Change.class);
   private final Set<String> summaries = new LinkedHashSet<>();
-  private OptionalLong restored = OptionalLong.empty();
+  private Optional<String> operation = Optional.empty();
 
   NewSnapshot(Session session, LakeTable table, SnapshotRow previous) {
     this.sql = session.sql();
@@ -87,7 +86,7 @@ final class NewSnapshot {
    * To other clients a restore is an insert and a delete, and it stops their racing deletes too.
    */
   void noteRestoreOf(long snapshot) {
-    restored = OptionalLong.of(snapshot);
+    operation = Optional.of("restore");
     Stream.of(Change.INSERTED_INTO_TABLE, Change.DELETED_FROM_TABLE, Change.REWRITE_DELETE)
         .forEach(change -> note(change, "restored snapshot " + snapshot));
   }
@@ -104,7 +103,7 @@ final class NewSnapshot {
             options,
             changes.stream().map(change -> change.entryFor(table.id())).collect(joining(",")),
             table.name() + ": " + String.join("; ", summaries),
-            restored)
+            operation)
         .insert(sql, id());
     files.write(sql, id(), now);
     TableStatistics statistics = new TableStatistics(sql, table.id(), session.settings().version());

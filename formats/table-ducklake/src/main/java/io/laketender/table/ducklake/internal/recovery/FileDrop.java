@@ -17,7 +17,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -78,7 +77,7 @@ final class FileDrop {
             .distinct()
             .collect(Collectors.joining(","));
     SnapshotNote.of(
-            session, options, changes, "dropped the rows of damaged files", OptionalLong.empty())
+            session, options, changes, "dropped the rows of damaged files", Optional.of("repair"))
         .insert(sql, id);
     List<Long> ids = lost.stream().map(live -> live.file().id()).toList();
     for (String table : List.of("{data_file}", "{delete_file}")) {

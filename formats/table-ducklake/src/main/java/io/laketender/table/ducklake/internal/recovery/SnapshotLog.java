@@ -199,8 +199,8 @@ public final class SnapshotLog {
 
   /** Every commit of ours also logs a flush, for the sake of other clients. */
   private static String operationOf(SnapshotNote note) {
-    if (note.isRestore()) {
-      return "restore";
+    if (note.operation().isPresent()) {
+      return note.operation().get();
     }
     List<String> words =
         note.kinds().stream()

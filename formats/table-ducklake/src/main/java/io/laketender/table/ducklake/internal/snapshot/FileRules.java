@@ -1,9 +1,8 @@
 package io.laketender.table.ducklake.internal.snapshot;
 
 import io.laketender.core.option.CommonOptions;
-import io.laketender.core.plan.Fragment;
-
 import io.laketender.core.option.Options;
+import io.laketender.core.plan.Fragment;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.DuckLakeOptions.Compaction;
 import io.laketender.table.ducklake.internal.catalog.DataFileRow;
@@ -24,23 +23,32 @@ final class FileRules {
   private final boolean merges;
   private final boolean rewrites;
   private final boolean rewritesAll;
+  private final boolean ordersRows;
   private final double deleteThreshold;
   private final long targetBytes;
 
   /** From when all schemas that still count begin. */
   private final long schemaHorizon;
 
-  FileRules(TableState state) {
+  FileRules(TableState state, boolean ordersRows) {
     this.state = state;
+    this.ordersRows = ordersRows;
     Options options = state.options();
-    merges = options.get(DuckLakeOptions.COMPACT_ONLY).map(Compaction.MERGE::equals).orElse(true);
+    merges =
+        !state.erases()
+            && options.get(DuckLakeOptions.COMPACT_ONLY).map(Compaction.MERGE::equals).orElse(true);
     rewrites =
         options.get(DuckLakeOptions.COMPACT_ONLY).map(Compaction.REWRITE::equals).orElse(true);
     rewritesAll = options.isOn(CommonOptions.REWRITE_ALL);
-    deleteThreshold = options
-            .get(DuckLakeOptions.DELETE_THRESHOLD)
-            .or(() -> state.settings().get(StoredOptions.REWRITE_DELETE_THRESHOLD, state.table()))
-            .orElse(DEFAULT_DELETE_THRESHOLD);
+    deleteThreshold =
+        state.erases()
+            ? 0
+            : options
+                .get(DuckLakeOptions.DELETE_THRESHOLD)
+                .or(
+                    () ->
+                        state.settings().get(StoredOptions.REWRITE_DELETE_THRESHOLD, state.table()))
+                .orElse(DEFAULT_DELETE_THRESHOLD);
     targetBytes = state.targetFileSize();
     // A change feed that starts at a file's first snapshot takes all its rows for new ones.
     schemaHorizon =
@@ -51,7 +59,9 @@ final class FileRules {
     DataFileRow row = file.row();
     long dropped = shedsColumns(file) ? droppedBytes(file) : 0;
     double dead = Fragment.deadShare(row.rowCount(), file.deletedRows(), row.sizeBytes(), dropped);
-    return rewrites && ((dead > 0 && dead >= deleteThreshold) || (rewritesAll && !keepsHistoryWhenForced(file)));
+    return rewrites
+        && ((dead > 0 && dead >= deleteThreshold)
+            || (rewritesAll && !keepsHistoryWhenForced(file)));
   }
 
   /** Whether the file is written anew even if there is nothing to merge it with. */
@@ -65,7 +75,9 @@ final class FileRules {
 
   /** The first snapshot of the schema in which a rewrite or a merge writes the file's rows. */
   long schemaToWrite(LiveFile file, boolean merged) {
-    return !merged && shedsColumns(file) ? schemaAt(state.snapshot()) : schemaOf(file);
+    return !merged && (shedsColumns(file) || state.erases())
+        ? schemaAt(state.snapshot())
+        : schemaOf(file);
   }
 
   /** DuckLake's own rewrite keeps dropped columns, and so does the call that stands for it. */
@@ -75,7 +87,10 @@ final class FileRules {
 
   /** A merge leaves the change feed as it is, but can neither drop anything nor split a file. */
   private boolean keepsHistoryWhenForced(LiveFile file) {
-    return canMerge(file) && !file.hasDeletes() && !shedsColumns(file) && file.row().sizeBytes() < 2 * targetBytes;
+    return canMerge(file)
+        && !file.hasDeletes()
+        && !shedsColumns(file)
+        && file.row().sizeBytes() < 2 * targetBytes;
   }
 
   /** Why the options leave a file out, if they do. */
@@ -84,7 +99,9 @@ final class FileRules {
       return Optional.empty();
     }
     if (canMerge(file)) {
-      return wasCutAtTargetSize(file) ? Optional.of("already about full") : Optional.empty();
+      return !ordersRows && wasCutAtTargetSize(file)
+          ? Optional.of("already about full")
+          : Optional.empty();
     }
     if (!state.mergeWindow().includes(file.row())) {
       return Optional.of("it entered the lake outside the period to merge");
@@ -103,11 +120,18 @@ final class FileRules {
     // A small file joins the merge, since what a rewrite left of it would be merged next.
     boolean merged =
         canMerge(file)
-            && (!needsRewrite(file) || (file.row().sizeBytes() < targetBytes && !rewritesAll && !shedsColumns(file)));
+            && (!needsRewrite(file)
+                || (file.row().sizeBytes() < targetBytes && !rewritesAll && !shedsColumns(file)));
     String group =
-        "%s/%d-%d".formatted(merged ? "merge" : "rewrite", schemaAt(file.row().lifetime().begin()), schemaToWrite(file, merged));
+        "%s/%d-%d"
+            .formatted(
+                merged ? "merge" : "rewrite",
+                schemaAt(file.row().lifetime().begin()),
+                schemaToWrite(file, merged));
     // Merged with others, a file that is about full would end far above the target size.
-    return merged && rewritesAll && file.row().sizeBytes() >= targetBytes / 2 ? group + "/" + file.id() : group;
+    return merged && rewritesAll && !ordersRows && file.row().sizeBytes() >= targetBytes / 2
+        ? group + "/" + file.id()
+        : group;
   }
 
   /**

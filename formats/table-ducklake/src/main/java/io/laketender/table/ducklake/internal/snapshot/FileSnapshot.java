@@ -2,13 +2,17 @@ package io.laketender.table.ducklake.internal.snapshot;
 
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
+import io.laketender.core.plan.KeyRange;
+import io.laketender.core.plan.Ordering;
 import io.laketender.core.plan.Payload;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.storage.Location;
 import io.laketender.core.table.CompactionPolicy;
+import io.laketender.core.table.OrderedSnapshot;
 import io.laketender.core.table.Rehearsing;
 import io.laketender.core.table.Snapshot;
 import io.laketender.format.parquet.internal.model.DataFile;
@@ -37,30 +41,39 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A table's data files as fragments. */
-public final class FileSnapshot implements Rehearsing {
+public final class FileSnapshot implements Rehearsing, OrderedSnapshot {
   private final TableState state;
   private final Map<Long, List<@Nullable String>> partitionValues;
   private final PartitionFilter filter;
   private final FileRules rules;
   private final long inlinedRows;
+  private final Optional<FileOrder> order;
 
   public FileSnapshot(Session session, String table, Options options) {
     this(session.sql(), TableState.read(session, table, options));
   }
 
   FileSnapshot(Sql sql, TableState state) {
-    this(state, PartitionLabels.read(sql, state), InlinedTable.liveRows(sql, state.table().id()));
+    this(
+        state,
+        PartitionLabels.read(sql, state),
+        InlinedTable.liveRows(sql, state.table().id()),
+        state.order().map(wanted -> FileOrder.read(sql, state.table().id(), wanted)));
   }
 
   private FileSnapshot(
-      TableState state, Map<Long, List<@Nullable String>> partitionValues, long inlinedRows) {
+      TableState state,
+      Map<Long, List<@Nullable String>> partitionValues,
+      long inlinedRows,
+      Optional<FileOrder> order) {
     this.state = state;
+    this.order = order;
     this.partitionValues = partitionValues;
     this.inlinedRows = inlinedRows;
     filter =
         new PartitionFilter(
             state.options().get(DuckLakeOptions.PARTITION).orElse(Map.of()), state.definition());
-    rules = new FileRules(state);
+    rules = new FileRules(state, order.isPresent());
   }
 
   /** Refuses a partition key that none of these tables has, which can only be a mistake. */
@@ -110,6 +123,18 @@ public final class FileSnapshot implements Rehearsing {
   }
 
   @Override
+  public Optional<Ordering> ordering() {
+    long maxBytes =
+        state.options().get(CommonOptions.MAX_SORT_BYTES).orElse(Ordering.DEFAULT_MAX_BYTES);
+    return order.map(files -> files.ordering(state.files(), maxBytes));
+  }
+
+  @Override
+  public Map<String, Map<Long, KeyRange>> keyRanges() {
+    return order.map(files -> files.keyRanges(state.files().keySet())).orElse(Map.of());
+  }
+
+  @Override
   public boolean isPaused() {
     return state.isOptedOut();
   }
@@ -139,7 +164,10 @@ public final class FileSnapshot implements Rehearsing {
     Rewrite rewrite =
         new Rewrite(
             merges ? Rewrite.Kind.MERGE : Rewrite.Kind.DROP_DELETED,
-            state.layout(rules.schemaToWrite(first, merges), directoryOf(first)),
+            state.layout(
+                rules.schemaToWrite(first, merges),
+                order.map(wanted -> wanted.order().keys()).orElse(state.sortOrder()),
+                directoryOf(first)),
             files.stream().map(this::input).toList());
     return Payloads.write(
         new FileJob(
@@ -151,7 +179,8 @@ public final class FileSnapshot implements Rehearsing {
                 ? new MergeHistory(
                     files.stream().map(state::deletesOf).toList(), state.oldestSnapshot())
                 : null,
-            merges ? Long.valueOf(rules.earliestBegin(first)) : null));
+            merges ? Long.valueOf(rules.earliestBegin(first)) : null,
+            order.map(wanted -> wanted.runOf(files)).orElse(null)));
   }
 
   /** A merge of files with deletes also writes the deleted rows, and their delete file. */
@@ -162,7 +191,8 @@ public final class FileSnapshot implements Rehearsing {
       return Optional.empty();
     }
     long bytes = sources.stream().mapToLong(Fragment::bytes).sum();
-    return Optional.of(new CompactionReport.Rewrite(sources, 1, 3, bytes));
+    int outputs = order.isPresent() ? (int) Math.max(1, bytes / state.targetFileSize()) : 1;
+    return Optional.of(new CompactionReport.Rewrite(sources, outputs, outputs + 2, bytes));
   }
 
   @Override
@@ -172,7 +202,7 @@ public final class FileSnapshot implements Rehearsing {
         .filter(task -> task.table().equals(state.table().name().toString()))
         .map(Payloads::job)
         .forEach(flushed::apply);
-    return new FileSnapshot(flushed.state(), flushed.partitionValues(), inlinedRows);
+    return new FileSnapshot(flushed.state(), flushed.partitionValues(), inlinedRows, order);
   }
 
   /**
@@ -213,13 +243,18 @@ public final class FileSnapshot implements Rehearsing {
     DataFileRow row = file.row();
     Fragment fragment =
         new Fragment(
-            row.id(),
-            row.rowCount(),
-            file.deletedRows(),
-            row.sizeBytes(),
-            1 + file.openDeleteFiles().size(),
-            rules.group(file) + "/" + partitionOf(file).key(),
-            rules.mustRewrite(file), obstacle(file)).withDroppedBytes(rules.droppedBytes(file));
+                row.id(),
+                row.rowCount(),
+                file.deletedRows(),
+                row.sizeBytes(),
+                1 + file.openDeleteFiles().size(),
+                rules.group(file) + "/" + partitionOf(file).key(),
+                rules.mustRewrite(file),
+                obstacle(file))
+            .withDroppedBytes(rules.droppedBytes(file));
+    if (state.erases() && state.exclusion().isPresent() && rules.mustRewrite(file)) {
+      return fragment.withObstacle(state.exclusion());
+    }
     return state
         .exclusion()
         .or(() -> rules.exclusion(file))

@@ -1,7 +1,5 @@
 package io.laketender.table.ducklake.internal.snapshot;
 
-import io.laketender.table.ducklake.internal.catalog.DroppedColumns;
-
 import static java.util.Objects.requireNonNull;
 
 import io.laketender.core.LaketenderException;
@@ -10,6 +8,7 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.storage.Location;
+import io.laketender.core.table.Purgeable;
 import io.laketender.format.parquet.internal.model.DatedDeletes;
 import io.laketender.format.parquet.internal.model.DeleteFile;
 import io.laketender.format.parquet.internal.model.Layout;
@@ -18,6 +17,7 @@ import io.laketender.format.parquet.internal.model.SortOrder;
 import io.laketender.format.parquet.internal.model.WriteOptions;
 import io.laketender.table.ducklake.DuckLakeOptions;
 import io.laketender.table.ducklake.internal.catalog.DataPath;
+import io.laketender.table.ducklake.internal.catalog.DroppedColumns;
 import io.laketender.table.ducklake.internal.catalog.LakeTable;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
 import io.laketender.table.ducklake.internal.catalog.Session;
@@ -42,7 +42,8 @@ record TableState(
     TableDefinition definition,
     SortOrder sortOrder,
     MergeWindow mergeWindow,
-    Map<Long, Long> droppedBytes, Map<Long, LiveFile> files) {
+    Map<Long, Long> droppedBytes,
+    Map<Long, LiveFile> files) {
 
   static TableState read(Session session, String name, Options options) {
     Sql sql = session.sql();
@@ -82,7 +83,8 @@ record TableState(
             : new SortOrder(
                 keys, definition.columnsAt(snapshot), Macros.calledBy(keys, sql, table.schemaId())),
         MergeWindow.of(sql, options, session.began()),
-        DroppedColumns.bytesByFile(sql, table.id()), LiveFile.of(sql, table.id(), snapshot));
+        DroppedColumns.bytesByFile(sql, table.id()),
+        LiveFile.of(sql, table.id(), snapshot));
   }
 
   TableState withFiles(Map<Long, LiveFile> others) {
@@ -95,7 +97,9 @@ record TableState(
         dataPath,
         definition,
         sortOrder,
-        mergeWindow, droppedBytes, others);
+        mergeWindow,
+        droppedBytes,
+        others);
   }
 
   long snapshot() {
@@ -132,9 +136,18 @@ record TableState(
         : Optional.empty();
   }
 
+  /** A purge is asked for by a person, so {@code auto_compact} does not stop it. */
   boolean isOptedOut() {
     return settings.isPaused(table)
-        || !settings.get(StoredOptions.AUTO_COMPACT, table).orElse(true);
+        || !(erases() || settings.get(StoredOptions.AUTO_COMPACT, table).orElse(true));
+  }
+
+  boolean erases() {
+    return options.isOn(Purgeable.ERASING);
+  }
+
+  Optional<TableOrder> order() {
+    return TableOrder.of(table, options, settings, sortOrder, definition.columnsAt(snapshot()));
   }
 
   long targetFileSize() {
@@ -146,7 +159,11 @@ record TableState(
 
   /** New files keep the schema that their rows were written in, so old snapshots can read them. */
   Layout layout(long schemaSnapshot, Location directory) {
-    return new Layout(definition.columnsAt(schemaSnapshot), sortOrder, writeOptions(), directory);
+    return layout(schemaSnapshot, sortOrder, directory);
+  }
+
+  Layout layout(long schemaSnapshot, SortOrder order, Location directory) {
+    return new Layout(definition.columnsAt(schemaSnapshot), order, writeOptions(), directory);
   }
 
   DatedDeletes deletesOf(LiveFile file) {

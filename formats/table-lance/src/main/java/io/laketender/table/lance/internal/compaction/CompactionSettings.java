@@ -1,10 +1,13 @@
 package io.laketender.table.lance.internal.compaction;
 
+import io.laketender.core.InvalidOptionException;
 import io.laketender.core.option.CommonOptions;
-
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
+import io.laketender.core.option.RowOrder;
+import io.laketender.core.plan.Ordering;
 import io.laketender.core.table.CompactionPolicy;
+import io.laketender.core.table.Purgeable;
 import io.laketender.table.lance.CompactionMode;
 import io.laketender.table.lance.IndexRemapMode;
 import io.laketender.table.lance.LanceOptions;
@@ -27,25 +30,45 @@ final class CompactionSettings {
 
   private final Options options;
   private final CompactionMode mode;
+  private final Optional<RowOrder> order;
 
   CompactionSettings(Options call, TableConfig config) {
     this.options = config.compactionOptions(call);
-    this.mode = modeOf(options);
+    this.mode = call.isOn(Purgeable.ERASING) ? CompactionMode.REENCODE : modeOf(options);
+    this.order = RowOrder.in(call).or(config::order).filter(wanted -> !wanted.keys().isEmpty());
+    if (order.isPresent() && mode == CompactionMode.FORCE_BINARY_COPY) {
+      throw new InvalidOptionException(
+          "rows that are put in order cannot be copied page by page; use another compaction_mode");
+    }
   }
 
   CompactionPolicy policy() {
     return new CompactionPolicy(
         new CompactionPolicy.Neighbours(targetRows(), maxBytesPerFile()),
         deletedFraction(),
-        new CompactionPolicy.Budget(
-            limit(LanceOptions.MAX_SOURCE_FRAGMENTS),
-            limit(LanceOptions.MAX_SOURCE_ROWS),
-            limit(LanceOptions.MAX_SOURCE_BYTES),
-            Long.MAX_VALUE));
+        erases()
+            ? CompactionPolicy.Budget.UNLIMITED
+            : new CompactionPolicy.Budget(
+                limit(LanceOptions.MAX_SOURCE_FRAGMENTS),
+                limit(LanceOptions.MAX_SOURCE_ROWS),
+                limit(LanceOptions.MAX_SOURCE_BYTES),
+                Long.MAX_VALUE));
   }
 
   CompactionMode mode() {
     return mode;
+  }
+
+  Optional<RowOrder> order() {
+    return order;
+  }
+
+  long maxSortBytes() {
+    return options.get(CommonOptions.MAX_SORT_BYTES).orElse(Ordering.DEFAULT_MAX_BYTES);
+  }
+
+  boolean erases() {
+    return options.isOn(Purgeable.ERASING);
   }
 
   boolean rewritesAll() {
@@ -64,7 +87,7 @@ final class CompactionSettings {
   }
 
   boolean defersIndexRemap() {
-    return options.isOn(LanceOptions.DEFER_INDEX_REMAP);
+    return options.isOn(LanceOptions.DEFER_INDEX_REMAP) && !erases();
   }
 
   Optional<String> fileVersion() {
@@ -107,7 +130,10 @@ final class CompactionSettings {
         .get(LanceOptions.COMPACTION_MODE)
         .or(() -> fromOldFlags)
         // A copied page would keep the encoding that a forced rewrite is meant to change.
-        .orElse(options.isOn(CommonOptions.REWRITE_ALL) ? CompactionMode.REENCODE : CompactionMode.AUTO);
+        .orElse(
+            options.isOn(CommonOptions.REWRITE_ALL)
+                ? CompactionMode.REENCODE
+                : CompactionMode.AUTO);
   }
 
   private double deletedFraction() {

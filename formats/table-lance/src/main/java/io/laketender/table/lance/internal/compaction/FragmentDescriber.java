@@ -1,17 +1,14 @@
 package io.laketender.table.lance.internal.compaction;
 
-import io.laketender.core.table.Environment;
-import io.laketender.format.lance.internal.model.DataFile;
-import io.laketender.format.lance.internal.read.DroppedColumns;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
-
 import static java.util.stream.Collectors.toSet;
 
 import io.laketender.core.plan.Fragment;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.StorageException;
+import io.laketender.core.table.Environment;
+import io.laketender.format.lance.internal.model.DataFile;
+import io.laketender.format.lance.internal.read.DroppedColumns;
 import io.laketender.table.lance.LanceOptions;
 import io.laketender.table.lance.internal.layout.DeletionFiles;
 import io.laketender.table.lance.internal.layout.FeatureFlag;
@@ -25,8 +22,10 @@ import io.laketender.table.lance.proto.Manifest;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** Describes a version's fragments to the planner, from the manifest alone wherever it can. */
 final class FragmentDescriber {
@@ -42,7 +41,8 @@ final class FragmentDescriber {
   private final long maxOverlays;
   private final boolean stableRowIds;
 
-  FragmentDescriber(Environment environment,
+  FragmentDescriber(
+      Environment environment,
       TableHead head,
       IndexCoverage indexes,
       CompactionSettings settings,
@@ -54,14 +54,15 @@ final class FragmentDescriber {
     this.indexes = indexes;
     Set<ManifestSchema.Column> columns = ManifestSchema.columns(head.file().location(), manifest);
     this.fieldIds = columns.stream().map(ManifestSchema.Column::id).collect(toSet());
-    
+
     this.settings = settings;
     this.leafIds = new HashSet<>(fieldIds);
     columns.forEach(column -> leafIds.remove(column.parentId()));
     this.excluded = settings.excludedFragments();
     this.maxOverlays = settings.maxOverlays();
     this.stableRowIds = FeatureFlag.STABLE_ROW_IDS.isSetIn(manifest);
-    DroppedColumns dropped = new DroppedColumns(ManifestSchema.of(head.file().location(), manifest));
+    DroppedColumns dropped =
+        new DroppedColumns(ManifestSchema.of(head.file().location(), manifest));
     List<Runnable> looks =
         manifest.getFragmentsList().stream()
             .flatMap(fragment -> FilePaths.dataFiles(fragment).stream())
@@ -80,16 +81,28 @@ final class FragmentDescriber {
     }
     Fragment described =
         new Fragment(
-            fragment.getId(),
-            fragment.getPhysicalRows(),
-            deletedRows(fragment),
-            bytes,
-            files.size() + (DeletionFiles.hasFile(fragment) ? 1 : 0),
-            String.join(",", indexes.segmentsOver(fragment.getId())),
-            settings.rewritesAll() || fragment.getOverlaysCount() > maxOverlays, obstacleTo(fragment)).withDroppedBytes(files.stream().mapToLong(file -> droppedBytes.getOrDefault(file, 0L)).sum());
+                fragment.getId(),
+                fragment.getPhysicalRows(),
+                deletedRows(fragment),
+                bytes,
+                files.size() + (DeletionFiles.hasFile(fragment) ? 1 : 0),
+                String.join(",", indexes.segmentsOver(fragment.getId())),
+                settings.rewritesAll()
+                    || erases(fragment)
+                    || fragment.getOverlaysCount() > maxOverlays,
+                obstacleTo(fragment))
+            .withDroppedBytes(
+                files.stream().mapToLong(file -> droppedBytes.getOrDefault(file, 0L)).sum());
+    if (settings.erases() && !settings.rewritesAll() && !erases(fragment)) {
+      return described.excluded("no row is deleted");
+    }
     return excluded.contains(fragment.getId())
         ? described.excluded("excluded by " + LanceOptions.EXCLUDED_FRAGMENT_IDS)
         : described;
+  }
+
+  private boolean erases(DataFragment fragment) {
+    return settings.erases() && Residue.mayBeIn(fragment);
   }
 
   private Optional<String> obstacleTo(DataFragment fragment) {
@@ -137,7 +150,12 @@ final class FragmentDescriber {
 
   private void measure(DroppedColumns dropped, FileEntry file) {
     DataFile entry =
-        new DataFile(paths.of(file), size(file), StoredFragments.versionOf(file, paths), file.getFieldsList(), file.getColumnIndicesList());
+        new DataFile(
+            paths.of(file),
+            size(file),
+            StoredFragments.versionOf(file, paths),
+            file.getFieldsList(),
+            file.getColumnIndicesList());
     droppedBytes.put(file, dropped.bytesIn(store, entry));
   }
 

@@ -2,8 +2,10 @@ package io.laketender.table.lance.internal.compaction;
 
 import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
+import io.laketender.core.format.AdjustedContext;
 import io.laketender.core.format.FileFormat;
 import io.laketender.core.format.RewriteContext;
+import io.laketender.core.option.RowOrder;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.storage.Location;
@@ -14,6 +16,9 @@ import io.laketender.format.lance.internal.model.RewriteRequest;
 import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.model.WrittenFile;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
+import io.laketender.format.lance.internal.rewrite.RowDigest;
+import io.laketender.format.lance.internal.rewrite.SortedRewrite;
+import io.laketender.format.lance.internal.schema.TableSchema;
 import io.laketender.table.lance.internal.layout.FeatureFlag;
 import io.laketender.table.lance.internal.layout.ManifestSchema;
 import io.laketender.table.lance.internal.layout.StoredFragments;
@@ -25,6 +30,7 @@ import io.laketender.table.lance.proto.RewriteOutput;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
 
 /** Runs tasks on Lance's file format, and describes the new files as a manifest will. */
 public final class LanceFileFormat implements FileFormat {
@@ -41,7 +47,16 @@ public final class LanceFileFormat implements FileFormat {
     Optional<RowLineage> lineage = job.lineage(sources);
     RewriteOutput.Builder output = RewriteOutput.newBuilder();
     List<RewriteResult.NewFragment> fragments = new ArrayList<>();
-    for (WrittenFile written : DataFiles.rewrite(job.request(sources), job.context)) {
+    List<WrittenFile> newFiles;
+    if (job.order.isPresent()) {
+      Permutation moved = new Permutation(lineage.isPresent() ? task.liveRows() : 0);
+      newFiles = new SortedRewrite(job.request(sources), job.order.get(), job.context).run(moved);
+      lineage.ifPresent(rows -> rows.reorder(moved::placeOf));
+      output.setOrderChecksum(moved.checksum());
+    } else {
+      newFiles = DataFiles.rewrite(job.request(sources), job.context);
+    }
+    for (WrittenFile written : newFiles) {
       DataFragment.Builder entry = StoredFragments.entryOf(written);
       lineage.ifPresent(rows -> rows.assign(entry));
       output.addFragments(entry);
@@ -78,7 +93,7 @@ public final class LanceFileFormat implements FileFormat {
   @Override
   public String fingerprintSources(RewriteTask task, RewriteContext context) {
     Job job = new Job(task, context);
-    return DataFiles.fingerprint(job.schema, job.loadSources(), job.context);
+    return job.fingerprint(job.loadSources());
   }
 
   @Override
@@ -86,7 +101,25 @@ public final class LanceFileFormat implements FileFormat {
     Job job = new Job(result.task(), context);
     List<StoredFragment> written =
         Payloads.outputOf(result).getFragmentsList().stream().map(job.fragments::load).toList();
-    return DataFiles.fingerprint(job.schema, written, job.context);
+    return job.fingerprint(written);
+  }
+
+  /**
+   * Where a sort has put each row, for the indexes to follow. That is too large for a result, and
+   * so is worked out again from the keys.
+   */
+  static IntUnaryOperator placesOf(FinishedRewrite rewrite, RewriteContext context) {
+    RewriteTask task = rewrite.result().task();
+    Job job = new Job(task, context);
+    Permutation moved = new Permutation(task.liveRows());
+    new SortedRewrite(job.request(job.loadSources()), job.order.orElseThrow(), job.context)
+        .order(moved);
+    if (moved.checksum() != rewrite.output().getOrderChecksum()) {
+      throw new LaketenderException(
+          "a result for %s has its rows in another order than this release gives them; execute the task again"
+              .formatted(job.folder));
+    }
+    return moved::placeOf;
   }
 
   private static long rows(List<DataFragment> fragments) {
@@ -100,14 +133,24 @@ public final class LanceFileFormat implements FileFormat {
     final Location folder;
     final SchemaRecord schema;
     final StoredFragments fragments;
+    final Optional<RowOrder> order;
 
     Job(RewriteTask task, RewriteContext lent) {
       input = Payloads.inputOf(task);
       long buffer = input.getIoBufferBytes();
-      context = buffer == 0 ? lent : new BufferLimit(lent, buffer);
+      context =
+          AdjustedContext.marking(
+              buffer == 0 ? lent : AdjustedContext.within(lent, buffer), input.getFileMark());
+      order = Payloads.orderOf(input);
       folder = Location.parse(input.getFolder());
       schema = ManifestSchema.of(folder, input.getSources());
       fragments = new StoredFragments(context.store(), folder, input.getSources());
+    }
+
+    String fingerprint(List<StoredFragment> stored) {
+      return order.isPresent()
+          ? RowDigest.of(TableSchema.of(schema).leaves(), stored, context)
+          : DataFiles.fingerprint(schema, stored, context);
     }
 
     List<StoredFragment> loadSources() {

@@ -7,11 +7,14 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
+import io.laketender.core.plan.KeyRange;
+import io.laketender.core.plan.Ordering;
 import io.laketender.core.plan.Payload;
 import io.laketender.core.report.IndexHealth;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Environment;
 import io.laketender.core.table.IndexedSnapshot;
+import io.laketender.core.table.OrderedSnapshot;
 import io.laketender.format.lance.internal.DataFiles;
 import io.laketender.format.lance.internal.model.FileVersion;
 import io.laketender.table.lance.CompactionMode;
@@ -34,9 +37,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The newest version of a table, as a compaction with certain options sees it. */
-public final class LanceSnapshot implements IndexedSnapshot {
+public final class LanceSnapshot implements IndexedSnapshot, OrderedSnapshot {
   private final TableHead head;
   private final CompactionSettings settings;
   private final IndexCoverage coverage;
@@ -46,6 +50,8 @@ public final class LanceSnapshot implements IndexedSnapshot {
   private final String tableVersion;
   private final String targetVersion;
   private final boolean paused;
+  private final Optional<TableOrder> order;
+  private @Nullable Ordering ordering;
 
   public LanceSnapshot(
       Environment environment,
@@ -58,6 +64,7 @@ public final class LanceSnapshot implements IndexedSnapshot {
     this.head = head;
     this.paused = config.isPaused();
     this.settings = new CompactionSettings(options, config);
+    this.order = settings.order().map(wanted -> new TableOrder(environment, head, wanted));
     this.warnings = new ArrayList<>(config.compactionWarnings());
     this.tableVersion = KnownFeatures.fileVersion(head.manifest());
     this.targetVersion = settings.fileVersion().orElse(tableVersion);
@@ -117,6 +124,19 @@ public final class LanceSnapshot implements IndexedSnapshot {
   }
 
   @Override
+  public Optional<Ordering> ordering() {
+    if (ordering == null && order.isPresent()) {
+      ordering = order.get().ordering(settings.maxSortBytes());
+    }
+    return Optional.ofNullable(ordering);
+  }
+
+  @Override
+  public Map<String, Map<Long, KeyRange>> keyRanges() {
+    return order.map(TableOrder::keyRanges).orElse(Map.of());
+  }
+
+  @Override
   public List<IndexHealth> indexes() {
     return coverage.indexes().health(fragments);
   }
@@ -147,6 +167,12 @@ public final class LanceSnapshot implements IndexedSnapshot {
             .setFolder(head.listing().table().location().toString())
             .setFileVersion(targetVersion)
             .setSources(part);
+    if (order.isPresent()) {
+      order.get().describe(part.getFragmentsList(), input);
+    } else if (settings.mode() != CompactionMode.REENCODE
+        && part.getFragmentsList().stream().anyMatch(Residue::mayBeIn)) {
+      input.setFileMark(Residue.MARK);
+    }
     return Payloads.of(input);
   }
 

@@ -2,21 +2,30 @@ package io.laketender.table.lance.internal.compaction;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import io.laketender.core.LaketenderException;
+import io.laketender.core.option.RowOrder;
 import io.laketender.core.plan.Payload;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.table.lance.proto.RewriteInput;
 import io.laketender.table.lance.proto.RewriteOutput;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Packs and unpacks what tasks and results carry. */
 public final class Payloads {
   private static final int VERSION = 1;
 
+  /** A release that ignored the order would remap indexes as if the rows had kept theirs. */
+  private static final int ORDERED_VERSION = 2;
+
   private Payloads() {}
 
   static Payload of(RewriteInput.Builder input) {
-    return new Payload(input.setPayloadVersion(VERSION).build().toByteArray());
+    return new Payload(
+        input
+            .setPayloadVersion(input.getOrderKeys().isEmpty() ? VERSION : ORDERED_VERSION)
+            .build()
+            .toByteArray());
   }
 
   static Payload of(RewriteOutput.Builder output) {
@@ -43,8 +52,15 @@ public final class Payloads {
     }
   }
 
+  /** The order that a task puts its rows in, if any. */
+  static Optional<RowOrder> orderOf(RewriteInput input) {
+    return Optional.of(input.getOrderKeys())
+        .filter(keys -> !keys.isEmpty())
+        .map(input.getClustered() ? RowOrder::clusteredBy : RowOrder::sortedBy);
+  }
+
   private static void requireKnown(RewriteTask task, int version) {
-    if (version != VERSION) {
+    if (version != VERSION && version != ORDERED_VERSION) {
       throw notForLance(task, null);
     }
   }

@@ -27,6 +27,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -71,11 +73,22 @@ public final class RewriteCommit {
         options
             .get(LanceOptions.INDEX_REMAP_MODE)
             .orElse(compact ? IndexRemapMode.COMPACT : IndexRemapMode.DIRECT);
+    Map<List<DataFragment>, Supplier<IntUnaryOperator>> reordered = new HashMap<>();
+    rewrites.stream()
+        .filter(each -> Payloads.orderOf(each.input()).isPresent())
+        .forEach(
+            each ->
+                reordered.put(
+                    each.sources(),
+                    () ->
+                        LanceFileFormat.placesOf(
+                            each, new CommitContext(environment, checkpoint))));
     this.remap =
         maintainer.startRemap(
             environment,
-            options.get(LanceOptions.DEFER_INDEX_REMAP).orElse(defer),
-            new RemapSettings(mode, options, checkpoint));
+            // Lance's record of a deferred remap has no place for another order.
+            options.get(LanceOptions.DEFER_INDEX_REMAP).orElse(defer) && reordered.isEmpty(),
+            new RemapSettings(mode, options, checkpoint, reordered));
   }
 
   /** One outcome for each result. An exception means that nothing was committed. */

@@ -12,6 +12,8 @@ import io.laketender.table.lance.proto.RowVersions;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
@@ -60,6 +62,14 @@ final class RowLineage {
           e);
     }
     collected += (int) (rows - deleted.getLongCardinality());
+  }
+
+  /** Follows rows that were written in another order. */
+  void reorder(IntUnaryOperator placeOf) {
+    for (long[] numbers : List.of(ids, created, updated)) {
+      long[] old = numbers.clone();
+      IntStream.range(0, old.length).forEach(row -> numbers[placeOf.applyAsInt(row)] = old[row]);
+    }
   }
 
   /** Gives the next new fragment those of its rows. */

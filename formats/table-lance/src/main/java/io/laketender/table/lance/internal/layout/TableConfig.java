@@ -5,6 +5,7 @@ import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Option;
 import io.laketender.core.option.Options;
+import io.laketender.core.option.RowOrder;
 import io.laketender.core.option.ValueType;
 import io.laketender.core.table.OwnKeys;
 import io.laketender.core.table.Retention;
@@ -130,6 +131,11 @@ public final class TableConfig {
     return get(OwnKeys.MIN_RETENTION).orElse(Duration.ZERO);
   }
 
+  /** The order that is stored for the table's rows. */
+  public Optional<RowOrder> order() {
+    return RowOrder.either(get(OwnKeys.SORT_BY), get(OwnKeys.CLUSTER_BY));
+  }
+
   /** The options for which the config has a value of its own. */
   public Set<Option<?>> storedOptions() {
     Set<Option<?>> stored = new HashSet<>(LanceOptions.STORABLE);
@@ -141,6 +147,9 @@ public final class TableConfig {
     }
     if (entries.containsKey(RETAIN_VERSIONS.name())) {
       stored.add(CommonOptions.RETAIN_VERSIONS);
+    }
+    if (order().isPresent()) {
+      stored.addAll(List.of(CommonOptions.SORT_BY, CommonOptions.CLUSTER_BY));
     }
     return stored;
   }
@@ -259,7 +268,9 @@ public final class TableConfig {
             KEEP_ONE_AGE,
             DELETE_CONCURRENCY,
             OwnKeys.PAUSED,
-            OwnKeys.MIN_RETENTION)
+            OwnKeys.MIN_RETENTION,
+            OwnKeys.SORT_BY,
+            OwnKeys.CLUSTER_BY)
         .forEach(option -> keys.put(option.name(), option));
     return Map.copyOf(keys);
   }

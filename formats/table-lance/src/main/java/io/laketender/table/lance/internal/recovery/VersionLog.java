@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 
 /** What each retained version of a branch did, and to how many rows and files it came. */
 public record VersionLog(Environment environment, TableFolder table) {
+  /** The property of a transaction that marks the first version after a purge. */
+  public static final String PURGE_PROPERTY = "laketender.purge";
+
   private static final int FIRST_OPERATION = 100;
 
   /** By their field numbers in a transaction. */
@@ -115,6 +118,9 @@ public record VersionLog(Environment environment, TableFolder table) {
   }
 
   private static String operationOf(Transaction transaction) {
+    if (TextEntries.toMap(transaction.getPropertiesList()).containsKey(PURGE_PROPERTY)) {
+      return "purge";
+    }
     return Stream.concat(
             Stream.of(transaction.getOperationCase().getNumber()),
             transaction.getUnknownFields().asMap().keySet().stream())
