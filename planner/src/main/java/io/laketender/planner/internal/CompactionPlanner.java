@@ -126,7 +126,7 @@ public final class CompactionPlanner {
 
   /** Whether a fragment is worth rewriting even if there is nothing to merge it with. */
   public boolean needsRewriteAlone(Fragment fragment) {
-    return fragment.mustRewrite() || fragment.deadShare() > policy.deletedFraction();
+    return fragment.mustRewrite() || fragment.deadShare() > Math.max(0, policy.deletedFraction());
   }
 
   private static long liveBytes(Fragment fragment) {
