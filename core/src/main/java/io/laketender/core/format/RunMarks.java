@@ -8,8 +8,8 @@ import java.util.UUID;
 
 /**
  * The part of a data file's name that says in which order its rows are, and to which {@linkplain
- * Ordering run} it belongs. A name is committed with its file, and no other writer keeps it for
- * other content, so this needs no record that could go stale.
+ * io.laketender.core.plan.Ordering run} it belongs. A name is committed with its file, and no other
+ * writer keeps it for other content, so this needs no record that could go stale.
  */
 public final class RunMarks {
   private static final int ORDER_DIGITS = 8;

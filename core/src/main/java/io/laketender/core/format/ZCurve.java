@@ -30,7 +30,7 @@ public record ZCurve(int keys) {
    */
   public int[] boundaries(int sampleSize) {
     return IntStream.range(1, 1 << bits())
-        .map(step -> (int) ((long) step * sampleSize >> bits()))
+        .map(step -> (int) (((long) step * sampleSize) >> bits()))
         .toArray();
   }
 

@@ -3,8 +3,8 @@ package io.laketender.core.table;
 /**
  * Which fragments of a snapshot are worth rewriting, and how they are put together.
  *
- * @param deletedFraction a fragment with more than this {@linkplain Fragment#deadShare dead share}
- *     is rewritten even alone; 1 means never
+ * @param deletedFraction a fragment with more than this {@linkplain
+ *     io.laketender.core.plan.Fragment#deadShare dead share} is rewritten even alone; 1 means never
  */
 public record CompactionPolicy(Binning binning, double deletedFraction, Budget budget) {
   /** How candidates become tasks. */

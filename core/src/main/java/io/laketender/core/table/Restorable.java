@@ -16,7 +16,8 @@ public interface Restorable {
   /**
    * Reads what it takes to make a table's latest contents those of a version. Changes nothing.
    *
-   * @throws LaketenderException if that version is not retained, or cannot be restored
+   * @throws io.laketender.core.LaketenderException if that version is not retained, or cannot be
+   *     restored
    */
   Restore planRestore(String table, long version, Options options, RewriteContext context);
 

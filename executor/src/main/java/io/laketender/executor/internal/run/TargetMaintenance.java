@@ -167,12 +167,12 @@ final class TargetMaintenance implements Maintenance {
   public CompactionPlan plan(Options options) {
     return call(
         () -> {
-          CompactionRun run =
-              new CompactionRun(resources, options.with(CommonOptions.DRY_RUN, true));
+          Options dry = options.with(CommonOptions.DRY_RUN, true);
+          CompactionRun run = new CompactionRun(resources, dry);
           List<RewriteTask> tasks = new ArrayList<>();
           Consumer<Target.Selection> planning =
               each -> tasks.addAll(run.plan(each, Compacted.NOTHING).plannedTasks());
-          target.plan(() -> forEach(options, run.failures(), Option.Step.COMPACT, planning));
+          target.plan(() -> forEach(dry, run.failures(), Option.Step.COMPACT, planning));
           return new CompactionPlan(tasks, run.report());
         });
   }
