@@ -1,6 +1,7 @@
 package io.laketender.table.ducklake.internal.commit;
 
 import io.laketender.format.parquet.internal.model.Column;
+import io.laketender.table.ducklake.internal.catalog.Bounds;
 import io.laketender.table.ducklake.internal.catalog.CatalogVersion;
 import io.laketender.table.ducklake.internal.catalog.DataFileRow;
 import io.laketender.table.ducklake.internal.catalog.FileBounds;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.laketender.format.parquet.internal.model.ColumnStatistics;
+import io.laketender.table.ducklake.internal.catalog.Bounds;
 import io.laketender.table.ducklake.internal.catalog.CatalogVersion;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;

@@ -1,4 +1,4 @@
-package io.laketender.table.ducklake.internal.commit;
+package io.laketender.table.ducklake.internal.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -44,7 +44,7 @@ public final class Bounds {
   }
 
   /** False also if it is not known, or if either may be no value of the table. */
-  static boolean isBelow(String type, String one, String other) {
+  public static boolean isBelow(String type, String one, String other) {
     boolean exact =
         !List.of("json", "uuid", "blob").contains(type)
             && (!type.equals("varchar")

@@ -1,4 +1,4 @@
-package io.laketender.table.ducklake.internal.commit;
+package io.laketender.table.ducklake.internal.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
