@@ -2,6 +2,7 @@ package io.laketender.docs;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.Fleet;
 import io.laketender.Laketender;
 import io.laketender.OptionsJson;
 import io.laketender.PlanFiles;
@@ -13,6 +14,8 @@ import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
+import io.laketender.core.policy.Policy;
+import io.laketender.core.policy.ScheduleOptions;
 import io.laketender.core.report.CompactionPlan;
 import io.laketender.table.ducklake.DuckLake;
 import io.laketender.table.ducklake.DuckLakeResult;
@@ -184,6 +187,20 @@ class JavaExamplesTest {
     tender.close();
 
     assertThat(Thread.interrupted()).isTrue();
+    assertThat(lance.fragmentRows()).containsExactly(120);
+  }
+
+  @Test
+  void aFleet() {
+    Policy.Target tables =
+        Policy.Target.at(location)
+            .excluding("tmp_*")
+            .withRule("audit_*", Options.none().withText(CommonOptions.MIN_RETENTION, "365d"));
+    Fleet fleet =
+        tender.fleet(
+            new Policy(Options.none().withText(CommonOptions.OLDER_THAN, "14d"), List.of(tables)));
+    fleet.optimize(Options.none().withText(ScheduleOptions.MAX_RUN_TIME, "1h")).requireSuccess();
+
     assertThat(lance.fragmentRows()).containsExactly(120);
   }
 
