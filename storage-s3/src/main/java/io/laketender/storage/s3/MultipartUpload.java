@@ -55,20 +55,17 @@ final class MultipartUpload {
   /** Takes {@code content} over, unless it fails. */
   void send(byte[] content, int length) {
     int number = parts() + 1;
-    add(
-        SENT_WEIGHT,
-        content.length,
-        () -> requests.uploadPart(location, id, number, content, length));
+    add(SENT_WEIGHT, content, () -> requests.uploadPart(location, id, number, content, length));
   }
 
   void copy(Range range) {
     int number = parts() + 1;
-    add(COPIED_WEIGHT, 0, () -> requests.copyPart(location, id, number, range));
+    add(COPIED_WEIGHT, new byte[0], () -> requests.copyPart(location, id, number, range));
   }
 
   /** Waits for parts until those in flight take no more than this many bytes. */
   void awaitHoldingAtMost(long bytes) {
-    while (inFlight.stream().mapToLong(part -> part.heldBytes).sum() > bytes) {
+    while (inFlight.stream().mapToLong(part -> part.held.length).sum() > bytes) {
       awaitOldest();
     }
   }
@@ -120,7 +117,7 @@ final class MultipartUpload {
         .isPresent();
   }
 
-  private void add(int weight, int heldBytes, Supplier<String> request) {
+  private void add(int weight, byte[] held, Supplier<String> request) {
     if (!recorded) {
       record.write(location, id);
       recorded = true;
@@ -128,23 +125,26 @@ final class MultipartUpload {
     while (inFlight.stream().mapToInt(part -> part.weight).sum() + weight > WINDOW) {
       awaitOldest();
     }
-    inFlight.addLast(new Part(weight, heldBytes, request));
+    inFlight.addLast(new Part(weight, held, request));
   }
 
   private void awaitOldest() {
     String entityTag = inFlight.getFirst().await();
-    inFlight.removeFirst();
+    byte[] held = inFlight.removeFirst().held;
+    if (held.length > 0) {
+      transfers.buffers.giveBack(held);
+    }
     completed.add(CompletedPart.builder().partNumber(completed.size() + 1).eTag(entityTag).build());
   }
 
   private final class Part {
     private final int weight;
-    private final int heldBytes;
+    private final byte[] held;
     private final Supplier<String> request;
     private @Nullable Transfer<String> attempt;
 
-    Part(int weight, int heldBytes, Supplier<String> request) {
-      this.heldBytes = heldBytes;
+    Part(int weight, byte[] held, Supplier<String> request) {
+      this.held = held;
       this.weight = weight;
       this.request = request;
       attempt = transfers.start(location, request);

@@ -152,7 +152,9 @@ final class S3Writer implements ObjectWriter {
       if (upload != null) {
         upload.awaitHoldingAtMost(Math.max(0, memory - capacity - buffer.capacity()));
       }
-      buffer = ByteBuffer.allocate(capacity).put(buffer.flip());
+      ByteBuffer larger =
+          capacity == partSize() ? transfers.buffers.take(capacity) : ByteBuffer.allocate(capacity);
+      buffer = larger.put(buffer.flip());
     }
   }
 

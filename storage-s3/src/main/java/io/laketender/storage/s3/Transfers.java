@@ -30,6 +30,8 @@ final class Transfers implements AutoCloseable {
             return thread;
           });
 
+  final PartBuffers buffers = new PartBuffers();
+
   Transfers() {
     pool.allowCoreThreadTimeOut(true);
   }

@@ -119,7 +119,7 @@ class PageCutTest {
     return table;
   }
 
-  private static Batches vectors(int fragment, Nulls nulls) {
+  static Batches vectors(int fragment, Nulls nulls) {
     Field field =
         new Field(
             "vector",

@@ -74,7 +74,7 @@ class RareEncodingsTest {
     Location location = table.dataFolder().resolve("rare.lance");
     List<WrittenFile> written;
     try (FileAssembler file =
-        new FileAssembler(store.create(location), FileVersion.V2_0, 1, Long.MAX_VALUE)) {
+        new FileAssembler(store.create(location), FileVersion.V2_0, 1, Long.MAX_VALUE, false)) {
       file.add(0, new EncodedPage(ROWS, EncodingMessages.of(encoding), List.of(Slice.of(noise))));
       written =
           List.of(

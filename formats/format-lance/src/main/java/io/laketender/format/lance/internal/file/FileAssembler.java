@@ -16,6 +16,7 @@ import io.laketender.format.lance.internal.proto.PageRecord;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -34,9 +35,17 @@ public final class FileAssembler implements AutoCloseable {
   private final List<ColumnRecord.Builder> columns;
   private final long[] rows;
   private final long copiedBytes;
+  private final boolean joinsPages;
   private long size;
 
-  public FileAssembler(ObjectWriter out, FileVersion version, int columnCount, long copiedBytes) {
+  /** With {@code joinsPages}, pages of {@link EvenRows} that adjoin become one. */
+  public FileAssembler(
+      ObjectWriter out,
+      FileVersion version,
+      int columnCount,
+      long copiedBytes,
+      boolean joinsPages) {
+    this.joinsPages = joinsPages && version.isStructural();
     this.copiedBytes = copiedBytes;
     this.out = out;
     this.version = version;
@@ -164,7 +173,12 @@ public final class FileAssembler implements AutoCloseable {
   }
 
   private void register(int column, PageRecord.Builder page) {
-    columns.get(column).addPages(page.setFirstRow(rows[column]));
+    ColumnRecord.Builder pages = columns.get(column);
+    PageRecord added = page.setFirstRow(rows[column]).build();
+    int last = pages.getPagesCount() - 1;
+    Optional<PageRecord.Builder> joined =
+        last >= 0 && joinsPages ? EvenRows.joined(pages.getPages(last), added) : Optional.empty();
+    joined.ifPresentOrElse(both -> pages.setPages(last, both), () -> pages.addPages(added));
     rows[column] += page.getRows();
   }
 

@@ -9,6 +9,9 @@ import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * The bytes of a stored file. Its end is fetched at once, and a small file whole, so that it costs
@@ -21,8 +24,9 @@ public final class FileBytes {
   private final ObjectStore store;
   private final Location location;
   private final long size;
-  private long tailStart;
-  private Slice tail;
+
+  /** What has been fetched, by where it begins. */
+  private final Map<Long, Slice> held = new ConcurrentHashMap<>();
 
   /** A {@code knownSize} of 0 is looked up. */
   public FileBytes(ObjectStore store, Location location, long knownSize) {
@@ -32,8 +36,8 @@ public final class FileBytes {
         knownSize > 0
             ? knownSize
             : store.stat(location).orElseThrow(() -> StorageException.notFound(location)).size();
-    tailStart = size - heldBytes(size);
-    tail = fetchTail();
+    long tailStart = size - heldBytes(size);
+    held.put(tailStart, fetchTail(tailStart));
   }
 
   /** The most memory that opening a file of this size takes; 0 is a size that is not known. */
@@ -53,15 +57,26 @@ public final class FileBytes {
     return size;
   }
 
-  boolean holds(long position) {
-    return position >= tailStart;
+  boolean holds(long position, long length) {
+    return rangeWith(position, length).isPresent();
   }
 
-  /** Fetches all from a position on in one request, unless that is held already. */
-  void holdFrom(long position) {
-    if (!holds(position)) {
-      tail = read(position, size - position);
-      tailStart = position;
+  /** Ranges are few, and may overlap. */
+  private Optional<Map.Entry<Long, Slice>> rangeWith(long position, long length) {
+    for (Map.Entry<Long, Slice> range : held.entrySet()) {
+      if (range.getKey() <= position
+          && position + length <= range.getKey() + range.getValue().remaining()) {
+        return Optional.of(range);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** Fetches a range in one request and keeps it, unless it is held already. */
+  void hold(long position, long length) {
+    requireWithin(position, length);
+    if (!holds(position, length)) {
+      held.put(position, fetch(store, location, position, length));
     }
   }
 
@@ -73,9 +88,9 @@ public final class FileBytes {
 
   public Slice read(long position, long length) {
     requireWithin(position, length);
-    return holds(position)
-        ? tail.range(position - tailStart, length)
-        : fetch(store, location, position, length);
+    return rangeWith(position, length)
+        .map(range -> range.getValue().range(position - range.getKey(), length))
+        .orElseGet(() -> fetch(store, location, position, length));
   }
 
   /** Fetches a range, replacing the content of {@code space}. */
@@ -92,14 +107,14 @@ public final class FileBytes {
   /** Appends a range to another object, by way of the store unless it is held here. */
   public void copyTo(ObjectWriter target, long position, long length) {
     requireWithin(position, length);
-    if (holds(position)) {
+    if (holds(position, length)) {
       target.write(read(position, length).asBuffer());
     } else {
       target.append(store, location, position, length);
     }
   }
 
-  private Slice fetchTail() {
+  private Slice fetchTail(long tailStart) {
     try {
       return fetch(store, location, tailStart, size - tailStart);
     } catch (StorageException e) {

@@ -6,6 +6,7 @@ import io.laketender.core.DamagedFileException;
 import io.laketender.core.UnsupportedTableException;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.model.FileVersion;
@@ -15,6 +16,7 @@ import io.laketender.format.lance.internal.proto.PageRecord;
 import io.laketender.format.lance.internal.proto.SchemaRecord;
 import io.laketender.format.lance.internal.proto.SkimmedSummary;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -25,6 +27,8 @@ import java.util.function.Supplier;
  */
 public record OpenFile(
     FileBytes bytes, FileVersion version, SkimmedSummary skimmed, List<ColumnRecord> columns) {
+  private static final int GAP_WORTH_A_REQUEST = 1 << 20;
+
   /** A {@code size} of 0 is looked up. */
   public static OpenFile open(ObjectStore store, Location location, long size) {
     return blaming(
@@ -35,7 +39,7 @@ public record OpenFile(
               bytes.size() >= Footer.SIZE, "it is too short for a Lance file");
           Footer footer = Footer.parse(bytes.read(bytes.size() - Footer.SIZE, Footer.SIZE));
           MalformedException.require(footer.globals() > 0, "it has no schema");
-          bytes.holdFrom(footer.metadataStart());
+          bytes.hold(footer.metadataStart(), bytes.size() - footer.metadataStart());
           SkimmedSummary summary =
               entry(
                   bytes,
@@ -53,6 +57,21 @@ public record OpenFile(
 
   public Location location() {
     return bytes.location();
+  }
+
+  /** Fetches some of this file's pages now, and those that lie near each other in one request. */
+  public void fetch(List<StoredPage> pages) {
+    long start = 0;
+    long end = 0;
+    for (StoredPage page :
+        pages.stream().sorted(Comparator.comparingLong(StoredPage::start)).toList()) {
+      if (end == 0 || page.start() > end + GAP_WORTH_A_REQUEST) {
+        hold(start, end);
+        start = page.start();
+      }
+      end = Math.max(end, page.end());
+    }
+    hold(start, end);
   }
 
   /** The schema and the row count. Each call parses the schema. */
@@ -105,6 +124,13 @@ public record OpenFile(
       throw problem.startsWith(file.toString())
           ? e
           : new UnsupportedTableException(file + ": " + problem);
+    }
+  }
+
+  /** A copy takes a page's padding along. */
+  private void hold(long start, long end) {
+    if (start < end) {
+      bytes.hold(start, Math.min(bytes.size(), Bytes.align(end, Footer.ALIGNMENT)) - start);
     }
   }
 

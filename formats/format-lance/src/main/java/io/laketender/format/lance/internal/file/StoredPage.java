@@ -150,7 +150,7 @@ public record StoredPage(OpenFile file, PageRecord record) {
       MalformedException.require(
           from >= 0 && length >= 0 && length <= size(buffer) - from, "a buffer ends too early");
       long position = record.getBufferPositions(buffer) + from;
-      if (file.bytes().holds(position)) {
+      if (file.bytes().holds(position, length)) {
         return file.bytes().read(position, length);
       }
       if (position < windowStart || position + length > windowStart + window.remaining()) {

@@ -16,11 +16,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.roaringbitmap.RoaringBitmap;
 
 /** A fragment whose files are open. Thread-safe. */
 public final class OpenFragment {
+  private static final long SMALLEST_COPIED_BY_A_STORE = 5 << 20;
+
   private final StoredFragment fragment;
   private final List<Leaf> leaves;
   private final int[] deleted;
@@ -77,6 +80,20 @@ public final class OpenFragment {
 
   public boolean isOverlaid(Leaf leaf) {
     return patches.containsKey(leaf);
+  }
+
+  /**
+   * Fetches the pages that will pass through this process, in a request or two and not in one for
+   * each. A store may copy the others by itself.
+   */
+  void fetchPages() {
+    long largest = deleted.length == 0 ? SMALLEST_COPIED_BY_A_STORE : Long.MAX_VALUE;
+    stored.values().stream()
+        .flatMap(leaf -> leaf.values().pages().stream())
+        .filter(page -> page.bytes() < largest)
+        .collect(Collectors.groupingBy(page -> page.file().location()))
+        .values()
+        .forEach(pages -> pages.get(0).file().fetch(pages));
   }
 
   /** Every row of a leaf, deleted ones included. */

@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 public final class ReadAhead {
   private static final long ENOUGH_BYTES = 2 << 20;
   private static final long MAX_BYTES = 4 << 20;
+  private static final long MAX_PAGE_BYTES = 64 << 20;
   private static final int MAX_FRAGMENTS = 128;
 
   /** Counted for each fragment besides its files' bytes: its parsed metadata. */
@@ -25,27 +26,50 @@ public final class ReadAhead {
   private final LeafFinder finder;
   private final RewriteContext context;
   private final Deque<Opening> opening = new ArrayDeque<>();
+  private final long pageMemory;
   private long bytesAhead;
 
   private record Opening(long bytes, CompletableFuture<OpenFragment> fragment) {}
 
   public ReadAhead(List<StoredFragment> fragments, List<Leaf> leaves, RewriteContext context) {
+    this(fragments, leaves, context, 0);
+  }
+
+  private ReadAhead(
+      List<StoredFragment> fragments, List<Leaf> leaves, RewriteContext context, long pageMemory) {
+    this.pageMemory = pageMemory;
     finder = new LeafFinder(leaves, context.store());
     this.context = context;
     waiting = fragments.iterator();
   }
 
-  /** The memory that a caller should let its open fragments take. As much again is read ahead. */
+  /** For a reader of all pages. Over a network, those of small fragments are fetched ahead too. */
+  public static ReadAhead withPages(
+      List<StoredFragment> fragments, List<Leaf> leaves, RewriteContext context) {
+    boolean remote =
+        fragments.stream()
+            .flatMap(fragment -> fragment.files().stream())
+            .anyMatch(file -> !file.location().isLocal());
+    return new ReadAhead(
+        fragments,
+        leaves,
+        context,
+        remote ? Math.min(MAX_PAGE_BYTES, context.memoryLimit() / 8) : 0);
+  }
+
+  /**
+   * The memory that a caller should let its open fragments take. At least as much is read ahead.
+   */
   public long budget() {
     // Tasks that run together share the threads that read, so they split the depth of a lone one.
     long share = Math.min(MAX_BYTES, context.memoryLimit() / 64);
     return Math.max(share, Math.min(ENOUGH_BYTES, context.memoryLimit() / 8));
   }
 
-  public static long memoryOf(StoredFragment fragment) {
+  public long memoryOf(StoredFragment fragment) {
     long bytes = 4 * fragment.deleted().getLongCardinality();
     for (DataFile file : fragment.files()) {
-      bytes += FileBytes.memoryFor(file.size());
+      bytes += fetchesPages(fragment) ? file.size() : FileBytes.memoryFor(file.size());
     }
     return Math.max(OVERHEAD, bytes);
   }
@@ -55,13 +79,13 @@ public final class ReadAhead {
   }
 
   public OpenFragment next() {
-    while (waiting.hasNext() && (opening.isEmpty() || bytesAhead < budget())) {
+    while (waiting.hasNext()
+        && (opening.isEmpty() || bytesAhead < Math.max(budget(), pageMemory))) {
       StoredFragment fragment = waiting.next();
       opening.add(
           new Opening(
               memoryOf(fragment),
-              CompletableFuture.supplyAsync(
-                  () -> new OpenFragment(fragment, finder), context.io())));
+              CompletableFuture.supplyAsync(() -> open(fragment), context.io())));
       bytesAhead += opening.getLast().bytes();
     }
     Opening first = opening.remove();
@@ -77,5 +101,18 @@ public final class ReadAhead {
       bytes += memoryOf(group.get(group.size() - 1).fragment());
     }
     return group;
+  }
+
+  private OpenFragment open(StoredFragment fragment) {
+    OpenFragment open = new OpenFragment(fragment, finder);
+    if (fetchesPages(fragment)) {
+      open.fetchPages();
+    }
+    return open;
+  }
+
+  private boolean fetchesPages(StoredFragment fragment) {
+    return fragment.files().stream().allMatch(file -> file.size() > 0)
+        && fragment.files().stream().mapToLong(DataFile::size).sum() <= pageMemory;
   }
 }

@@ -17,6 +17,12 @@ final class PagePolicy {
   private static final long ENOUGH_ROWS = 1 << 15;
   private static final long ENOUGH_BYTES = 1 << 20;
 
+  // Over a network that takes more.
+  private static final long ENOUGH_REMOTE_ROWS = 1 << 19;
+  private static final long ENOUGH_REMOTE_BYTES = 2 << 20;
+
+  private final long enoughRows;
+  private final long enoughBytes;
   private final FileVersion version;
   private final SourceSummary summary;
   private final List<Leaf> leaves;
@@ -27,6 +33,8 @@ final class PagePolicy {
     this.summary = summary;
     this.leaves = leaves;
     version = request.version();
+    enoughRows = request.folder().isLocal() ? ENOUGH_ROWS : ENOUGH_REMOTE_ROWS;
+    enoughBytes = request.folder().isLocal() ? ENOUGH_BYTES : ENOUGH_REMOTE_BYTES;
     Optional<String> obstacle = summary.copyObstacle();
     if (request.mode() == RewriteMode.FORCE_COPY && obstacle.isPresent()) {
       throw new LaketenderException(
@@ -50,8 +58,8 @@ final class PagePolicy {
       return copiesAll;
     }
     boolean large =
-        liveRows >= ENOUGH_ROWS
-            || (double) page.bytes() * liveRows >= (double) ENOUGH_BYTES * page.rows();
+        liveRows >= enoughRows
+            || (double) page.bytes() * liveRows >= (double) enoughBytes * page.rows();
     return large
         && fits(leaf, page.file())
         && page.canFollowAnother(leaf)

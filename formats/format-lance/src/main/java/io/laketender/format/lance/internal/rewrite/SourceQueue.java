@@ -39,7 +39,7 @@ final class SourceQueue {
     this.leaves = leaves;
     this.keepWhole = keepWhole;
     sources =
-        new ReadAhead(
+        ReadAhead.withPages(
             fragments.stream().filter(fragment -> fragment.liveRows() != 0).toList(),
             leaves,
             context);
@@ -66,7 +66,7 @@ final class SourceQueue {
       window.add(span);
       rows += span.rows().liveRows();
       bytes += span.bytes();
-      memory += ReadAhead.memoryOf(span.source().fragment());
+      memory += sources.memoryOf(span.source().fragment());
     } while (hasNext() && rows < maxRows && bytes < maxBytes && memory < sources.budget());
     return window;
   }

@@ -39,7 +39,7 @@ public final class NewFile implements OutputFile {
    *
    * @param nullableUniformLayers for each leaf, the {@linkplain Leaf#uniformLayers uniform layers}
    *     that may be null
-   * @param memory the bytes that unwritten rows may take; the upload may take twice that
+   * @param memory the bytes that unwritten rows may take; the upload may take two thirds of that
    * @param copiedBytes the most bytes copied in one call to the store
    */
   public NewFile(
@@ -65,8 +65,13 @@ public final class NewFile implements OutputFile {
     }
     file =
         new FileAssembler(
-            store.create(location, 2 * memory), version, columnByField.size(), copiedBytes);
-    PageLimit pageLimit = PageLimit.sharing(memory, leaves.size());
+            store.create(location, memory * 2 / 3),
+            version,
+            columnByField.size(),
+            copiedBytes,
+            // On local disk, Lance scans the smaller pages faster.
+            !location.isLocal());
+    PageLimit pageLimit = PageLimit.sharing(memory, leaves.size(), !location.isLocal());
     for (int i = 0; i < leaves.size(); i++) {
       Leaf leaf = leaves.get(i);
       writers.put(

@@ -13,16 +13,21 @@ import io.laketender.format.lance.internal.column.Rows;
 record PageLimit(long maxBytes, long enoughBytes) {
   private static final long MIN_BYTES = 64 << 10;
   private static final long MAX_BYTES = 4 << 20;
+  private static final long MAX_REMOTE_BYTES = 9 << 20;
   private static final long ENOUGH_BYTES = 1 << 20;
   private static final int MANY_ROWS = 1 << 15;
 
   /** Bounds a page of values that take no memory, such as nulls of the null type. */
   private static final int MAX_ENTRIES = 1 << 22;
 
-  /** The limit for each of the leaves that share some memory. */
-  static PageLimit sharing(long memory, int leaves) {
-    long share = Math.min(MAX_BYTES, memory / Math.max(1, leaves));
-    return new PageLimit(Math.max(Math.min(MIN_BYTES, memory / 16), share), ENOUGH_BYTES);
+  /**
+   * The limit for each of the leaves that share some memory. Over a network each page costs its
+   * readers a request, so there it is as large as Lance's own, if it fits.
+   */
+  static PageLimit sharing(long memory, int leaves, boolean remote) {
+    long share = Math.min(remote ? MAX_REMOTE_BYTES : MAX_BYTES, memory / Math.max(1, leaves));
+    long maxBytes = Math.max(Math.min(MIN_BYTES, memory / 16), share);
+    return new PageLimit(maxBytes, remote ? maxBytes : ENOUGH_BYTES);
   }
 
   /** A wider limit, so that a stored page stays one when some of its rows are dropped. */
