@@ -44,7 +44,7 @@ public final class BundledBuilder implements IndexBuilder {
   private final Options options;
   private final ClassLoader libraries;
   private @Nullable BuilderProcess process;
-  private int processTextFormat;
+  private int textFormat = NEWEST_TEXT_FORMAT;
 
   /** lance-core is looked for in {@code libraries}. */
   public BundledBuilder(Environment environment, Options options, ClassLoader libraries) {
@@ -101,8 +101,16 @@ public final class BundledBuilder implements IndexBuilder {
       table.fill(request.column(), table.fileVersion(), LocalTable.Copier.PLAIN, templates);
     }
     // Lance cannot merge text segments of different formats, so a new one follows the model.
-    int textFormat = isText ? Math.max(1, model.entry().getIndexVersion()) : NEWEST_TEXT_FORMAT;
-    running(textFormat).build(table, order);
+    running(isText ? textFormatOf(model.entry()) : textFormat).build(table, order);
+  }
+
+  /**
+   * Starting the builder anew takes seconds, so other builds use the format that a text will need.
+   */
+  public void expect(IndexSegment text) {
+    if (process == null) {
+      textFormat = Math.min(NEWEST_TEXT_FORMAT, textFormatOf(text));
+    }
   }
 
   @Override
@@ -143,13 +151,17 @@ public final class BundledBuilder implements IndexBuilder {
     return template;
   }
 
-  private BuilderProcess running(int textFormat) throws IOException {
-    if (process == null || !process.isAlive() || processTextFormat != textFormat) {
+  private static int textFormatOf(IndexSegment text) {
+    return Math.max(1, text.getIndexVersion());
+  }
+
+  private BuilderProcess running(int format) throws IOException {
+    if (process == null || !process.isAlive() || textFormat != format) {
       close();
       process =
           BuilderProcess.start(
-              environment, options, home -> BuilderCommand.in(home, libraries, textFormat));
-      processTextFormat = textFormat;
+              environment, options, home -> BuilderCommand.in(home, libraries, format));
+      textFormat = format;
     }
     return process;
   }

@@ -9,12 +9,15 @@ import io.laketender.index.lance.internal.script.ScriptBuilder;
 import io.laketender.index.lance.internal.segment.IndexSkippedException;
 import io.laketender.table.lance.IndexBuilderKind;
 import io.laketender.table.lance.LanceOptions;
+import io.laketender.table.lance.index.IndexKind;
+import io.laketender.table.lance.index.TableIndexes;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 
 /** The builder that the options name, and the bundled one for the types that it lacks. */
 final class Builders implements AutoCloseable {
-  private final IndexBuilder bundled;
+  private final BundledBuilder bundled;
   private final IndexBuilder chosen;
 
   /** lance-core is looked for in {@code libraries}. */
@@ -26,6 +29,15 @@ final class Builders implements AutoCloseable {
           case NODE -> new ScriptBuilder(ScriptBuilder.Language.NODE, environment, options);
           case PYTHON -> new ScriptBuilder(ScriptBuilder.Language.PYTHON, environment, options);
         };
+  }
+
+  /** Says which indexes may be built next. */
+  void expect(TableIndexes indexes) {
+    indexes.byName().values().stream()
+        .flatMap(List::stream)
+        .filter(segment -> IndexKind.of(segment) == IndexKind.FULL_TEXT)
+        .findFirst()
+        .ifPresent(bundled::expect);
   }
 
   /** Whether the user has named the Lance that the table is used with. */

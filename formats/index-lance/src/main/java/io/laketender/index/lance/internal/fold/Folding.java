@@ -43,6 +43,7 @@ public final class Folding {
     List<IndexReport.Index> outcomes = new ArrayList<>();
     TableIndexes indexes = table.read();
     try (Builders builders = new Builders(environment, options, libraries)) {
+      builders.expect(indexes);
       for (String name : indexes.byName().keySet()) {
         if (IndexSettings.selects(options, name) && indexes.byName().containsKey(name)) {
           IndexReport.Index outcome =
