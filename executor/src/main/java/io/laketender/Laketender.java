@@ -22,6 +22,7 @@ import io.laketender.executor.internal.concurrent.RateLimiter;
 import io.laketender.executor.internal.concurrent.Ticker;
 import io.laketender.executor.internal.policy.PolicyFile;
 import io.laketender.executor.internal.run.Engine;
+import io.laketender.executor.internal.runtime.Memory;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -141,8 +142,6 @@ public final class Laketender implements AutoCloseable {
 
   /** Chooses adapters and limits. With no call at all, it takes the adapters on the class path. */
   public static final class Builder {
-    private static final long MEMORY_PER_PROCESSOR = 64 << 20;
-    private static final int PROCESSORS_AT_LEAST = 4;
 
     private final Map<String, ObjectStore> stores = new HashMap<>();
     private final Map<String, StoreFactory> factories = new HashMap<>();
@@ -154,7 +153,7 @@ public final class Laketender implements AutoCloseable {
     private final Map<String, String> storageOptions = new HashMap<>();
     private boolean discovers = true;
     private boolean fsync = true;
-    private long memoryLimit = defaultMemoryLimit();
+    private Memory memory = Memory.byDefault();
     private Path temporaryFolder = Path.of(System.getProperty("java.io.tmpdir"));
     private Optional<DeleteLimiter> deleteLimiter = Optional.empty();
     private ProgressListener progress = ProgressListener.NONE;
@@ -231,10 +230,11 @@ public final class Laketender implements AutoCloseable {
 
     /**
      * The bytes that one call's buffers may take; calls that run at once each get as much. Default:
-     * 64 MiB a processor and 256 MiB at least, but half the heap at most.
+     * 64 MiB a processor and 256 MiB at least, but half the heap at most. While a lake's rows are
+     * sorted, which happens outside the heap, the default is up to three quarters more.
      */
     public Builder memoryLimit(long bytes) {
-      memoryLimit = requirePositive("memory_limit", bytes);
+      memory = Memory.limitedTo(requirePositive("memory_limit", bytes));
       return this;
     }
 
@@ -305,16 +305,8 @@ public final class Laketender implements AutoCloseable {
               factories,
               commitFactories,
               decorators),
-          new SettingsModule(memoryLimit, temporaryFolder, cluster, clock, deleteLimiter, hearing),
+          new SettingsModule(memory, temporaryFolder, cluster, clock, deleteLimiter, hearing),
           new LaketenderModule(formats, adapters));
-    }
-
-    // Half the heap at most, since direct buffers are capped at the heap's size too.
-    private static long defaultMemoryLimit() {
-      Runtime runtime = Runtime.getRuntime();
-      long wanted =
-          MEMORY_PER_PROCESSOR * Math.max(PROCESSORS_AT_LEAST, runtime.availableProcessors());
-      return Math.min(wanted, runtime.maxMemory() / 2);
     }
 
     private static long requirePositive(String name, long value) {

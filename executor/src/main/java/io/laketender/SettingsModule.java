@@ -10,6 +10,7 @@ import io.laketender.core.event.RunListener;
 import io.laketender.core.storage.DeleteLimiter;
 import io.laketender.executor.internal.concurrent.Ticker;
 import io.laketender.executor.internal.event.Listeners;
+import io.laketender.executor.internal.runtime.Memory;
 import io.laketender.executor.internal.runtime.Settings;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -19,7 +20,7 @@ import java.util.Optional;
 
 /** Binds the settings. What the builder leaves open is taken from the injector, if it is there. */
 final class SettingsModule extends AbstractModule {
-  private final long memoryLimit;
+  private final Memory memory;
   private final Path temporaryFolder;
   private final Optional<Cluster> cluster;
   private final Optional<Clock> clock;
@@ -27,13 +28,13 @@ final class SettingsModule extends AbstractModule {
   private final List<RunListener> listeners;
 
   SettingsModule(
-      long memoryLimit,
+      Memory memory,
       Path temporaryFolder,
       Optional<Cluster> cluster,
       Optional<Clock> clock,
       Optional<DeleteLimiter> deleteLimiter,
       List<RunListener> listeners) {
-    this.memoryLimit = memoryLimit;
+    this.memory = memory;
     this.temporaryFolder = temporaryFolder;
     this.cluster = cluster;
     this.clock = clock;
@@ -54,7 +55,7 @@ final class SettingsModule extends AbstractModule {
           boundListener.get().ifPresent(all::add);
           boundProgress.get().map(RunListener::of).ifPresent(all::add);
           return new Settings(
-              memoryLimit,
+              memory,
               temporaryFolder,
               deleteLimiter.or(boundLimiter::get).orElse(objects -> {}),
               new Listeners(all),

@@ -36,6 +36,11 @@ public record AdjustedContext(RewriteContext lent, long memoryLimit, String file
   }
 
   @Override
+  public long sortMemory() {
+    return memoryLimit < lent.memoryLimit() ? memoryLimit : lent.sortMemory();
+  }
+
+  @Override
   public Path temporaryFolder() {
     return lent.temporaryFolder();
   }

@@ -27,6 +27,14 @@ public interface RewriteContext {
   /** The bytes that this task's buffers may take. */
   long memoryLimit();
 
+  /**
+   * The bytes that an engine outside the heap may take instead, to sort. It is more than {@link
+   * #memoryLimit} only if the user has set no limit.
+   */
+  default long sortMemory() {
+    return memoryLimit();
+  }
+
   /** Where scratch files go. Whoever makes one removes it. */
   Path temporaryFolder();
 

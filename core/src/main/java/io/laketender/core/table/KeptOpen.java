@@ -1,5 +1,7 @@
 package io.laketender.core.table;
 
+import java.util.function.Supplier;
+
 /** A {@link ManifestStore} that is costly to open, and in others' way while it is open. */
 public interface KeptOpen {
   /**
@@ -7,6 +9,16 @@ public interface KeptOpen {
    * newest version. A series ends before any file work, and before the call returns. Never throws.
    */
   void keepOpen(boolean keep);
+
+  /** Runs work that starts with a series of reads, on any store. */
+  static <T> T during(ManifestStore history, Supplier<T> work) {
+    tell(history, true);
+    try {
+      return work.get();
+    } finally {
+      tell(history, false);
+    }
+  }
 
   /** Tells any store, of which only one of this kind takes notice. */
   static void tell(ManifestStore history, boolean keep) {

@@ -14,6 +14,7 @@ import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.concurrent.RateLimiter;
 import io.laketender.executor.internal.run.Engine;
+import io.laketender.executor.internal.runtime.Memory;
 import io.laketender.executor.internal.runtime.Settings;
 import io.laketender.executor.internal.storage.StoreCatalog;
 import io.laketender.executor.internal.storage.StoreRegistry;
@@ -63,7 +64,7 @@ public final class FakeLake implements TableFormat, Distributable, AfterEachCall
               new StoreRegistry(
                   new StoreCatalog(Map.of("mem", calls), Map.of(), List.of()), storage),
               new Settings(
-                  memoryLimit,
+                  Memory.limitedTo(memoryLimit),
                   Path.of("unused"),
                   new RateLimiter(deletesPerSecond, ticker),
                   RunListener.of(progress::add),

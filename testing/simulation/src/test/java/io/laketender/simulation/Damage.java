@@ -7,6 +7,7 @@ import io.laketender.core.LaketenderException;
 import io.laketender.core.concurrent.Workers;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.ObjectStore;
+import io.laketender.executor.internal.runtime.Memory;
 import io.laketender.executor.internal.runtime.TaskContext;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -41,7 +42,14 @@ final class Damage {
   /** A context that does all work on the calling thread, where its allocations can be counted. */
   static RewriteContext context(ObjectStore store, Path temporaryFolder) {
     return new TaskContext(
-        store, Workers.NONE, Workers.NONE, 1, 16 << 20, temporaryFolder, rows -> {}, "");
+        store,
+        Workers.NONE,
+        Workers.NONE,
+        1,
+        Memory.limitedTo(16 << 20),
+        temporaryFolder,
+        rows -> {},
+        "");
   }
 
   /** Whether the work was refused, which it may be only by an error that holds {@code name}. */

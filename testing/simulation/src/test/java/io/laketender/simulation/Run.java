@@ -8,6 +8,7 @@ import io.laketender.core.table.TableFormat;
 import io.laketender.executor.internal.concurrent.Interrupts;
 import io.laketender.executor.internal.concurrent.Ticker;
 import io.laketender.executor.internal.run.Engine;
+import io.laketender.executor.internal.runtime.Memory;
 import io.laketender.executor.internal.runtime.Settings;
 import io.laketender.executor.internal.storage.StoreCatalog;
 import io.laketender.executor.internal.storage.StoreRegistry;
@@ -170,7 +171,7 @@ final class Run {
         new StoreRegistry(
             new StoreCatalog(Map.of(Simulation.SCHEME, store), Map.of(), List.of()), storage),
         new Settings(
-            64 << 20,
+            Memory.limitedTo(64 << 20),
             Path.of(System.getProperty("java.io.tmpdir")),
             objects -> {},
             event -> {},

@@ -5,6 +5,7 @@ import io.laketender.core.option.Options;
 import io.laketender.core.policy.Policy;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
+import io.laketender.core.table.KeptOpen;
 import io.laketender.executor.internal.event.Events;
 import io.laketender.executor.internal.policy.TargetRules;
 import io.laketender.executor.internal.run.Engine;
@@ -39,7 +40,11 @@ public final class FleetRun {
           RunBudget budget = new RunBudget(engine.settings(), options);
           List<Visit> visits = new ArrayList<>();
           members.forEach(
-              member -> attempt(member, () -> visit(member, budget)).ifPresent(visits::add));
+              member ->
+                  attempt(
+                          member,
+                          () -> KeptOpen.during(member.history(), () -> visit(member, budget)))
+                      .ifPresent(visits::add));
           List<OptimizationReport> reports = new ArrayList<>();
           new Agenda().run(visits, visit -> visit.report().ifPresent(reports::add));
           boolean dryRun = options.isOn(CommonOptions.DRY_RUN);

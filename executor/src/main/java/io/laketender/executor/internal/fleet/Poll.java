@@ -8,6 +8,7 @@ import io.laketender.core.report.Failure;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.WatchReport;
 import io.laketender.core.table.IndexedSnapshot;
+import io.laketender.core.table.KeptOpen;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Snapshot;
 import io.laketender.executor.internal.event.Events;
@@ -94,9 +95,14 @@ public final class Poll {
     Member member = visit.member();
     boolean mayTry = backoffOf(member.failures()).mayTry(member.history().name());
     List<WatchReport.Table> tables =
-        member.tables().stream()
-            .map(table -> mayTry ? judge(visit, table) : failing(table, member.history().name()))
-            .toList();
+        KeptOpen.during(
+            member.history(),
+            () ->
+                member.tables().stream()
+                    .map(
+                        table ->
+                            mayTry ? judge(visit, table) : failing(table, member.history().name()))
+                    .toList());
     judged.put(visit, tables);
     List<String> healthy =
         tables.stream()

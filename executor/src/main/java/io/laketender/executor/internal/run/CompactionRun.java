@@ -7,6 +7,7 @@ import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CompactionReport;
 import io.laketender.core.table.CompactionPolicy;
 import io.laketender.core.table.Inlining;
+import io.laketender.core.table.KeptOpen;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.Preconditions;
 import io.laketender.executor.internal.compaction.Compacted;
@@ -61,15 +62,7 @@ final class CompactionRun {
     return failures
         .attempt(
             history.name(),
-            () -> {
-              checkCompactable(history);
-              Options checks = beforeCleanup(history);
-              Compacted prepared = flush(toFlush, checks);
-              return prepared.then(
-                  options.isOn(CommonOptions.DRY_RUN)
-                      ? plan(toCompact, prepared)
-                      : noted(compact(toCompact, checks)));
-            })
+            () -> KeptOpen.during(history, () -> flushAndCompact(toFlush, toCompact)))
         .orElse(Compacted.NOTHING);
   }
 
@@ -134,6 +127,16 @@ final class CompactionRun {
         tables,
         autoCleanups.report().histories(),
         failures.toList());
+  }
+
+  private Compacted flushAndCompact(Target.Selection toFlush, Target.Selection toCompact) {
+    checkCompactable(toFlush.history());
+    Options checks = beforeCleanup(toFlush.history());
+    Compacted prepared = flush(toFlush, checks);
+    return prepared.then(
+        options.isOn(CommonOptions.DRY_RUN)
+            ? plan(toCompact, prepared)
+            : noted(compact(toCompact, checks)));
   }
 
   private Compacted compact(Target.Selection selection, Options checks) {

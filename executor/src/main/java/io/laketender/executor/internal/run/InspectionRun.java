@@ -9,6 +9,7 @@ import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.KeySpread;
 import io.laketender.core.table.History;
 import io.laketender.core.table.IndexedSnapshot;
+import io.laketender.core.table.KeptOpen;
 import io.laketender.core.table.ManifestStore;
 import io.laketender.core.table.OrderedSnapshot;
 import io.laketender.core.table.Snapshot;
@@ -56,15 +57,9 @@ public final class InspectionRun {
 
   private void inspect(Target.Selection selection) {
     ManifestStore store = selection.history();
-    Compacted prepared =
-        failures
-            .attempt(
-                store.name(),
-                () ->
-                    run.compaction()
-                        .flush(selection, Options.none().with(CommonOptions.DRY_RUN, true)))
-            .orElse(Compacted.NOTHING);
-    Compacted compacted = run.compaction().plan(selection, prepared);
+    Planned planned = KeptOpen.during(store, () -> plan(selection));
+    Compacted prepared = planned.flushes();
+    Compacted compacted = planned.compactions();
     run.index().updateIfIndexable(store);
     Optional<History> history = run.cleanup().cleanAfter(store, prepared.then(compacted), options);
     int versions = history.map(loaded -> loaded.versions().size()).orElse(0);
@@ -88,6 +83,17 @@ public final class InspectionRun {
     if (history.isPresent()) {
       survey(store.name(), history.get(), compacted.plannedTasks());
     }
+  }
+
+  private record Planned(Compacted flushes, Compacted compactions) {}
+
+  private Planned plan(Target.Selection selection) {
+    Options dryRun = Options.none().with(CommonOptions.DRY_RUN, true);
+    Compacted flushes =
+        failures
+            .attempt(selection.history().name(), () -> run.compaction().flush(selection, dryRun))
+            .orElse(Compacted.NOTHING);
+    return new Planned(flushes, run.compaction().plan(selection, flushes));
   }
 
   private static List<KeySpread> keySpreads(Snapshot snapshot) {

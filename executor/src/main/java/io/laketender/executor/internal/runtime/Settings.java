@@ -10,10 +10,14 @@ import java.util.Optional;
 
 /** How one {@code Laketender} was configured. */
 public record Settings(
-    long memoryLimit,
+    Memory memory,
     Path temporaryFolder,
     DeleteLimiter deleteLimiter,
     RunListener listener,
     Clock clock,
     Ticker ticker,
-    Optional<Cluster> cluster) {}
+    Optional<Cluster> cluster) {
+  public long memoryLimit() {
+    return memory.forBuffers();
+  }
+}

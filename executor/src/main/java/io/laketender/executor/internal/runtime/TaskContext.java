@@ -13,7 +13,7 @@ public record TaskContext(
     Workers workers,
     Workers io,
     int threads,
-    long memoryLimit,
+    Memory memory,
     Path temporaryFolder,
     LongConsumer progress,
     String fileMark)
@@ -24,6 +24,16 @@ public record TaskContext(
     progress.accept(rows);
   }
 
+  @Override
+  public long memoryLimit() {
+    return memory.forBuffers();
+  }
+
+  @Override
+  public long sortMemory() {
+    return memory.forSorting();
+  }
+
   /** The context for each of two readers that run side by side. */
   public TaskContext halved() {
     return new TaskContext(
@@ -31,7 +41,7 @@ public record TaskContext(
         workers,
         io,
         Math.max(1, threads / 2),
-        memoryLimit / 2,
+        memory.sharedBy(2),
         temporaryFolder,
         progress,
         fileMark);
@@ -39,7 +49,8 @@ public record TaskContext(
 
   /** The context of a task that writes to this folder. Only an upload gathers what is written. */
   public TaskContext writingTo(Location folder) {
-    long left = folder.isLocal() ? memoryLimit : memoryLimit - uploadShareOf(memoryLimit);
+    long upload = folder.isLocal() ? 0 : uploadShareOf(memoryLimit());
+    Memory left = new Memory(memoryLimit() - upload, sortMemory() - upload);
     return new TaskContext(store, workers, io, threads, left, temporaryFolder, progress, fileMark);
   }
 
@@ -48,7 +59,6 @@ public record TaskContext(
   }
 
   public TaskContext marking(String mark) {
-    return new TaskContext(
-        store, workers, io, threads, memoryLimit, temporaryFolder, progress, mark);
+    return new TaskContext(store, workers, io, threads, memory, temporaryFolder, progress, mark);
   }
 }

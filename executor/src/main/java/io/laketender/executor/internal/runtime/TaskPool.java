@@ -48,7 +48,7 @@ public final class TaskPool implements AutoCloseable {
 
   public TaskStore newStore() {
     return new TaskStore(
-        resources.store(), TaskContext.uploadShareOf(share()), this::throwIfStopped);
+        resources.store(), TaskContext.uploadShareOf(share().forBuffers()), this::throwIfStopped);
   }
 
   /** The context of one job, which tells {@code progress} of the rows it has done. */
@@ -68,8 +68,8 @@ public final class TaskPool implements AutoCloseable {
         "");
   }
 
-  private long share() {
-    return resources.settings().memoryLimit() / lanes;
+  private Memory share() {
+    return resources.settings().memory().sharedBy(lanes);
   }
 
   /** Runs a job for each item, and waits for the results. */

@@ -53,6 +53,17 @@ public final class DuckLakeTableFormat implements TableFormat, Distributable, Sh
         Claim.OWN_TARGETS, target::equals, same -> new Connector.Borrowed(target, catalog));
   }
 
+  /**
+   * Loads and starts what the first call on a target will need, without touching the lake. A
+   * program that has just started may run this on another thread while it sets itself up. It does
+   * nothing for a target of another format, and throws as {@link #open} would.
+   */
+  public static void prepare(String target) {
+    if (CatalogAddress.isLake(target)) {
+      CatalogAddress.connector(target, System.getenv()).prepare();
+    }
+  }
+
   @Override
   public String name() {
     return "ducklake";

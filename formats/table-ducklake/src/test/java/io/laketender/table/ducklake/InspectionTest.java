@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.laketender.core.option.Options;
 import io.laketender.core.report.CleanupReport;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.core.report.Failure;
 import io.laketender.core.report.InspectionReport;
 import io.laketender.core.report.OptimizationReport;
 import io.laketender.core.report.StorageSplit;
@@ -72,6 +73,40 @@ class InspectionTest {
           .allMatch(source -> source.id() >= 0)
           .extracting(source -> source.kind().name())
           .containsExactly("INLINED_ROWS", "FILES", "FILES");
+    }
+  }
+
+  /** A DuckDB file is asked about all tables at once, when it has been asked about several. */
+  @Test
+  void manyTablesLookAsEachDoesAloneAndABrokenOneFailsAlone() {
+    try (Client client = Client.onNewLake(CatalogKind.DUCKDB, directory);
+        Tender tender = Tender.on(client.lake())) {
+      for (int index = 0; index < 14; index++) {
+        long table = client.createTable("t" + index);
+        client.insertFiles(table, 1 + index % 3);
+        if (index % 2 == 0) {
+          client.deleteInlined(table, client.currentFiles(table).get(0), 0).commit();
+          client.insertInlined(table, 1 + index).commit();
+        }
+      }
+      long broken = client.createTable("broken");
+      client
+          .lake()
+          .execute("INSERT INTO ducklake_inlined_data_tables VALUES (" + broken + ", 'other', 1)");
+
+      InspectionReport all = tender.maintenance().inspect();
+
+      assertThat(all.failures())
+          .extracting(Failure::table)
+          .contains("main.broken")
+          .doesNotContain("main.t13");
+      assertThat(all.tables())
+          .hasSize(15)
+          .allSatisfy(
+              table ->
+                  assertThat(
+                          tender.maintenance().inspect(options("table=" + table.name())).tables())
+                      .containsExactly(table));
     }
   }
 

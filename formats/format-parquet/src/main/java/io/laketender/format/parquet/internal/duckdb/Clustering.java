@@ -36,8 +36,7 @@ final class Clustering {
             .collect(joining(" | "));
     String kept = request.columns().stream().map(Sql::working).collect(joining(", "));
     return request.on(
-        "(SELECT %s, %s, %s AS %s FROM %s)"
-            .formatted(kept, request.tieBreak(), position, POSITION, keyed),
+        "(SELECT %s, %s AS %s FROM %s)".formatted(kept, position, POSITION, keyed),
         new SortOrder(List.of(new SortKey(POSITION, false, false)), order.columns(), List.of()));
   }
 

@@ -2,12 +2,14 @@ package io.laketender.format.parquet.internal.duckdb;
 
 import static java.util.stream.Collectors.joining;
 
+import io.laketender.core.storage.Location;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.format.parquet.internal.model.ValueChangeException;
 import io.laketender.format.parquet.internal.source.FileAccess;
 import io.laketender.format.parquet.internal.source.Source;
+import io.laketender.format.parquet.internal.source.SourceGroup;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,6 +25,7 @@ public final class Digests {
 
   private static final long BATCH_BYTES = 1L << 30;
   private static final int BATCH_FILES = 1000;
+  private static final long SMALL_BYTES = 8 << 20;
 
   private Digests() {}
 
@@ -38,9 +41,7 @@ public final class Digests {
     long rows = 0;
     BigInteger sum = BigInteger.ZERO;
     for (List<Source> sources : batches(files)) {
-      try (Workspace workspace =
-          SourceScan.workspace(
-              access, rewrite.layout().directory(), sources, access.context().threads())) {
+      try (Workspace workspace = workspace(access, rewrite.layout().directory(), sources)) {
         String relation = SourceScan.of(access, workspace, own, sources);
         var digest =
             workspace
@@ -85,6 +86,18 @@ public final class Digests {
                 .formatted(select + before, select + after, columns.size()),
             row -> row.getInt(1));
     return changed.stream().findFirst().map(columns::get);
+  }
+
+  private static Workspace workspace(FileAccess access, Location directory, List<Source> sources) {
+    long bytes =
+        sources.stream()
+            .flatMap(source -> source.groups().stream())
+            .mapToLong(SourceGroup::uncompressedLength)
+            .sum();
+    return bytes <= SMALL_BYTES && !access.keys().encrypts()
+        ? Workspace.shared(directory, access.context())
+        : SourceScan.workspace(
+            access, directory, sources, access.context().threads(), access.context().memoryLimit());
   }
 
   private static String sum(List<Column> columns) {

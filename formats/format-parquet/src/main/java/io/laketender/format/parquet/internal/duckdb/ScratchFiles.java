@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class ScratchFiles implements AutoCloseable {
   private static final int TRANSFER_BYTES = 4 << 20;
 
+  /** Small enough to stay in the processor's cache between the read and the write. */
+  private static final int LOCAL_TRANSFER_BYTES = 256 << 10;
+
   private final ScratchFolder folder;
   private final Path path;
   private final @Nullable FileKey key;
@@ -119,7 +122,8 @@ final class ScratchFiles implements AutoCloseable {
       Rekeying.copy(source, newKey, output);
       return;
     }
-    ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(source.size(), TRANSFER_BYTES));
+    int piece = source.location().isLocal() ? LOCAL_TRANSFER_BYTES : TRANSFER_BYTES;
+    ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(source.size(), piece));
     for (long done = 0; done < source.size(); done += buffer.capacity()) {
       buffer.clear().limit((int) Math.min(buffer.capacity(), source.size() - done));
       source.reader().read(done, buffer);

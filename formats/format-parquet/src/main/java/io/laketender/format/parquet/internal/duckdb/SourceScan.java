@@ -46,7 +46,7 @@ public final class SourceScan {
    * A workspace that can hold a row group of the inputs, or one of DuckDB's vectors of their rows.
    */
   public static Workspace workspace(
-      FileAccess access, Location directory, List<Source> sources, int threads) {
+      FileAccess access, Location directory, List<Source> sources, int threads, long memory) {
     var bytes =
         sources.stream()
             .flatMap(source -> source.groups().stream())
@@ -56,7 +56,9 @@ public final class SourceScan {
         access,
         directory,
         Math.max(bytes.getMax(), Math.min(bytes.getSum(), VECTOR_ROWS * bytesPerRow(sources))),
-        threads);
+        bytes.getSum(),
+        threads,
+        memory);
   }
 
   /** Uncompressed, on average. */
@@ -110,6 +112,7 @@ public final class SourceScan {
                       Sql.cast(
                           perFile(
                               inputs,
+                              "VARCHAR",
                               input -> HivePath.value(input.source.file().location(), key, column)),
                           column));
       select.add(fromPath.orElse(projection.read(column, position)) + " AS " + Sql.working(column));
@@ -119,14 +122,14 @@ public final class SourceScan {
             root,
             EmbeddedColumn.ROW_ID,
             () ->
-                perFile(inputs, input -> input.source.rowIdStart())
-                    + "::BIGINT + file_row_number"));
+                perFile(inputs, "BIGINT", input -> input.source.rowIdStart())
+                    + " + file_row_number"));
     select.add(
         embedded(
             root,
             EmbeddedColumn.SNAPSHOT_ID,
-            () -> perFile(inputs, input -> input.source.file().beginSnapshot())));
-    select.add(perFile(inputs, Staged::number) + "::INTEGER AS " + INPUT);
+            () -> perFile(inputs, "BIGINT", input -> input.source.file().beginSnapshot())));
+    select.add(perFile(inputs, "INTEGER", Staged::number) + " AS " + INPUT);
     select.add("file_row_number AS " + POSITION);
     // Renamed, a stored column cannot hide file_index or file_row_number.
     String names =
@@ -157,8 +160,10 @@ public final class SourceScan {
         + Sql.working(column);
   }
 
-  private static String perFile(List<Staged> inputs, Function<Staged, @Nullable Object> value) {
-    return "(" + Sql.list(inputs.stream().map(value)) + "::VARCHAR[])[file_index::BIGINT + 1]";
+  private static String perFile(
+      List<Staged> inputs, String type, Function<Staged, @Nullable Object> value) {
+    return "(%s::%s[])[file_index::BIGINT + 1]"
+        .formatted(Sql.list(inputs.stream().map(value)), type);
   }
 
   private static String stored(int index) {

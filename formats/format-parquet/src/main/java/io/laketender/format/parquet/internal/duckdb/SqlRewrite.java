@@ -1,5 +1,6 @@
 package io.laketender.format.parquet.internal.duckdb;
 
+import io.laketender.core.format.RewriteContext;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.EmbeddedColumn;
 import io.laketender.format.parquet.internal.model.Layout;
@@ -21,8 +22,11 @@ public final class SqlRewrite {
     long fileBytes = run.isPresent() ? Long.MAX_VALUE : job.fileBytes();
     // Where DuckDB starts new files by itself, several threads would mix their rows up.
     int threads = fileBytes == Long.MAX_VALUE ? access.context().threads() : 1;
+    RewriteContext context = access.context();
+    long memory =
+        layout.sortOrder().keys().isEmpty() ? context.memoryLimit() : context.sortMemory();
     try (Workspace workspace =
-        SourceScan.workspace(access, layout.directory(), job.sources(), threads)) {
+        SourceScan.workspace(access, layout.directory(), job.sources(), threads, memory)) {
       String rows = SourceScan.of(access, workspace, layout.columns(), job.sources());
       long bytesPerRow =
           SourceScan.bytesPerRow(job.sources()) + (long) Long.BYTES * job.embedded().size();
@@ -31,7 +35,10 @@ public final class SqlRewrite {
               layout,
               job.embedded(),
               rows,
-              SourceScan.INPUT_ORDER,
+              // A sort carries the row ids anyway, and is faster with no other column to compare.
+              run.isPresent()
+                  ? Sql.working(EmbeddedColumn.ROW_ID.column())
+                  : SourceScan.INPUT_ORDER,
               job.liveRows(),
               bytesPerRow,
               fileBytes);

@@ -13,12 +13,14 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.concurrent.atomic.AtomicLong;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An embedded DuckDB and the scratch folder that is all it can reach. Sort keys are SQL from the
@@ -49,6 +51,7 @@ public final class Workspace implements AutoCloseable {
   private static final int COPIES_IN_FLIGHT = 6;
 
   private static final String KEY_NAME = "scratch";
+  private static final AtomicLong NAMES = new AtomicLong();
 
   private final Object subject;
   private final ScratchFiles folder;
@@ -56,7 +59,8 @@ public final class Workspace implements AutoCloseable {
   private final int threads;
   private final DuckDBConnection connection;
 
-  private int names;
+  /** Its tables, if they would outlive it in a DuckDB that is shared. */
+  private final @Nullable List<String> tablesToDrop;
 
   /** Shows that the task is alive, and throws if it is to stop. */
   private Runnable heartbeat = () -> {};
@@ -67,30 +71,29 @@ public final class Workspace implements AutoCloseable {
    * @param subject what errors name
    */
   public Workspace(Object subject, Path temporaryFolder, long memoryLimit, boolean encrypted) {
-    this(subject, temporaryFolder, memoryLimit, encrypted, 1);
+    this(subject, temporaryFolder, memoryLimit, encrypted, 1, false);
   }
 
   private Workspace(
-      Object subject, Path temporaryFolder, long memoryLimit, boolean encrypted, int threads) {
+      Object subject,
+      Path temporaryFolder,
+      long memoryLimit,
+      boolean encrypted,
+      int threads,
+      boolean spills) {
     this.subject = subject;
     this.threads = threads;
     memory = Math.max(memoryLimit, LEAST_MEMORY);
     folder = new ScratchFiles(temporaryFolder, encrypted);
-    Properties settings = new Properties();
-    settings.putAll(
-        Map.of(
-            "autoinstall_known_extensions",
-            "false",
-            "autoload_known_extensions",
-            "false",
-            "threads",
-            Integer.toString(threads),
-            "memory_limit",
-            memory + "B",
-            "temp_directory",
-            folder.path().resolve("spill").toString(),
-            "jdbc_stream_results",
-            "true"));
+    tablesToDrop = null;
+    Properties settings = offline(threads);
+    settings.setProperty("memory_limit", memory + "B");
+    settings.setProperty("temp_directory", folder.path().resolve("spill").toString());
+    settings.setProperty("jdbc_stream_results", "true");
+    if (spills) {
+      // Blocks then serve again, instead of going back to the system and being faulted in anew.
+      settings.setProperty("block_allocator_memory", memory + "B");
+    }
     try {
       connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);
     } catch (SQLException e) {
@@ -111,24 +114,64 @@ public final class Workspace implements AutoCloseable {
             + " SET enable_external_access = false; SET lock_configuration = true");
   }
 
+  private Workspace(Object subject, RewriteContext context) {
+    this.subject = subject;
+    threads = 1;
+    memory = context.memoryLimit();
+    tablesToDrop = new ArrayList<>();
+    heartbeat = () -> context.advance(0);
+    folder = new ScratchFiles(context.temporaryFolder(), false);
+    try {
+      connection = SharedDuckDb.connect();
+    } catch (SQLException e) {
+      folder.close();
+      throw failure(e);
+    }
+  }
+
+  /** A workspace in the {@link SharedDuckDb}, for a little plain data and for our own SQL alone. */
+  static Workspace shared(Object subject, RewriteContext context) {
+    return new Workspace(subject, context);
+  }
+
+  /** The settings of a DuckDB that fetches no extension. */
+  static Properties offline(int threads) {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("threads", Integer.toString(threads));
+    return settings;
+  }
+
   /**
    * A workspace within the task's memory limit, unless DuckDB could not work in that.
    *
    * @param indivisibleBytes the most data that DuckDB has to hold at once, uncompressed
    */
   public static Workspace of(FileAccess access, Object subject, long indivisibleBytes) {
-    return of(access, subject, indivisibleBytes, 1);
+    return of(access, subject, indivisibleBytes, 0, 1, access.context().memoryLimit());
   }
 
-  /** The same with up to so many threads, as far as the memory has room for each. */
-  static Workspace of(FileAccess access, Object subject, long indivisibleBytes, int threads) {
+  /** The same within another limit, and with up to so many threads, as far as each has room. */
+  static Workspace of(
+      FileAccess access,
+      Object subject,
+      long indivisibleBytes,
+      long allBytes,
+      int threads,
+      long limit) {
     RewriteContext context = access.context();
     long inFlight = COPIES_IN_FLIGHT * indivisibleBytes;
-    long memory = Math.max(context.memoryLimit(), LEAST_MEMORY + inFlight);
+    long memory = Math.max(limit, LEAST_MEMORY + inFlight);
     long fitting = Math.max(1, Math.min(threads, memory / (MEMORY_PER_THREAD + inFlight)));
     Workspace workspace =
         new Workspace(
-            subject, context.temporaryFolder(), memory, access.keys().encrypts(), (int) fitting);
+            subject,
+            context.temporaryFolder(),
+            memory,
+            access.keys().encrypts(),
+            (int) fitting,
+            allBytes > memory);
     workspace.heartbeat = () -> context.advance(0);
     return workspace;
   }
@@ -143,12 +186,17 @@ public final class Workspace implements AutoCloseable {
   }
 
   public String newName() {
-    return "scratch" + names++;
+    return "scratch" + NAMES.getAndIncrement();
   }
 
   /** Copies a file to where DuckDB can read it, and refuses a damaged one. */
   public Path stage(InputFile source) {
     return folder.stage(source);
+  }
+
+  /** A new file's place, for another program to write to, unless plain text may not lie there. */
+  public Optional<Path> placeForPlainFile() {
+    return folder.key() == null ? Optional.of(folder.newFile()) : Optional.empty();
   }
 
   /** The table function that reads these files of the scratch folder. */
@@ -199,6 +247,9 @@ public final class Workspace implements AutoCloseable {
   public String load(String columns, Loader loader) {
     String table = newName();
     execute("CREATE TABLE " + table + " (" + columns + ")");
+    if (tablesToDrop != null) {
+      tablesToDrop.add(table);
+    }
     try (DuckDBConnection own = connection.duplicate();
         DuckDBAppender appender = own.createAppender(table)) {
       loader.load(appender);
@@ -211,8 +262,11 @@ public final class Workspace implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      connection.close();
+    try (connection;
+        Statement statement = connection.createStatement()) {
+      for (String table : Objects.requireNonNullElse(tablesToDrop, List.<String>of())) {
+        statement.execute("DROP TABLE " + table);
+      }
     } catch (SQLException e) {
       throw failure(e);
     } finally {

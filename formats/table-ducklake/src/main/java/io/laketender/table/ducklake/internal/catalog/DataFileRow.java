@@ -40,7 +40,7 @@ public record DataFileRow(
 
   /** The files that a table has at a snapshot, in the order of their rows. */
   public static List<DataFileRow> at(Sql sql, long tableId, long snapshot) {
-    return sql.query(
+    return sql.queryTable(
         SELECT
             + "WHERE table_id = ? AND begin_snapshot <= ? AND (end_snapshot IS NULL OR end_snapshot"
             + " > ?) ORDER BY begin_snapshot, row_id_start NULLS LAST, data_file_id",

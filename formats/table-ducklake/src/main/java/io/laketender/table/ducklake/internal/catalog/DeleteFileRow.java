@@ -38,7 +38,7 @@ public record DeleteFileRow(
 
   /** Ended ones included. */
   public static List<DeleteFileRow> ofTable(Sql sql, long tableId) {
-    return sql.query(
+    return sql.queryTable(
         SELECT + "WHERE table_id = ? ORDER BY delete_file_id", DeleteFileRow::read, tableId);
   }
 

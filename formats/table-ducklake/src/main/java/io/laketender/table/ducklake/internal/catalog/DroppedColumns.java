@@ -14,9 +14,10 @@ public final class DroppedColumns {
   /** By the id of each current file that has such a column, as the file's statistics tell. */
   public static Map<Long, Long> bytesByFile(Sql sql, long tableId) {
     List<Long> dropped =
-        sql.numbers(
-            "SELECT column_id AS value FROM {column} WHERE table_id = ? GROUP BY column_id HAVING"
-                + " count(end_snapshot) = count(*)",
+        sql.queryTable(
+            "SELECT table_id, column_id FROM {column} WHERE table_id = ? GROUP BY table_id,"
+                + " column_id HAVING count(end_snapshot) = count(*)",
+            row -> row.number("column_id"),
             tableId);
     if (dropped.isEmpty()) {
       return Map.of();

@@ -8,6 +8,7 @@ import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.InlinedRow;
 import io.laketender.table.ducklake.internal.jdbc.Dialect;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -31,10 +32,12 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
 
   /** Oldest first. */
   public static List<InlinedTable> of(Sql sql, long tableId) {
-    return sql.query(
-        "SELECT table_name, schema_version FROM {inlined_data_tables} WHERE table_id = ? ORDER BY"
-            + " schema_version",
-        row -> new InlinedTable(tableId, row.text("table_name"), row.number("schema_version")),
+    return sql.queryTable(
+        "SELECT table_id, table_name, schema_version FROM {inlined_data_tables} WHERE table_id = ?"
+            + " ORDER BY schema_version",
+        row ->
+            new InlinedTable(
+                row.number("table_id"), row.text("table_name"), row.number("schema_version")),
         tableId);
   }
 
@@ -74,24 +77,20 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
   public void forEachRow(
       Sql sql, List<Column> columns, long snapshot, long limit, Consumer<InlinedRow> consumer) {
     InlinedValues values = new InlinedValues(sql.dialect(), columns);
-    String query =
-        """
-        SELECT %3$srow_id AS row_id, %3$sbegin_snapshot AS begin_snapshot,
-          CASE WHEN inlined.%3$send_snapshot <= ? THEN inlined.%3$send_snapshot END AS end_snapshot, %1$s
-        FROM %2$s AS inlined WHERE inlined.%3$sbegin_snapshot <= ? LIMIT ?
-        """
-            .formatted(values.selection("inlined"), sql.table(name), prefix(sql));
     sql.forEach(
-        query,
+        versions(sql, values, snapshot, limit),
         row -> {
           Lifetime lifetime = Lifetime.of(row);
           return new InlinedRow(
               row.number("row_id"), lifetime.begin(), lifetime.end(), values.read(row));
         },
-        consumer,
-        snapshot,
-        snapshot,
-        limit);
+        consumer);
+  }
+
+  /** The same rows as a Parquet file, if the catalog {@linkplain Sql#export can write one}. */
+  public boolean exportRows(Sql sql, List<Column> columns, long snapshot, long limit, Path file) {
+    return sql.export(
+        versions(sql, new InlinedValues(sql.dialect(), columns), snapshot, limit), file);
   }
 
   /** By row id, the end of each row that was live at a snapshot and has ended since. */
@@ -147,6 +146,20 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
         "DELETE FROM {inlined_data_tables} WHERE table_id = ? AND table_name = ?", tableId, name);
   }
 
+  private String versions(Sql sql, InlinedValues values, long snapshot, long limit) {
+    return """
+    SELECT %3$srow_id AS row_id, %3$sbegin_snapshot AS begin_snapshot,
+      CASE WHEN inlined.%3$send_snapshot <= %4$s THEN inlined.%3$send_snapshot END AS end_snapshot, %1$s
+    FROM %2$s AS inlined WHERE inlined.%3$sbegin_snapshot <= %4$s%5$s
+    """
+        .formatted(
+            values.selection("inlined"),
+            sql.table(name),
+            prefix(sql),
+            snapshot,
+            limit == Long.MAX_VALUE ? "" : " LIMIT " + limit);
+  }
+
   private String deadRows(Sql sql) {
     return """
     FROM %1$s AS inlined WHERE %2$send_snapshot IS NOT NULL AND NOT EXISTS (SELECT 1 FROM {snapshot} s
@@ -160,7 +173,8 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
    * prefix, and a user's column may have their plain name.
    */
   private String prefix(Sql sql) {
-    return sql.columnsOf(name).get(0).equals("row_id") ? "" : "_ducklake_";
+    return sql.once(
+        "prefix in " + name, () -> sql.columnsOf(name).get(0).equals("row_id") ? "" : "_ducklake_");
   }
 
   /** PostgreSQL cuts long names short, in queries too. */

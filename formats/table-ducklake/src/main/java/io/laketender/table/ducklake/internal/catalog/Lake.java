@@ -179,7 +179,7 @@ public final class Lake {
   }
 
   private Session session(Sql sql, Options options) {
-    Settings settings = Settings.load(sql, name());
+    Settings settings = sql.once("settings of " + name(), () -> Settings.load(sql, name()));
     DataPath dataPath =
         options
             .get(DuckLakeOptions.DATA_PATH)

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toMap;
 import io.laketender.table.ducklake.internal.jdbc.Sql;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A table under one of its names; a rename ends one row and begins another.
@@ -38,6 +39,20 @@ public record LakeTable(
 
   public static List<LakeTable> current(Sql sql) {
     return all(sql).stream().filter(table -> table.lifetime.isOpen()).toList();
+  }
+
+  public static Optional<LakeTable> current(Sql sql, String name) {
+    Map<String, LakeTable> byName =
+        sql.once(
+            "current tables",
+            () ->
+                current(sql).stream()
+                    .collect(
+                        toMap(
+                            table -> table.name.toString(),
+                            table -> table,
+                            (first, other) -> first)));
+    return Optional.ofNullable(byName.get(name));
   }
 
   /** The newest of each table's rows. */

@@ -10,6 +10,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,13 +24,14 @@ final class Attachment implements AutoCloseable {
   private static final BlockingQueue<DuckDBConnection> SPARE = new ArrayBlockingQueue<>(1);
 
   private final DuckDBConnection host;
+  private final Answers answers = new Answers();
 
   private Attachment(DuckDBConnection host) {
     this.host = host;
   }
 
   static Attachment of(Path file, boolean writing) throws SQLException {
-    DuckDBConnection spare = SPARE.poll();
+    DuckDBConnection spare = takeSpare();
     Attachment attachment = new Attachment(spare == null ? start() : spare);
     try {
       // No storage version is asked for: a newer one would lock older DuckDB releases out.
@@ -43,6 +45,30 @@ final class Attachment implements AutoCloseable {
       attachment.close();
       throw e;
     }
+  }
+
+  /** Starts the DuckDB for the first attachment. A failure is left for that one to meet. */
+  static void prepare() {
+    synchronized (SPARE) {
+      try {
+        if (SPARE.isEmpty()) {
+          new Attachment(start()).close();
+        }
+      } catch (SQLException e) {
+        LOG.debug("A DuckDB did not start ahead of its use", e);
+      }
+    }
+  }
+
+  private static @Nullable DuckDBConnection takeSpare() {
+    // Waits for one that is being prepared.
+    synchronized (SPARE) {
+      return SPARE.poll();
+    }
+  }
+
+  Answers answers() {
+    return answers;
   }
 
   /** A connection whose default database is the file. */

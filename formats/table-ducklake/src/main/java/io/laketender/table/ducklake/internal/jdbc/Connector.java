@@ -20,6 +20,9 @@ public interface Connector {
     return Optional.empty();
   }
 
+  /** Does what the first connection would have to, short of touching the catalog. */
+  default void prepare() {}
+
   /** While true, a database that is costly to open may stay open briefly between reads. */
   default void keepOpen(boolean keep) {}
 

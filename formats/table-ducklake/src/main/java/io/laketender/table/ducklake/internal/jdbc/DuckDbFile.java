@@ -128,6 +128,17 @@ record DuckDbFile(Path path) implements Connector {
     }
   }
 
+  @Override
+  public void prepare() {
+    Attachment.prepare();
+  }
+
+  /** Not null while the file is attached for reading, which locks every writer out. */
+  @Nullable Answers answers() {
+    Use use = use();
+    return use.writing || use.attachment == null ? null : use.attachment.answers();
+  }
+
   private Use use() {
     return USES.computeIfAbsent(path.normalize(), file -> new Use());
   }

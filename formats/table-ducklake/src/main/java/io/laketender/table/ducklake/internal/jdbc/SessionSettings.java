@@ -38,7 +38,7 @@ final class SessionSettings {
         applyToPostgres(sql, access, deadlines);
         yield () -> {};
       }
-      case DUCKDB -> applyToDuckDb(sql);
+      case DUCKDB -> sql.once("session settings", () -> applyToDuckDb(sql));
       case SQLITE -> () -> {};
     };
   }

@@ -1,8 +1,13 @@
 package io.laketender.table.ducklake.internal.jdbc;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
 
+import io.laketender.core.LaketenderException;
 import java.io.Serial;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -11,12 +16,18 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,11 +54,18 @@ public final class Sql {
   private static final int ROWS_PER_INSERT = 200;
   private static final int IDS_PER_STATEMENT = 5_000;
 
+  /** With more rows than these, a statement's own cost no longer matters. */
+  private static final int ROWS_OF_ALL_TABLES = 20_000;
+
+  private static final String ONE_TABLE = "table_id = ?";
+
   private final Connection connection;
   private final Dialect dialect;
   private final Optional<String> schema;
+  private final @Nullable Answers answers;
 
-  Sql(Connection connection, Dialect dialect, Optional<String> schema) {
+  Sql(Connection connection, Dialect dialect, Optional<String> schema, @Nullable Answers answers) {
+    this.answers = answers;
     this.connection = connection;
     this.dialect = dialect;
     this.schema = schema;
@@ -73,13 +91,7 @@ public final class Sql {
   public boolean exists(String name) {
     List<String> found =
         switch (dialect) {
-          case DUCKDB ->
-              texts(
-                  "SELECT table_name AS value FROM duckdb_tables() WHERE database_name ="
-                      + " current_database() AND schema_name = coalesce(?, current_schema()) AND"
-                      + " table_name = ?",
-                  schema.orElse(null),
-                  name);
+          case DUCKDB -> duckDbTables().contains(name) ? List.of(name) : List.of();
           case SQLITE ->
               texts(
                   "SELECT name AS value FROM pragma_table_list WHERE schema = ? AND name = ?",
@@ -97,10 +109,46 @@ public final class Sql {
     return rows;
   }
 
+  /** Reads something that is immutable, or recalls it if the catalog cannot have changed since. */
+  public <T> T once(String question, Supplier<T> reader) {
+    return answers == null ? reader.get() : answers.once(List.of(schema, question), reader);
+  }
+
+  /**
+   * A query for one lake table's rows, which may be run for all tables at once. It selects {@code
+   * table_id}, its first parameter stands in {@code table_id = ?}, and the mapper takes all that it
+   * needs from the row.
+   */
+  public <T> List<T> queryTable(String sql, Row.Mapper<T> mapper, long tableId, Object... others) {
+    List<?> question = List.of(schema, sql, List.of(others));
+    Optional<Map<Long, List<T>>> all =
+        answers != null && answers.isFrequent(question)
+            ? answers.once(question, () -> queryAllTables(sql, mapper, others))
+            : Optional.empty();
+    return all.map(rows -> List.copyOf(rows.getOrDefault(tableId, List.of())))
+        .orElseGet(
+            () ->
+                query(sql, mapper, Stream.concat(Stream.of(tableId), Stream.of(others)).toArray()));
+  }
+
   /** Hands over the rows of a result that may not fit in memory. */
   public <T> void forEach(
       String sql, Row.Mapper<T> mapper, Consumer<T> consumer, @Nullable Object... values) {
     fetch(sql, ROWS_PER_FETCH, mapper, consumer, values);
+  }
+
+  /**
+   * Writes a result to a local Parquet file, unless the database is another than a DuckDB of our
+   * own, which is sure to be on this host and to be allowed that.
+   */
+  public boolean export(String query, Path file) {
+    if (answers != null) {
+      run(
+          "COPY (%s) TO '%s' (FORMAT parquet, COMPRESSION uncompressed, DICTIONARY_SIZE_LIMIT 0, ROW_GROUP_SIZE 8192)"
+              .formatted(named(query), file.toString().replace("'", "''")),
+          new Object[0]);
+    }
+    return answers != null;
   }
 
   /** The column named "value" of each row. */
@@ -134,7 +182,12 @@ public final class Sql {
     insertAll(into, List.of(Arrays.asList(values)));
   }
 
+  /** The values are numbers, flags, texts and moments. */
   public void insertAll(String into, List<? extends List<?>> rows) {
+    if (dialect == Dialect.DUCKDB && rows.size() > 1) {
+      batches(rows, IDS_PER_STATEMENT).forEach(batch -> insertByColumn(into, batch));
+      return;
+    }
     for (List<? extends List<?>> batch : batches(rows, ROWS_PER_INSERT)) {
       execute(
           "INSERT INTO "
@@ -165,6 +218,59 @@ public final class Sql {
       return columns;
     } catch (SQLException e) {
       throw new Failed(e);
+    }
+  }
+
+  /** DuckDB takes long over each parameter, so a column is one, whose texts the insert casts. */
+  private void insertByColumn(String into, List<? extends List<?>> rows) {
+    Object[] columns = new Object[rows.get(0).size()];
+    try {
+      for (int index = 0; index < columns.length; index++) {
+        int column = index;
+        columns[index] =
+            connection.createArrayOf(
+                "VARCHAR", rows.stream().map(row -> text(row.get(column))).toArray());
+      }
+    } catch (SQLException e) {
+      throw new Failed(e);
+    }
+    execute(
+        "INSERT INTO %s SELECT %s"
+            .formatted(
+                into,
+                String.join(", ", Collections.nCopies(columns.length, "unnest(?::VARCHAR[])"))),
+        columns);
+  }
+
+  private static @Nullable String text(@Nullable Object value) {
+    return value instanceof Instant moment ? Moments.format(moment) : Objects.toString(value, null);
+  }
+
+  private Set<String> duckDbTables() {
+    return once(
+        "tables",
+        () ->
+            Set.copyOf(
+                texts(
+                    "SELECT table_name AS value FROM duckdb_tables() WHERE database_name ="
+                        + " current_database() AND schema_name = coalesce(?, current_schema())",
+                    schema.orElse(null))));
+  }
+
+  private <T> Optional<Map<Long, List<T>>> queryAllTables(
+      String sql, Row.Mapper<T> mapper, Object[] values) {
+    String unfiltered = sql.replace(ONE_TABLE, "table_id IS NOT NULL");
+    if (number("SELECT count(*) AS value FROM (" + unfiltered + ")", values) > ROWS_OF_ALL_TABLES) {
+      return Optional.empty();
+    }
+    try {
+      return Optional.of(
+          query(unfiltered, row -> Map.entry(row.number("table_id"), mapper.map(row)), values)
+              .stream()
+              .collect(groupingBy(Map.Entry::getKey, mapping(Map.Entry::getValue, toList()))));
+    } catch (Failed | LaketenderException faultyRow) {
+      // Asked alone, only the table that has it fails.
+      return Optional.empty();
     }
   }
 

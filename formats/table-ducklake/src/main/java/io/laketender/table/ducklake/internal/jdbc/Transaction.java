@@ -6,6 +6,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -17,11 +18,14 @@ final class Transaction implements AutoCloseable {
   private final Dialect dialect;
   private final boolean wasAutoCommit;
   private final int ownTimeoutMillis;
+  private final @Nullable Answers answers;
   private Runnable restoreSettings = () -> {};
   private boolean committed;
   private boolean abortable = true;
 
-  private Transaction(Connection connection, Deadlines deadlines) throws SQLException {
+  private Transaction(Connection connection, @Nullable Answers answers, Deadlines deadlines)
+      throws SQLException {
+    this.answers = answers;
     this.connection = connection;
     dialect = Dialect.of(connection);
     wasAutoCommit = connection.getAutoCommit();
@@ -37,7 +41,8 @@ final class Transaction implements AutoCloseable {
       throws SQLException {
     Connection connection = connector.connect(access != Access.READ);
     try {
-      return new Transaction(connection, deadlines);
+      return new Transaction(
+          connection, connector instanceof DuckDbFile file ? file.answers() : null, deadlines);
     } catch (SQLException | RuntimeException e) {
       connection.close();
       throw e;
@@ -45,7 +50,7 @@ final class Transaction implements AutoCloseable {
   }
 
   Sql sql(Optional<String> schema) {
-    return new Sql(connection, dialect, schema);
+    return new Sql(connection, dialect, schema, answers);
   }
 
   /** Ends what has been read so far, since isolation can only be set before that. */

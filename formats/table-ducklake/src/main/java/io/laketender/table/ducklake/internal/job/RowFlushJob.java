@@ -9,14 +9,19 @@ import io.laketender.format.parquet.internal.ParquetFiles;
 import io.laketender.format.parquet.internal.model.Column;
 import io.laketender.format.parquet.internal.model.Flush;
 import io.laketender.format.parquet.internal.model.FlushPreview;
+import io.laketender.format.parquet.internal.model.InlinedRow;
 import io.laketender.format.parquet.internal.model.InlinedRows;
 import io.laketender.format.parquet.internal.model.Layout;
 import io.laketender.format.parquet.internal.model.PartitionKey;
 import io.laketender.format.parquet.internal.model.WrittenDeletes;
 import io.laketender.table.ducklake.internal.catalog.InlinedTable;
 import io.laketender.table.ducklake.internal.catalog.LiveFile;
+import io.laketender.table.ducklake.internal.jdbc.Sql;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -60,14 +65,21 @@ public record RowFlushJob(
 
   /** Some columns of at most so many rows. There are none if another client has flushed them. */
   public InlinedRows rows(JobCatalog catalog, List<Column> columns, long limit) {
-    return consumer ->
-        catalog.read(
-            table,
-            sql -> {
-              if (InlinedTable.of(sql, table.id()).contains(source)) {
-                source.forEachRow(sql, columns, readSnapshot, limit, consumer);
-              }
-            });
+    return new InlinedRows() {
+      @Override
+      public void forEach(Consumer<InlinedRow> consumer) {
+        ifListed(catalog, sql -> source.forEachRow(sql, columns, readSnapshot, limit, consumer));
+      }
+
+      @Override
+      public boolean exportTo(Path file) {
+        AtomicBoolean written = new AtomicBoolean();
+        ifListed(
+            catalog,
+            sql -> written.set(source.exportRows(sql, columns, readSnapshot, limit, file)));
+        return written.get();
+      }
+    };
   }
 
   public RowFlushJob withForecast(List<FlushPreview> files) {
@@ -96,5 +108,15 @@ public record RowFlushJob(
                             Stream.ofNullable(flushed.deletes()).map(WrittenDeletes::location))
                         .toList()))
         .toList();
+  }
+
+  private void ifListed(JobCatalog catalog, Consumer<Sql> work) {
+    catalog.read(
+        table,
+        sql -> {
+          if (InlinedTable.of(sql, table.id()).contains(source)) {
+            work.accept(sql);
+          }
+        });
   }
 }

@@ -30,8 +30,8 @@ final class PartitionLabels {
   static Map<Long, List<@Nullable String>> read(Sql sql, TableState state) {
     Map<Long, List<Label>> stored =
         sql
-            .query(
-                "SELECT data_file_id, partition_key_index, partition_value FROM"
+            .queryTable(
+                "SELECT table_id, data_file_id, partition_key_index, partition_value FROM"
                     + " {file_partition_value} WHERE table_id = ? ORDER BY partition_key_index",
                 row ->
                     new Label(

@@ -57,8 +57,9 @@ public final class TableDefinition {
     mappings = mappingRows(sql, tableId).stream().collect(groupingBy(MappingRow::mappingId));
     partitionings = partitionings(sql, tableId);
     sortKeys = sortKeys(sql, tableId);
-    sql.query(
-            "SELECT begin_snapshot, schema_version FROM {schema_versions} WHERE table_id = ?",
+    sql.queryTable(
+            "SELECT table_id, begin_snapshot, schema_version FROM {schema_versions} WHERE table_id"
+                + " = ?",
             row -> Map.entry(row.number("begin_snapshot"), row.number("schema_version")),
             tableId)
         .forEach(version -> versionsByFirstSnapshot.put(version.getKey(), version.getValue()));
@@ -157,9 +158,9 @@ public final class TableDefinition {
   }
 
   private static List<ColumnRow> columnRows(Sql sql, long tableId) {
-    return sql.query(
+    return sql.queryTable(
         """
-        SELECT column_id, parent_column, begin_snapshot, end_snapshot, column_name, column_type, initial_default
+        SELECT table_id, column_id, parent_column, begin_snapshot, end_snapshot, column_name, column_type, initial_default
         FROM {column} WHERE table_id = ? ORDER BY column_order, column_id
         """,
         row ->
@@ -174,9 +175,9 @@ public final class TableDefinition {
   }
 
   private static List<MappingRow> mappingRows(Sql sql, long tableId) {
-    return sql.query(
+    return sql.queryTable(
         """
-        SELECT m.mapping_id, m.type, n.column_id, n.parent_column, n.source_name, n.target_field_id, n.is_partition
+        SELECT m.table_id, m.mapping_id, m.type, n.column_id, n.parent_column, n.source_name, n.target_field_id, n.is_partition
         FROM {column_mapping} m JOIN {name_mapping} n ON n.mapping_id = m.mapping_id
         WHERE m.table_id = ? ORDER BY n.column_id
         """,
@@ -195,9 +196,9 @@ public final class TableDefinition {
   private static List<Partitioning> partitionings(Sql sql, long tableId) {
     Map<Long, List<PartitionKey>> keys =
         sql
-            .query(
-                "SELECT partition_id, column_id, transform FROM {partition_column} WHERE table_id ="
-                    + " ? ORDER BY partition_key_index",
+            .queryTable(
+                "SELECT table_id, partition_id, column_id, transform FROM {partition_column} WHERE"
+                    + " table_id = ? ORDER BY partition_key_index",
                 row ->
                     Map.entry(
                         row.number("partition_id"),
@@ -206,9 +207,9 @@ public final class TableDefinition {
             .stream()
             .collect(
                 groupingBy(Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, toList())));
-    return sql.query(
-        "SELECT partition_id, begin_snapshot, end_snapshot FROM {partition_info} WHERE table_id ="
-            + " ?",
+    return sql.queryTable(
+        "SELECT table_id, partition_id, begin_snapshot, end_snapshot FROM {partition_info} WHERE"
+            + " table_id = ?",
         row ->
             new Partitioning(
                 row.number("partition_id"),
@@ -219,9 +220,9 @@ public final class TableDefinition {
 
   /** Keys in another engine's dialect are passed over, as DuckDB does. */
   private static List<SortKey> sortKeys(Sql sql, long tableId) {
-    return sql.query(
+    return sql.queryTable(
         """
-        SELECT e.expression, e.sort_direction, e.null_order
+        SELECT s.table_id, e.expression, e.sort_direction, e.null_order
         FROM {sort_info} s JOIN {sort_expression} e ON e.sort_id = s.sort_id AND e.table_id = s.table_id
         WHERE s.table_id = ? AND s.end_snapshot IS NULL AND e.dialect = 'duckdb'
         ORDER BY e.sort_key_index

@@ -48,9 +48,7 @@ record TableState(
   static TableState read(Session session, String name, Options options) {
     Sql sql = session.sql();
     LakeTable table =
-        LakeTable.current(sql).stream()
-            .filter(current -> current.name().toString().equals(name))
-            .findFirst()
+        LakeTable.current(sql, name)
             .orElseThrow(
                 () ->
                     new LaketenderException(
@@ -66,14 +64,16 @@ record TableState(
           "%s has the path '%s', which leads outside the data path; store it as an absolute path if that is meant"
               .formatted(name, table.folder().text()));
     }
-    SnapshotRow latest = SnapshotRow.latest(sql);
+    SnapshotRow latest = sql.once("latest snapshot", () -> SnapshotRow.latest(sql));
     long snapshot = latest.id();
     TableDefinition definition = new TableDefinition(sql, table.id());
     List<SortKey> keys = definition.sortKeys();
     return new TableState(
         table,
         latest,
-        sql.number("SELECT min(snapshot_id) AS value FROM {snapshot}"),
+        sql.once(
+            "oldest snapshot",
+            () -> sql.number("SELECT min(snapshot_id) AS value FROM {snapshot}")),
         options,
         session.settings(),
         dataPath,
