@@ -51,6 +51,7 @@
     <!-- A module that sets this is no library: it gets no sources or Javadoc either. -->
     <maven.deploy.skip>false</maven.deploy.skip>
     <aws.version>2.59.7</aws.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <hadoop.version>3.5.0</hadoop.version>
     <protobuf.version>4.36.2</protobuf.version>
     <!-- Arrow needs the opened package, and lance-core brings a second allocator. -->
@@ -167,7 +168,7 @@
       <dependency>
         <groupId>org.duckdb</groupId>
         <artifactId>duckdb_jdbc</artifactId>
-        <version>2.0.0.1</version>
+        <version>${duckdb.version}</version>
       </dependency>
       <dependency>
         <groupId>org.xerial</groupId>

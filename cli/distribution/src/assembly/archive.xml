@@ -27,7 +27,6 @@
         <include>CONTRIBUTING.md</include>
         <include>docs/*.md</include>
         <include>docs/*.png</include>
-        <include>docs/*.svg</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>

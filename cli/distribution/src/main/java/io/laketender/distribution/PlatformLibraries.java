@@ -28,6 +28,14 @@ public final class PlatformLibraries {
       Path library = command.resolveSibling(name);
       thin(Files.copy(library, folder.resolve(library.getFileName())), platform);
     }
+    try (DirectoryStream<Path> unpacked =
+        Files.newDirectoryStream(command.resolveSibling("lib"), "*.so_*")) {
+      for (Path library : unpacked) {
+        if (!platform.canDoWithout(library.getFileName().toString())) {
+          Files.copy(library, folder.resolve(library.getFileName()));
+        }
+      }
+    }
   }
 
   private static List<String> classPathOf(Path command) throws IOException {

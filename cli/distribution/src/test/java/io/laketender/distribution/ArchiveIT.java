@@ -55,7 +55,7 @@ class ArchiveIT {
 
   @ParameterizedTest
   @MethodSource("javas")
-  void optimizesBothFormatsAndSharesClassesFromItsSecondRunOn(String java) throws Exception {
+  void optimizesBothFormatsAndSharesTheClassesThatItsRunsHaveLoaded(String java) throws Exception {
     Path table = LanceFixtures.copy("index_ivf_pq", folder);
     LanceJudge lance = LanceJudge.of(table);
     List<List<Object>> rows = lance.scan();
@@ -71,8 +71,8 @@ class ArchiveIT {
     assertThat(lance.scan()).containsExactlyInAnyOrderElementsOf(rows);
     assertThat(lance.fragmentRows()).hasSizeLessThan(fragments);
     assertThat(LakeReader.history(lake).limitedTo(history)).isEqualTo(history);
-    assertThat(laketender(java, "-Xshare:on -Xlog:cds", "--version").quietly())
-        .contains("trying to map " + cache(), "laketender " + VERSION);
+    assertThat(laketender(java, "-Xshare:on -Xlog:class+load", "inspect", lake.target()).quietly())
+        .contains("java.sql.Connection source: shared objects file");
   }
 
   /** With a library too few it could not run here, and any other is one too many. */
@@ -81,6 +81,10 @@ class ArchiveIT {
     List<String> names = new ArrayList<>();
     try (Stream<Path> libraries = Files.list(home.resolve("lib"))) {
       for (Path library : libraries.toList()) {
+        if (!library.toString().endsWith(".jar")) {
+          names.add(library.getFileName().toString().replaceAll("\\..*", ""));
+          continue;
+        }
         try (JarFile jar = new JarFile(library.toFile())) {
           jar.stream()
               .map(JarEntry::getName)
@@ -139,7 +143,10 @@ class ArchiveIT {
   void holdsExactlyTheLibrariesThatTheCommandNames() throws Exception {
     try (JarFile command = new JarFile(home.resolve("laketender.jar").toFile());
         Stream<Path> libraries = Files.list(home.resolve("lib"))) {
-      assertThat(libraries.map(jar -> home.relativize(jar).toString()))
+      assertThat(
+              libraries
+                  .map(jar -> home.relativize(jar).toString())
+                  .filter(name -> name.endsWith(".jar")))
           .containsExactlyInAnyOrder(
               command.getManifest().getMainAttributes().getValue("Class-Path").split(" "));
     }
@@ -165,6 +172,8 @@ class ArchiveIT {
             java,
             "LAKETENDER_OPTS",
             jvmOptions,
+            "LAKETENDER_ARCHIVE_AFTER",
+            "7000",
             "LAKETENDER_CACHE",
             cache().toString()),
         Stream.concat(Stream.of(link), Stream.of(arguments)).toArray());

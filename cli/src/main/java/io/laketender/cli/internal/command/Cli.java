@@ -53,12 +53,14 @@ public final class Cli {
                   Stream.of("--help"))
               .toArray(String[]::new));
     }
-    CommandLine commandLine = commandLine(arguments.length == 0 ? "" : arguments[0]);
     if (arguments.length == 0) {
-      commandLine.usage(console.err());
+      commandLine().usage(console.err());
       return ExitCode.BAD_USAGE;
     }
-    return commandLine.execute(arguments);
+    WarmUp warmUp = new WarmUp(List.of(arguments));
+    try (warmUp) {
+      return commandLine(arguments[0]).execute(arguments);
+    }
   }
 
   /** Every command with all its flags. */
