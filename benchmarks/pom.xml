@@ -12,7 +12,6 @@
   <description>Laketender against each format's own maintenance</description>
 
   <properties>
-    <jmh.version>1.37</jmh.version>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>
 
@@ -28,14 +27,6 @@
     <dependency>
       <groupId>io.laketender</groupId>
       <artifactId>laketender-storage-local</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.laketender</groupId>
-      <artifactId>laketender-format-lance</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.laketender</groupId>
-      <artifactId>laketender-format-parquet</artifactId>
     </dependency>
     <dependency>
       <groupId>io.laketender</groupId>
@@ -56,28 +47,8 @@
       <artifactId>laketender-test-support-ducklake</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.laketender</groupId>
-      <artifactId>laketender-storage-s3</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.laketender</groupId>
-      <artifactId>laketender-test-support-stores</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>org.apache.hadoop</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.openjdk.jmh</groupId>
-      <artifactId>jmh-core</artifactId>
-      <version>${jmh.version}</version>
     </dependency>
     <dependency>
       <groupId>net.java.dev.jna</groupId>
@@ -101,23 +72,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <annotationProcessorPaths combine.children="append">
-                <path>
-                  <groupId>org.openjdk.jmh</groupId>
-                  <artifactId>jmh-generator-annprocess</artifactId>
-                  <version>${jmh.version}</version>
-                </path>
-              </annotationProcessorPaths>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>

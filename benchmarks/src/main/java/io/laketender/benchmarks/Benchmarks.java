@@ -1,33 +1,29 @@
 package io.laketender.benchmarks;
 
 import io.laketender.benchmarks.ducklake.DuckLakeSuite;
-import io.laketender.benchmarks.kernels.LanceKernels;
 import io.laketender.benchmarks.lance.Amplification;
+import io.laketender.benchmarks.lance.LanceStorage;
 import io.laketender.benchmarks.lance.LanceSuite;
-import io.laketender.benchmarks.lance.S3Traffic;
-import io.laketender.benchmarks.race.Contender;
 import io.laketender.benchmarks.race.LaketenderContenders;
 import io.laketender.benchmarks.race.Outcome;
 import io.laketender.benchmarks.race.Race;
+import io.laketender.benchmarks.race.RaceKind;
+import io.laketender.benchmarks.race.Sortable;
 import io.laketender.benchmarks.race.Suite;
 import io.laketender.benchmarks.race.WorkDirectory;
 import io.laketender.benchmarks.race.Workload;
+import io.laketender.benchmarks.s3.MinioBucket;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.openjdk.jmh.runner.Runner;
-import org.openjdk.jmh.runner.RunnerException;
-import org.openjdk.jmh.runner.options.OptionsBuilder;
 import picocli.CommandLine;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -44,6 +40,14 @@ import picocli.CommandLine.ParameterException;
 public final class Benchmarks implements Callable<Integer> {
   private final PrintWriter out = utf8(System.out);
   private final PrintWriter err = utf8(System.err);
+  private boolean failed;
+
+  @Option(
+      names = "--races",
+      split = ",",
+      paramLabel = "NAME",
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
+  private List<RaceKind> races = List.of(RaceKind.values());
 
   @Option(
       names = "--formats",
@@ -56,33 +60,23 @@ public final class Benchmarks implements Callable<Integer> {
       names = "--workloads",
       split = ",",
       paramLabel = "NAME",
-      description = "Any of ${COMPLETION-CANDIDATES}. Default: all.")
-  private List<Workload> workloads = List.of(Workload.values());
+      description = "Any of ${COMPLETION-CANDIDATES}. Default: those of each race.")
+  private List<Workload> workloads = List.of();
 
   @Option(
-      names = "--file-versions",
-      split = ",",
+      names = "--file-version",
       paramLabel = "VERSION",
-      description = "Lance file versions. Default: 2.1,2.2.")
-  private List<String> fileVersions = List.of("2.1", "2.2");
+      description = "Of the Lance inputs. Default: 2.1.")
+  private String fileVersion = "2.1";
 
-  @Option(
-      names = "--contenders",
-      split = ",",
-      paramLabel = "NAME",
-      description =
-          "Any of laketender, durable, command, lance-core, binary-copy, lancedb, stand-in, limit,"
-              + " limit-fsync. Default: all.")
-  private List<String> contenders = List.of();
-
-  @Option(names = "--runs", paramLabel = "N", description = "Timed runs. Default: 5.")
+  @Option(names = "--runs", paramLabel = "N", description = "The most timed runs. Default: 5.")
   private int runs = 5;
 
   @Option(
       names = "--reads",
       paramLabel = "N",
-      description = "Timed reads of each kind on each output; 0 for none. Default: 7.")
-  private int reads = 7;
+      description = "Timed reads of each kind on the commands' outputs; 0 for none. Default: 5.")
+  private int reads = 5;
 
   @Option(names = "--scale", description = "Multiplies the number of files. Default: 1.")
   private double scale = 1;
@@ -99,15 +93,18 @@ public final class Benchmarks implements Callable<Integer> {
       description = "Where LanceDB's node_modules are or go. Default: in the work directory.")
   private @Nullable Path lanceDbHome;
 
-  @Option(names = "--chart", paramLabel = "FILE", description = "Also draw the ratios, as SVG.")
-  private @Nullable Path chartFile;
+  @Option(names = "--minio", paramLabel = "PROGRAM", description = "The server. Default: minio.")
+  private String minio = "minio";
+
+  @Option(names = "--launcher", paramLabel = "FILE", description = "Default: bin/laketender.")
+  private Path launcher = home().resolve("bin/laketender");
 
   @ArgGroup(heading = "In place of the races:%n")
   private Study study = new Study();
 
   private static final class Study {
-    @Option(names = "--s3", description = "Requests and bytes of vectors and trickle on S3Proxy.")
-    private boolean s3;
+    @Option(names = "--prepare", description = "Only write the races' inputs.")
+    private boolean prepare;
 
     @Option(names = "--growth", description = "Time and memory at ten times the files.")
     private boolean growth;
@@ -115,8 +112,11 @@ public final class Benchmarks implements Callable<Integer> {
     @Option(names = "--amplification", description = "Bytes written over many small appends.")
     private boolean amplification;
 
-    @Option(names = "--kernels", description = "The codecs' loops, by JMH.")
-    private boolean kernels;
+    @Option(names = "--sorting", description = "A sort that spills, and a query before and after.")
+    private boolean sorting;
+
+    @Option(names = "--idle", description = "A poll of many tables that need no work.")
+    private boolean idle;
   }
 
   private enum Format {
@@ -132,105 +132,109 @@ public final class Benchmarks implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, RunnerException {
-    List<Suite> suites = suites();
-    checkUsage(suites);
-    if (study.kernels) {
-      new Runner(new OptionsBuilder().include(LanceKernels.class.getPackageName()).build()).run();
-    } else if (study.s3 || study.growth || study.amplification) {
-      for (Suite suite : suites) {
-        out.print(study(suite));
-        out.flush();
-      }
-    } else {
-      return race(suites);
+  public Integer call() throws IOException {
+    if (runs < 1 || reads < 0 || scale <= 0) {
+      throw new ParameterException(
+          new CommandLine(this), "--runs and --scale must be above 0, and --reads at least 0");
     }
-    return 0;
+    if (study.growth) {
+      printForEachFormat(
+          "", suite -> new Growth(suite, work(), scale, runs).markdown(chosen(RaceKind.LIBRARY)));
+    } else if (study.sorting) {
+      printForEachFormat(
+          Sorting.HEADER,
+          suite ->
+              suite instanceof Sortable sortable
+                  ? new Sorting(work(), scale, runs).row(suite, sortable)
+                  : "");
+    } else if (study.idle) {
+      printForEachFormat(IdlePolls.HEADER, new IdlePolls(work(), scale, runs)::row);
+    } else if (study.amplification) {
+      out.println(new Amplification(lance(new LanceStorage.Local()), work(), scale).markdown());
+    } else {
+      for (RaceKind kind : races) {
+        out.println(Report.markdown(kind.title(), kind == RaceKind.S3 ? raceOnS3() : race(kind)));
+      }
+    }
+    return failed ? 1 : 0;
   }
 
-  private String study(Suite suite) throws IOException {
-    if (study.growth) {
-      return new Growth(suite, work(), scale, runs).markdown(workloads);
+  private interface Measurement {
+    String markdown(Suite suite) throws IOException;
+  }
+
+  private void printForEachFormat(String header, Measurement measurement) throws IOException {
+    StringBuilder text = new StringBuilder(header);
+    for (Format format : formats) {
+      try (Suite suite = localSuite(format)) {
+        text.append(measurement.markdown(suite));
+      }
     }
-    if (!(suite instanceof LanceSuite lance)) {
-      return "";
+    out.println(text);
+  }
+
+  private List<Outcome> race(RaceKind kind) throws IOException {
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Format format : formats) {
+      try (Suite suite = localSuite(format)) {
+        // The library writes the same files as the command.
+        outcomes.addAll(race(kind, suite, work(), kind.isWarm() ? 0 : reads));
+      }
     }
-    return study.s3
-        ? new S3Traffic(lance, work(), scale).measure(workloads, runs)
-        : new Amplification(lance, work(), scale).markdown();
+    return outcomes;
+  }
+
+  private List<Outcome> raceOnS3() throws IOException {
+    if (!formats.contains(Format.LANCE)) {
+      return List.of();
+    }
+    try (MinioBucket bucket = new MinioBucket(minio, workDirectory.resolve("minio"))) {
+      WorkDirectory work = new WorkDirectory(bucket.directory(), err::println);
+      // A count of requests needs no repeating.
+      return race(RaceKind.S3, lance(new LanceStorage.OnS3(bucket)), work, Math.min(reads, 1));
+    }
+  }
+
+  /** A workload that fails does not cost the figures of the others. */
+  private List<Outcome> race(RaceKind kind, Suite suite, WorkDirectory work, int readCount) {
+    List<Outcome> outcomes = new ArrayList<>();
+    for (Workload workload : chosen(kind).stream().filter(suite::has).toList()) {
+      Race race = new Race(suite, workload, work, err::println);
+      try {
+        if (study.prepare) {
+          race.prepare(workload.files(scale));
+        } else {
+          outcomes.add(race.run(kind, new Race.Effort(workload.files(scale), runs, readCount)));
+        }
+      } catch (IOException | RuntimeException e) {
+        err.printf("error: %s, %s: %s%n", suite.name(), workload, e);
+        failed = true;
+      }
+    }
+    return outcomes;
+  }
+
+  private List<Workload> chosen(RaceKind kind) {
+    return workloads.isEmpty()
+        ? Stream.of(Workload.values()).filter(kind::usuallyRuns).toList()
+        : workloads;
   }
 
   private WorkDirectory work() {
     return new WorkDirectory(workDirectory, err::println);
   }
 
-  private int race(List<Suite> suites) throws IOException {
-    out.printf(
-        "Median of %d runs after a warm-up, scale %s, %d threads, %d cores, Java %s.%n",
-        runs,
-        scale,
-        Contender.THREADS,
-        Runtime.getRuntime().availableProcessors(),
-        Runtime.version().feature());
-    int failures = 0;
-    Chart chart = new Chart();
-    for (Suite suite : suites) {
-      failures += raceAndReport(suite, chart);
-    }
-    if (chartFile != null) {
-      Files.writeString(chartFile, chart.svg());
-    }
-    return failures == 0 ? 0 : 1;
+  private Suite localSuite(Format format) {
+    return switch (format) {
+      case LANCE -> lance(new LanceStorage.Local());
+      case DUCKLAKE -> DuckLakeSuite.orStandIn(new LaketenderContenders(launcher));
+    };
   }
 
-  /** Returns the number of races that failed; one does not cost the figures of the others. */
-  private int raceAndReport(Suite suite, Chart chart) {
-    List<Workload> chosen = workloads.stream().filter(suite::has).toList();
-    List<Outcome> outcomes = new ArrayList<>();
-    for (Workload workload : chosen) {
-      Race.Effort effort = new Race.Effort(workload.files(scale), runs, reads);
-      try {
-        outcomes.add(
-            new Race(suite, workload, work(), err::println).run(entrants(suite, workload), effort));
-      } catch (IOException e) {
-        err.println("error: " + e.getMessage());
-      }
-    }
-    out.printf("%n%s", new Report(outcomes).markdown(suite.name()));
-    chart.add(suite.name(), outcomes);
-    return chosen.size() - outcomes.size();
-  }
-
-  private List<Suite> suites() {
-    LaketenderContenders laketender = new LaketenderContenders(home().resolve("bin/laketender"));
+  private LanceSuite lance(LanceStorage storage) {
     Path lanceDb = lanceDbHome == null ? workDirectory.resolve("lancedb") : lanceDbHome;
-    List<Suite> suites = new ArrayList<>();
-    if (formats.contains(Format.LANCE)) {
-      fileVersions.forEach(
-          it -> suites.add(new LanceSuite(it, laketender, lanceDb.toAbsolutePath())));
-    }
-    if (formats.contains(Format.DUCKLAKE)) {
-      suites.add(new DuckLakeSuite(laketender));
-    }
-    return suites;
-  }
-
-  private List<Contender> entrants(Suite suite, Workload workload) {
-    return suite.contenders(workload).stream()
-        .filter(contender -> contenders.isEmpty() || contenders.contains(contender.name()))
-        .toList();
-  }
-
-  private void checkUsage(List<Suite> suites) {
-    Set<String> known = new TreeSet<>();
-    suites.forEach(suite -> suite.contenders(Workload.TRICKLE).forEach(it -> known.add(it.name())));
-    if (!known.containsAll(contenders)) {
-      throw new ParameterException(new CommandLine(this), "--contenders takes any of " + known);
-    }
-    if (runs < 1 || reads < 0 || scale <= 0) {
-      throw new ParameterException(
-          new CommandLine(this), "--runs and --scale must be above 0, and --reads at least 0");
-    }
+    return new LanceSuite(
+        fileVersion, storage, new LaketenderContenders(launcher), lanceDb.toAbsolutePath());
   }
 
   /** The checkout, which the start script names. */

@@ -7,6 +7,7 @@ import io.laketender.benchmarks.race.Contender.Role;
 import io.laketender.benchmarks.race.Contender.Runner;
 import io.laketender.benchmarks.race.Contender.Sample;
 import io.laketender.benchmarks.race.Outcome;
+import io.laketender.benchmarks.race.RaceKind;
 import io.laketender.benchmarks.race.Suite;
 import io.laketender.benchmarks.race.WorkDirectory;
 import io.laketender.benchmarks.race.Workload;
@@ -74,12 +75,12 @@ record Growth(Suite suite, WorkDirectory work, double scale, int runs) {
     AssembledTables tables = new AssembledTables(work.input(suite, model, model.files(scale)));
     return size ->
         work.input(
-            "%s-%s-%s-%d".formatted(suite.name(), model, kind, size),
+            "%s-%s-%s-%d".formatted(suite.inputName(), model, kind, size),
             directory -> assembly.write(tables, size, directory));
   }
 
   private Contender laketender(Workload workload) {
-    return suite.contenders(workload).stream()
+    return suite.contenders(RaceKind.LIBRARY, workload).stream()
         .filter(contender -> contender.role() == Role.MEASURED)
         .findFirst()
         .orElseThrow();

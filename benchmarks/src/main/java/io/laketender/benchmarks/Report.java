@@ -3,118 +3,72 @@ package io.laketender.benchmarks;
 import io.laketender.benchmarks.race.Contender.Role;
 import io.laketender.benchmarks.race.Outcome;
 import io.laketender.benchmarks.race.Outcome.Score;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Optional;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** One suite's outcomes as Markdown tables: time, quality of the output, and memory. */
+/** One race's outcomes as a Markdown table. A pair of figures is Laketender's and the peer's. */
 final class Report {
   private static final double MEBIBYTE = 1 << 20;
+  private static final int TEXT_COLUMNS = 2;
 
-  private final List<Outcome> outcomes;
+  private Report() {}
 
-  Report(List<Outcome> outcomes) {
-    this.outcomes = outcomes;
-  }
-
-  private record Column(String title, Function<Outcome, Optional<String>> cell) {}
-
-  String markdown(String suiteName) {
-    return "### %s\n".formatted(suiteName)
-        + table("Milliseconds, and how many times as fast as the fastest peer:", timings())
-        + table("Laketender's output against the re-encoding peer's (lower is better):", quality())
-        + table("Peak resident memory of one run, in MiB:", perContender(Report::memory));
-  }
-
-  private List<Column> timings() {
-    List<Column> columns = new ArrayList<>();
-    columns.add(new Column("Ratio", Report::speedRatio));
-    columns.addAll(perContender(score -> Optional.of(format("%,.0f", score.median()))));
-    return columns;
-  }
-
-  private List<Column> quality() {
-    List<Column> columns = new ArrayList<>();
-    columns.add(new Column("bytes", Report::sizeRatio));
-    outcomes.stream()
-        .flatMap(outcome -> outcome.readRatios().keySet().stream())
-        .distinct()
-        .forEach(read -> columns.add(new Column(read, outcome -> readRatio(outcome, read))));
-    return columns;
-  }
-
-  private List<Column> perContender(Function<Score, Optional<String>> cell) {
-    return outcomes.stream()
-        .flatMap(outcome -> outcome.scores().stream())
-        .map(score -> score.contender().name())
-        .distinct()
-        .map(name -> new Column(name, outcome -> scoreOf(outcome, name).flatMap(cell)))
-        .toList();
-  }
-
-  private static Optional<Score> scoreOf(Outcome outcome, String name) {
-    return outcome.scores().stream()
-        .filter(score -> score.contender().name().equals(name))
-        .findFirst();
-  }
-
-  private static Optional<String> speedRatio(Outcome outcome) {
-    return outcome.ratio().map(ratio -> "**" + times(ratio) + "**");
-  }
-
-  static String times(double ratio) {
-    return format(ratio < 2 ? "%.2f×" : "%.1f×", ratio);
-  }
-
-  private static Optional<String> sizeRatio(Outcome outcome) {
-    return outputBytes(outcome, Role.MEASURED)
-        .filter(ours -> !outcome.workload().prunes())
-        .flatMap(ours -> outputBytes(outcome, Role.REFERENCE_PEER).map(peer -> ours / peer))
-        .map(ratio -> format("%.2f×", ratio));
-  }
-
-  private static Optional<Double> outputBytes(Outcome outcome, Role role) {
-    return outcome.scoreOf(role).flatMap(Score::output).map(output -> (double) output.bytes());
-  }
-
-  private static Optional<String> readRatio(Outcome outcome, String read) {
-    return Optional.ofNullable(outcome.readRatios().get(read)).map(ratio -> format("%.2f×", ratio));
-  }
-
-  private static Optional<String> memory(Score score) {
-    return score.peakBytes().stream()
-        .filter(bytes -> score.contender().role() != Role.LIMIT)
-        .mapToObj(bytes -> format("%,.0f", bytes / MEBIBYTE))
-        .findFirst();
-  }
-
-  /** A table of the rows and columns that have figures; nothing if none has. */
-  private String table(String caption, List<Column> candidates) {
-    List<Column> columns =
-        candidates.stream()
-            .filter(column -> outcomes.stream().map(column.cell()).anyMatch(Optional::isPresent))
-            .toList();
+  static String markdown(String title, List<Outcome> outcomes) {
+    List<Map<String, String>> rows = outcomes.stream().map(Report::cells).toList();
+    List<String> columns = rows.stream().flatMap(row -> row.keySet().stream()).distinct().toList();
     if (columns.isEmpty()) {
       return "";
     }
-    StringBuilder table = new StringBuilder("\n" + caption + "\n\n");
-    table.append(row("Workload", columns.stream().map(Column::title).toList()));
-    table.append("|---|").append("--:|".repeat(columns.size())).append('\n');
-    for (Outcome outcome : outcomes) {
-      List<String> cells =
-          columns.stream().map(column -> column.cell().apply(outcome).orElse("")).toList();
-      if (!cells.stream().allMatch(String::isEmpty)) {
-        table.append(row(outcome.workload().toString(), cells));
-      }
-    }
+    StringBuilder table = new StringBuilder("\n## " + title + "\n\n");
+    table.append(line(columns.stream())).append("|" + "---|".repeat(TEXT_COLUMNS));
+    table.append("--:|".repeat(columns.size() - TEXT_COLUMNS)).append('\n');
+    rows.forEach(row -> table.append(line(columns.stream().map(it -> row.getOrDefault(it, "")))));
     return table.toString();
   }
 
-  private static String row(String first, List<String> cells) {
-    return cells.stream().collect(Collectors.joining(" | ", "| " + first + " | ", " |\n"));
+  private static Map<String, String> cells(Outcome outcome) {
+    Score ours = outcome.scoreOf(Role.MEASURED);
+    Map<String, String> cells = new LinkedHashMap<>();
+    cells.put("Workload", outcome.format() + " " + outcome.workload());
+    cells.put("Peer", outcome.fastestPeer().contender().name());
+    cells.put("Ratio", "**" + times(outcome.ratio()) + "**");
+    cells.put("Seconds", pair(outcome, score -> format("%.2f", score.median() / 1000)));
+    cells.put("MiB", pair(outcome, Report::memory));
+    for (String total : ours.traffic().keySet()) {
+      cells.put(
+          total, pair(outcome, score -> format("%,.0f", score.traffic().getOrDefault(total, 0.0))));
+    }
+    if (!outcome.workload().prunes()) {
+      double standard = (double) outcome.scoreOf(Role.REFERENCE_PEER).output().bytes();
+      cells.put("Bytes", times(ours.output().bytes() / standard));
+    }
+    outcome.readRatios().forEach((read, ratio) -> cells.put(read, times(ratio)));
+    return cells;
+  }
+
+  private static String pair(Outcome outcome, Function<Score, String> figure) {
+    return figure.apply(outcome.scoreOf(Role.MEASURED))
+        + " / "
+        + figure.apply(outcome.fastestPeer());
+  }
+
+  private static String memory(Score score) {
+    return score.peakBytes().isPresent()
+        ? format("%,.0f", score.peakBytes().getAsLong() / MEBIBYTE)
+        : "?";
+  }
+
+  private static String times(double ratio) {
+    return format(ratio < 2 ? "%.2f×" : "%.1f×", ratio);
+  }
+
+  private static String line(Stream<String> cells) {
+    return cells.collect(Collectors.joining(" | ", "| ", " |\n"));
   }
 
   @SuppressWarnings("AnnotateFormatMethod")

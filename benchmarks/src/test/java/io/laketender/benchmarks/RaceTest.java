@@ -10,7 +10,9 @@ import io.laketender.benchmarks.race.Contender.Sample;
 import io.laketender.benchmarks.race.Job;
 import io.laketender.benchmarks.race.Outcome;
 import io.laketender.benchmarks.race.Race;
+import io.laketender.benchmarks.race.RaceKind;
 import io.laketender.benchmarks.race.Suite;
+import io.laketender.benchmarks.race.Suite.Contents;
 import io.laketender.benchmarks.race.WorkDirectory;
 import io.laketender.benchmarks.race.Workload;
 import java.io.File;
@@ -32,33 +34,48 @@ class RaceTest {
   void theRatioIsOfMediansWithoutTheWarmUpAgainstTheFastestPeer() throws IOException {
     Outcome outcome =
         race(
-            contender("ours", Role.MEASURED, mergeInto("ab"), 900, 10, 70, 20),
-            contender("slow", Role.REFERENCE_PEER, mergeInto("ab  "), 1, 300, 300, 300),
-            contender("fast", Role.PEER, mergeInto("ab"), 1, 100, 100, 100));
+            RaceKind.LIBRARY,
+            contender("ours", Role.MEASURED, mergeInto("ab"), 900, 800, 700, 10, 70, 20, 15, 30),
+            contender(
+                "slow", Role.REFERENCE_PEER, mergeInto("ab  "), 5_000, 300, 300, 300, 300, 300),
+            contender("fast", Role.PEER, mergeInto("ab"), 1, 1, 1, 100, 100, 100, 100, 100));
 
-    assertThat(new Report(List.of(outcome)).markdown("Letters"))
-        .contains("| trickle | **5.0×** | 20 | 300 | 100 |", "| trickle | 0.50× |");
-    Chart chart = new Chart();
-    chart.add("Letters", List.of(outcome));
-    assertThat(chart.svg()).contains(">trickle<", ">5.0×<", "width=\"430.0\"", "M236.0 ");
+    assertThat(Report.markdown("Letters", List.of(outcome)))
+        .contains("| letters trickle | fast | **5.0×** | 0.02 / 0.10 | ? / ? | 0.50× |");
+  }
+
+  @Test
+  void aCommandsFirstRunCountsAndThreeLongRunsAreEnough() throws IOException {
+    Outcome outcome =
+        race(
+            RaceKind.COMMAND,
+            contender("ours", Role.MEASURED, mergeInto("ab"), 3_000, 1_000, 2_000),
+            contender("peer", Role.REFERENCE_PEER, mergeInto("ab"), 9_000, 8_000, 7_000));
+
+    assertThat(outcome.ratio()).isEqualTo(4);
   }
 
   @Test
   void aContenderThatChangesRowsFailsTheRace() {
-    assertThatThrownBy(() -> race(contender("ours", Role.MEASURED, mergeInto("ax"), 1)))
+    assertThatThrownBy(
+            () -> race(RaceKind.COMMAND, contender("ours", Role.MEASURED, mergeInto("ax"), 1)))
         .hasMessageContaining("ours changed the rows");
   }
 
   @Test
   void aContenderThatDoesNothingFailsTheRace() {
-    assertThatThrownBy(() -> race(contender("ours", Role.MEASURED, directory -> {}, 1)))
+    assertThatThrownBy(
+            () -> race(RaceKind.COMMAND, contender("ours", Role.MEASURED, directory -> {}, 1)))
         .hasMessageContaining("ours left the job undone");
   }
 
-  private Outcome race(Contender... contenders) throws IOException {
+  private Outcome race(RaceKind kind, Contender... contenders) throws IOException {
     return new Race(
-            new Letters(), Workload.TRICKLE, new WorkDirectory(work, line -> {}), line -> {})
-        .run(List.of(contenders), new Race.Effort(2, 3, 0));
+            new Letters(List.of(contenders)),
+            Workload.TRICKLE,
+            new WorkDirectory(work, line -> {}),
+            line -> {})
+        .run(kind, new Race.Effort(2, 5, 0));
   }
 
   private static Job mergeInto(String text) {
@@ -85,7 +102,7 @@ class RaceTest {
     return new Contender(name, role, () -> runner);
   }
 
-  private static final class Letters implements Suite {
+  private record Letters(List<Contender> contenders) implements Suite {
     @Override
     public String name() {
       return "letters";
@@ -103,8 +120,8 @@ class RaceTest {
     }
 
     @Override
-    public List<Contender> contenders(Workload workload) {
-      return List.of();
+    public List<Contender> contenders(RaceKind kind, Workload workload) {
+      return contenders;
     }
 
     @Override
@@ -115,7 +132,7 @@ class RaceTest {
         stored.append(Files.readString(file.toPath()));
       }
       String rows = stored.toString().replace(" ", "");
-      return new Contents(rows.length(), rows.chars().sum(), files.length, stored.length(), 1);
+      return new Contents(rows.length(), rows.chars().sum(), files.length, stored.length(), 1, 0);
     }
 
     @Override

@@ -1,8 +1,13 @@
 package io.laketender.benchmarks.ducklake;
 
+import io.laketender.benchmarks.race.ColdCommand;
+import io.laketender.benchmarks.race.Contender.Runner;
+import io.laketender.benchmarks.race.Job;
+import io.laketender.benchmarks.race.RaceKind;
 import io.laketender.benchmarks.race.Worker;
 import io.laketender.benchmarks.race.Workload;
 import java.io.IOException;
+import java.nio.file.Path;
 
 /**
  * Stands in for the DuckLake extension: DuckDB copies the same rows, with the column that the
@@ -22,14 +27,22 @@ public final class StandIn {
 
   private StandIn() {}
 
-  static Worker start(Workload workload) throws IOException {
-    return Worker.startJava(StandIn.class, workload.name());
+  static Runner start(RaceKind kind, Workload workload) throws IOException {
+    return kind.isWarm()
+        ? Worker.startJava(StandIn.class, workload.name())
+        : new ColdCommand(it -> Worker.java(StandIn.class, workload.name(), it.toString()));
   }
 
+  /** Takes the workload, and a directory if it is to work on that one alone. */
   public static void main(String[] arguments) throws IOException {
     Workload workload = Workload.valueOf(arguments[0]);
     try (DuckDb duckDb = DuckDb.inMemory()) {
-      Worker.serve(directory -> duckDb.execute(copy(workload, new LakeLayout(directory))));
+      Job job = directory -> duckDb.execute(copy(workload, new LakeLayout(directory)));
+      if (arguments.length > 1) {
+        job.run(Path.of(arguments[1]));
+      } else {
+        Worker.serve(job);
+      }
     }
   }
 

@@ -10,10 +10,11 @@ import io.laketender.core.plan.Strategy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -48,7 +49,7 @@ public record Amplification(LanceSuite suite, WorkDirectory work, double scale) 
 
   private String row(String name, Consumer<Dataset> compaction) throws IOException {
     Path table = LanceSuite.table(work.vacant("amplification"));
-    LanceInputs writer = new LanceInputs(suite.fileVersion(), table.toString());
+    LanceInputs writer = new LanceInputs(suite.fileVersion(), table.toString(), Map.of());
     LiveFiles files = new LiveFiles(table);
     long appended = 0;
     long rewritten = 0;
@@ -89,7 +90,10 @@ public record Amplification(LanceSuite suite, WorkDirectory work, double scale) 
 
     long addedBytes(Dataset dataset) throws IOException {
       dataset.checkoutLatest();
-      Set<Path> live = new HashSet<>(LanceJudge.dataFiles(dataset, table));
+      Set<Path> live =
+          LanceJudge.dataFiles(dataset)
+              .map(file -> table.resolve("data").resolve(file.getPath()))
+              .collect(Collectors.toSet());
       long bytes = 0;
       for (Path file : live) {
         bytes += known.contains(file) ? 0 : Files.size(file);

@@ -38,15 +38,22 @@ final class GeneratedRows extends ArrowReader {
           FieldType.nullable(new ArrowType.FixedSizeList(DIMENSIONS)),
           List.of(field("item", MinorType.FLOAT4)));
 
-  private final SplittableRandom random = new SplittableRandom(2);
   private final Workload workload;
-  private final long totalRows;
+  private SplittableRandom random = new SplittableRandom(2);
+  private long totalRows;
   private long nextId;
 
   GeneratedRows(BufferAllocator allocator, Workload workload, int files) {
     super(allocator);
     this.workload = workload;
     this.totalRows = (long) files * workload.rowsPerFile();
+  }
+
+  /** Makes these rows the ones that come after those that {@code earlier} has given. */
+  void follow(GeneratedRows earlier) {
+    random = earlier.random;
+    nextId = earlier.nextId;
+    totalRows += earlier.nextId;
   }
 
   @Override

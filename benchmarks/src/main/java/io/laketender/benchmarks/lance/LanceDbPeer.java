@@ -1,15 +1,12 @@
 package io.laketender.benchmarks.lance;
 
-import static java.util.Objects.requireNonNull;
-
 import io.laketender.benchmarks.race.ColdCommand;
-import io.laketender.benchmarks.race.Worker;
+import io.laketender.benchmarks.race.NodeScript;
 import io.laketender.benchmarks.race.Workload;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** LanceDB's {@code optimize()}, from npm, which is installed on first use. */
@@ -19,13 +16,15 @@ final class LanceDbPeer {
 
   private LanceDbPeer() {}
 
-  /** Starts Node.js on the packages under {@code home}. */
-  static Worker start(Workload workload, Path home) throws IOException {
+  /** Takes the folder of its {@code node_modules}, and storage options as {@code name=value}. */
+  static NodeScript script(Workload workload, Path home, List<String> options) throws IOException {
     if (!Files.exists(home.resolve("node_modules/@lancedb/lancedb"))) {
       install(home);
     }
-    String job = workload.prunes() ? "prune" : "compact";
-    return Worker.start(List.of("node", "--eval", script(), home.toString(), job));
+    List<String> arguments = new ArrayList<>();
+    arguments.addAll(List.of(home.toString(), workload.prunes() ? "prune" : "compact"));
+    arguments.addAll(options);
+    return new NodeScript(LanceDbPeer.class, "lancedb.js", arguments);
   }
 
   private static void install(Path home) throws IOException {
@@ -35,15 +34,7 @@ final class LanceDbPeer {
       npm.run(Files.createDirectories(home));
     } catch (IOException e) {
       throw new IOException(
-          "cannot install %s: %s; install Node.js, or leave lancedb out of --contenders"
-              .formatted(LANCEDB, e.getMessage()),
-          e);
-    }
-  }
-
-  private static String script() throws IOException {
-    try (InputStream script = requireNonNull(LanceDbPeer.class.getResourceAsStream("lancedb.js"))) {
-      return new String(script.readAllBytes(), StandardCharsets.UTF_8);
+          "cannot install %s: %s; install Node.js and npm".formatted(LANCEDB, e.getMessage()), e);
     }
   }
 }

@@ -2,12 +2,12 @@ package io.laketender.benchmarks.lance;
 
 import io.laketender.benchmarks.race.Suite.Contents;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.FieldVector;
@@ -15,7 +15,10 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.lance.Dataset;
+import org.lance.ReadOptions;
+import org.lance.fragment.DataFile;
 import org.lance.ipc.LanceScanner;
+import org.lance.ipc.ScanOptions;
 
 /** Reads tables with lance-core. */
 final class LanceJudge {
@@ -23,29 +26,41 @@ final class LanceJudge {
   private static final long MIXER = 0x9E3779B97F4A7C15L;
 
   private final BufferAllocator allocator = new RootAllocator();
+  private final ReadOptions options;
 
-  Contents contents(Path table) throws IOException {
+  LanceJudge(Map<String, String> storageOptions) {
+    options = new ReadOptions.Builder().setStorageOptions(storageOptions).build();
+  }
+
+  Contents contents(String table) throws IOException {
     try (Dataset dataset = open(table)) {
-      WorkloadIndexes.requireEveryRowIndexed(dataset);
       LongSummaryStatistics rows = new LongSummaryStatistics();
       scan(dataset, batch -> hashRows(batch, rows));
-      List<Path> files = dataFiles(dataset, table);
-      long bytes = 0;
-      for (Path file : files) {
-        bytes += Files.size(file);
-      }
-      int versions = dataset.listVersions().size();
-      return new Contents(rows.getCount(), rows.getSum(), files.size(), bytes, versions);
+      LongSummaryStatistics files =
+          dataFiles(dataset).mapToLong(DataFile::getFileSizeBytes).summaryStatistics();
+      return new Contents(
+          rows.getCount(),
+          rows.getSum(),
+          files.getCount(),
+          files.getSum(),
+          dataset.listVersions().size(),
+          WorkloadIndexes.unindexedRows(dataset));
     }
   }
 
-  void scan(Path table) throws IOException {
+  void scan(String table) throws IOException {
     try (Dataset dataset = open(table)) {
       scan(dataset, batch -> {});
     }
   }
 
-  void takeRandomRows(Path table) throws IOException {
+  void scan(String table, String filter) throws IOException {
+    try (Dataset dataset = open(table)) {
+      scan(dataset, new ScanOptions.Builder().filter(filter).build(), batch -> {});
+    }
+  }
+
+  void takeRandomRows(String table) throws IOException {
     try (Dataset dataset = open(table)) {
       List<Long> positions =
           new SplittableRandom(3).longs(TAKEN_ROWS, 0, dataset.countRows()).boxed().toList();
@@ -54,19 +69,21 @@ final class LanceJudge {
     }
   }
 
-  private Dataset open(Path table) {
-    return Dataset.open().allocator(allocator).uri(table.toString()).build();
+  private Dataset open(String table) {
+    return Dataset.open().allocator(allocator).uri(table).readOptions(options).build();
   }
 
-  static List<Path> dataFiles(Dataset dataset, Path table) {
-    return dataset.getFragments().stream()
-        .flatMap(fragment -> fragment.metadata().getFiles().stream())
-        .map(file -> table.resolve("data").resolve(file.getPath()))
-        .toList();
+  static Stream<DataFile> dataFiles(Dataset dataset) {
+    return dataset.getFragments().stream().flatMap(it -> it.metadata().getFiles().stream());
   }
 
   private static void scan(Dataset dataset, Consumer<VectorSchemaRoot> action) throws IOException {
-    try (LanceScanner scanner = dataset.newScan()) {
+    scan(dataset, new ScanOptions.Builder().build(), action);
+  }
+
+  private static void scan(Dataset dataset, ScanOptions options, Consumer<VectorSchemaRoot> action)
+      throws IOException {
+    try (LanceScanner scanner = dataset.newScan(options)) {
       drain(scanner.scanBatches(), action);
     } catch (Exception e) {
       throw new IOException("lance-core cannot scan " + dataset.uri() + ": " + e.getMessage(), e);

@@ -1,6 +1,5 @@
 package io.laketender.benchmarks.lance;
 
-import java.io.IOException;
 import java.util.List;
 import org.lance.Dataset;
 import org.lance.index.DistanceType;
@@ -21,11 +20,18 @@ final class WorkloadIndexes {
 
   private WorkloadIndexes() {}
 
-  /** The scores are random, so the addresses in the index are in no helpful order. */
-  static IndexOptions btree() {
+  static IndexOptions btree(String column) {
     IndexParams parameters =
         IndexParams.builder().setScalarIndexParams(ScalarIndexParams.create("btree")).build();
-    return IndexOptions.builder(List.of("score"), IndexType.BTREE, parameters).build();
+    return IndexOptions.builder(List.of(column), IndexType.BTREE, parameters).build();
+  }
+
+  static IndexOptions fullText() {
+    ScalarIndexParams words =
+        ScalarIndexParams.create(
+            "inverted", "{\"base_tokenizer\": \"simple\", \"language\": \"English\"}");
+    IndexParams parameters = IndexParams.builder().setScalarIndexParams(words).build();
+    return IndexOptions.builder(List.of("msg"), IndexType.INVERTED, parameters).build();
   }
 
   static IndexOptions ivfPq() {
@@ -37,13 +43,11 @@ final class WorkloadIndexes {
   }
 
   /** A contender that gave up an index instead of remapping it has not done the job. */
-  static void requireEveryRowIndexed(Dataset dataset) throws IOException {
-    for (String index : dataset.listIndexes()) {
-      Object unindexed = dataset.getIndexStatistics(index).get("num_unindexed_rows");
-      if (!(unindexed instanceof Number rows) || rows.longValue() != 0) {
-        throw new IOException(
-            "%s leaves %s rows out of %s".formatted(dataset.uri(), unindexed, index));
-      }
-    }
+  static long unindexedRows(Dataset dataset) {
+    return dataset.listIndexes().stream()
+        .distinct()
+        .map(index -> dataset.getIndexStatistics(index).get("num_unindexed_rows"))
+        .mapToLong(rows -> Long.parseLong(String.valueOf(rows)))
+        .sum();
   }
 }

@@ -17,19 +17,34 @@ public final class ColdCommand implements Runner {
 
   private final Function<Path, List<String>> commandForDirectory;
 
+  private final List<String> preparation;
+
   public ColdCommand(Function<Path, List<String>> commandForDirectory) {
+    this(commandForDirectory, List.of());
+  }
+
+  /** With a command that runs before each run, and is not timed. */
+  ColdCommand(Function<Path, List<String>> commandForDirectory, List<String> preparation) {
+    this.preparation = preparation;
     this.commandForDirectory = commandForDirectory;
   }
 
   @Override
   public Sample run(Path directory) throws IOException {
-    List<String> command = commandForDirectory.apply(directory);
-    long start = System.nanoTime();
-    Process process =
+    if (!preparation.isEmpty()) {
+      run(preparation);
+    }
+    return run(commandForDirectory.apply(directory));
+  }
+
+  private static Sample run(List<String> command) throws IOException {
+    ProcessBuilder builder =
         new ProcessBuilder(command)
             .redirectOutput(Redirect.DISCARD)
-            .redirectError(Redirect.INHERIT)
-            .start();
+            .redirectError(Redirect.INHERIT);
+    builder.environment().putAll(Contender.ENVIRONMENT);
+    long start = System.nanoTime();
+    Process process = builder.start();
     OptionalLong peakBytes = watchUntilExit(process);
     double milliseconds = (System.nanoTime() - start) / 1e6;
     if (process.exitValue() != 0) {

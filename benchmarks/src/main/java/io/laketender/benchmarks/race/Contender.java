@@ -3,6 +3,7 @@ package io.laketender.benchmarks.race;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.OptionalLong;
 
 /** One way to do a workload's job. */
@@ -10,23 +11,17 @@ public record Contender(String name, Role role, Starter starter) {
   /** Every contender gets this many threads. */
   public static final int THREADS = 2;
 
+  /** Left alone, Lance keeps two cores for I/O, and on a small machine computes on one thread. */
+  static final Map<String, String> ENVIRONMENT =
+      Map.of("LANCE_CPU_THREADS", Integer.toString(THREADS), "LANCE_LOG", "error");
+
   /** The part that a contender's figures play in the report. */
   public enum Role {
-    /** Laketender as a library without fsync, as the peers run: the ratio is taken from it. */
+    /** Laketender, without fsync since the peers do none. */
     MEASURED,
-    /** Laketender as a library with its default durability. */
-    DURABLE,
-    /** The command line, from the start of its process to the end. */
-    COMMAND,
-    /** A peer whose re-encoded output is the standard for size and read times. */
+    /** A peer whose re-encoded output is the standard for size and reads. */
     REFERENCE_PEER,
-    PEER,
-    /** Only moves the bytes, and so leaves no table to check. */
-    LIMIT;
-
-    public boolean isPeer() {
-      return this == REFERENCE_PEER || this == PEER;
-    }
+    PEER
   }
 
   /** Starts what a contender keeps warm between its runs. */

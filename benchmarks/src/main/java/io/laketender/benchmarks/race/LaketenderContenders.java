@@ -4,11 +4,14 @@ import io.laketender.benchmarks.race.Contender.Role;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
-/** Laketender's three entries: the library without and with fsync, and the command line. */
+/** Laketender's entries. A call is the operation, the target, and options as {@code name=value}. */
 public final class LaketenderContenders {
-  /** Stands for the clone's directory in a target or an option. */
+  /** Stands for the clone's place in a target or an option. */
   public static final String DIRECTORY = "{directory}";
+
+  private static final String NAME = "Laketender";
 
   private final Path launcher;
 
@@ -16,32 +19,43 @@ public final class LaketenderContenders {
     this.launcher = launcher;
   }
 
-  /** Takes the format's own options as {@code name=value}. */
-  public List<Contender> all(Workload workload, String target, List<String> formatOptions) {
-    List<String> call = new ArrayList<>();
-    call.add(workload.prunes() ? "cleanup" : "compact");
-    call.add(target);
-    call.add(workload.prunes() ? "older_than=0" : "num_threads=" + Contender.THREADS);
+  /** The call that does a workload's job. */
+  public static List<String> call(Workload workload, String target, List<String> formatOptions) {
+    String threads = "num_threads=" + Contender.THREADS;
+    List<String> call =
+        new ArrayList<>(
+            switch (workload) {
+              case HISTORY -> List.of("cleanup", target, "older_than=0");
+              // Like the peer, it is not to prune a cached input once that is a week old.
+              case INDEXED_SMALL -> List.of("optimize", target, threads, "older_than=3650d");
+              default -> List.of("compact", target, threads);
+            });
     call.addAll(formatOptions);
-    return List.of(
-        new Contender("laketender", Role.MEASURED, () -> LaketenderWorker.start(false, call)),
-        new Contender("durable", Role.DURABLE, () -> LaketenderWorker.start(true, call)),
-        new Contender("command", Role.COMMAND, () -> new ColdCommand(it -> command(call, it))));
+    return call;
   }
 
-  /** The library, planning a compaction that it does not run. */
-  public Contender planner(String target) {
-    List<String> call = List.of("compact", target, "dry_run=true");
-    return new Contender("planner", Role.MEASURED, () -> LaketenderWorker.start(false, call));
+  /** Takes what {@link #DIRECTORY} stands for in a command. The library works on local disk. */
+  public Contender of(RaceKind kind, List<String> call, Function<Path, String> place) {
+    return new Contender(
+        NAME,
+        Role.MEASURED,
+        () ->
+            kind.isWarm()
+                ? LaketenderWorker.start(call)
+                : new ColdCommand(
+                    directory -> command(call, place.apply(directory)),
+                    // The launcher archives the classes that the run before has met, once.
+                    List.of(
+                        "env", "LAKETENDER_ARCHIVE_AFTER=200", launcher.toString(), "--version")));
   }
 
-  private List<String> command(List<String> call, Path directory) {
+  private List<String> command(List<String> call, String place) {
     List<String> command = new ArrayList<>(List.of(launcher.toString(), call.get(0), call.get(1)));
     for (String option : call.subList(2, call.size())) {
       String[] nameAndValue = option.split("=", 2);
       command.add("--" + nameAndValue[0].replace('_', '-') + "=" + nameAndValue[1]);
     }
-    command.add("--quiet");
-    return command.stream().map(word -> word.replace(DIRECTORY, directory.toString())).toList();
+    command.addAll(List.of("--no-fsync", "--quiet"));
+    return command.stream().map(word -> word.replace(DIRECTORY, place)).toList();
   }
 }

@@ -16,22 +16,19 @@ public final class LaketenderWorker {
   private LaketenderWorker() {}
 
   /** A call is the operation, the target, and then options as {@code name=value}. */
-  static Worker start(boolean fsync, List<String> call) throws IOException {
-    return Worker.startJava(
-        LaketenderWorker.class,
-        Stream.concat(Stream.of(Boolean.toString(fsync)), call.stream()).toArray(String[]::new));
+  static Worker start(List<String> call) throws IOException {
+    return Worker.startJava(LaketenderWorker.class, call.toArray(String[]::new));
   }
 
   public static void main(String[] arguments) throws IOException {
-    boolean fsync = Boolean.parseBoolean(arguments[0]);
-    try (Laketender tender = Laketender.builder().fsync(fsync).build()) {
+
+    try (Laketender tender = Laketender.builder().fsync(false).build()) {
       Worker.serve(directory -> run(tender, callOn(directory, arguments)));
     }
   }
 
   private static List<String> callOn(Path directory, String[] arguments) {
     return Stream.of(arguments)
-        .skip(1)
         .map(word -> word.replace(LaketenderContenders.DIRECTORY, directory.toString()))
         .toList();
   }
@@ -44,9 +41,11 @@ public final class LaketenderWorker {
     }
     try (Maintenance table = tender.open(call.get(1))) {
       List<Failure> failures =
-          call.get(0).equals("cleanup")
-              ? table.cleanup(options).failures()
-              : table.compact(options).failures();
+          switch (call.get(0)) {
+            case "cleanup" -> table.cleanup(options).failures();
+            case "optimize" -> table.optimize(options).failures();
+            default -> table.compact(options).failures();
+          };
       if (!failures.isEmpty()) {
         throw failures.get(0).cause();
       }

@@ -5,46 +5,47 @@ import io.laketender.benchmarks.race.Suite.Contents;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalLong;
 
 /**
  * The figures of one race.
  *
- * @param readRatios per read, the time on Laketender's output over that on the reference peer's
+ * @param readRatios per read, the cost on Laketender's output over that on the reference peer's
  */
 public record Outcome(
-    Workload workload, Contents input, List<Score> scores, Map<String, Double> readRatios) {
+    String format, Workload workload, List<Score> scores, Map<String, Double> readRatios) {
 
   /**
    * One contender's figures.
    *
    * @param peakBytes the peak resident memory of its process after one run
+   * @param traffic what the server saw of that run
    */
   public record Score(
       Contender contender,
       List<Double> milliseconds,
       OptionalLong peakBytes,
-      Optional<Contents> output) {
+      Map<String, Double> traffic,
+      Contents output) {
     public double median() {
       return Outcome.median(milliseconds);
     }
   }
 
-  public Optional<Score> scoreOf(Role role) {
-    return scores.stream().filter(score -> score.contender().role() == role).findFirst();
+  public Score scoreOf(Role role) {
+    return scores.stream().filter(it -> it.contender().role() == role).findFirst().orElseThrow();
   }
 
-  public Optional<Score> fastestPeer() {
+  public Score fastestPeer() {
     return scores.stream()
-        .filter(score -> score.contender().role().isPeer())
-        .min(Comparator.comparingDouble(Score::median));
+        .filter(score -> score.contender().role() != Role.MEASURED)
+        .min(Comparator.comparingDouble(Score::median))
+        .orElseThrow();
   }
 
-  /** How many times as fast as the fastest peer Laketender was, if both ran. */
-  public Optional<Double> ratio() {
-    return scoreOf(Role.MEASURED)
-        .flatMap(ours -> fastestPeer().map(peer -> peer.median() / ours.median()));
+  /** How many times as fast as the fastest peer Laketender was. */
+  public double ratio() {
+    return fastestPeer().median() / scoreOf(Role.MEASURED).median();
   }
 
   public static double median(List<Double> values) {

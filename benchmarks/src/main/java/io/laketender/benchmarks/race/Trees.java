@@ -4,6 +4,7 @@ import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +35,18 @@ final class Trees {
         Files.createLink(clone, file);
       } else {
         Files.copy(file, clone, COPY_ATTRIBUTES);
+      }
+    }
+  }
+
+  /** Brings a tree into the page cache. */
+  static void read(Path root) throws IOException {
+    ByteBuffer buffer = ByteBuffer.allocateDirect(1 << 20);
+    for (Path file : files(root)) {
+      try (FileChannel channel = FileChannel.open(file)) {
+        while (channel.read(buffer) >= 0) {
+          buffer.clear();
+        }
       }
     }
   }

@@ -30,24 +30,27 @@ public final class Worker implements Runner {
 
   public static Worker start(List<String> command) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
-    // Left alone, Lance keeps two cores for I/O, and on a small machine computes on one thread.
-    builder.environment().put("LANCE_CPU_THREADS", Integer.toString(Contender.THREADS));
-    builder.environment().put("LANCE_LOG", "error");
+    builder.environment().putAll(Contender.ENVIRONMENT);
     return new Worker(builder.start());
   }
 
   /** Starts a class of this module whose {@code main} calls {@link #serve}. */
   public static Worker startJava(Class<?> main, String... arguments) throws IOException {
+    return start(java(main, arguments));
+  }
+
+  /** The command that runs a class of this module. */
+  public static List<String> java(Class<?> main, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.add("--add-opens=java.base/java.nio=ALL-UNNAMED");
-    command.addAll(List.of("-XX:+UseSerialGC", "-Xms80m", "-Xmn48m", "-XX:MinHeapFreeRatio=20"));
+    command.addAll(List.of("-XX:+UseSerialGC", "-Xms112m", "-Xmn48m", "-XX:MinHeapFreeRatio=20"));
     command.addAll(List.of("-XX:MaxHeapFreeRatio=50", "-XX:-ShrinkHeapInSteps"));
     command.addAll(
         List.of("-XX:FreqInlineSize=60", "-XX:MaxInlineLevel=6", "-XX:InlineSmallCode=500"));
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     command.addAll(List.of(arguments));
-    return start(command);
+    return command;
   }
 
   /** The worker's side of the conversation. */

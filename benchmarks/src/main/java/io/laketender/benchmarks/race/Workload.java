@@ -11,7 +11,11 @@ public enum Workload {
   VECTOR_DELETES(100, 2_000),
   HISTORY(2_000, 500),
   INDEXED_BATCHES(100, 100_000),
-  INDEXED_VECTORS(100, 2_000);
+  INDEXED_VECTORS(100, 2_000),
+  INDEXED_SMALL(10, 200),
+  PARTITIONS(10, 100_000),
+  SORTED(100, 20_000),
+  INLINED(200, 1_000);
 
   /** The rows that the two workloads with deletes have lost. */
   public static final String DELETED_ROWS = "id % 7 = 0";
@@ -24,7 +28,7 @@ public enum Workload {
     this.rowsPerFile = rowsPerFile;
   }
 
-  /** Scale changes the number of files and never their size, which decides the rewrite path. */
+  /** The appends. Scale changes their number and never their size, which decides the path. */
   public int files(double scale) {
     return (int) Math.max(2, Math.round(files * scale));
   }
@@ -38,12 +42,23 @@ public enum Workload {
   }
 
   public boolean hasEmbeddings() {
-    return this == VECTORS || this == VECTOR_DELETES || this == INDEXED_VECTORS;
+    return this == VECTORS
+        || this == VECTOR_DELETES
+        || this == INDEXED_VECTORS
+        || this == INDEXED_SMALL;
   }
 
-  /** Whether an index has to follow the rows: IVF_PQ on embeddings, else a btree on the score. */
   public boolean hasIndex() {
-    return this == INDEXED_BATCHES || this == INDEXED_VECTORS;
+    return this == INDEXED_BATCHES || this == INDEXED_VECTORS || this == INDEXED_SMALL;
+  }
+
+  /** Whether it is about something that a lake has and a Lance table does not. */
+  public boolean needsLake() {
+    return this == PARTITIONS || this == SORTED || this == INLINED;
+  }
+
+  public boolean needsLance() {
+    return hasEmbeddings() || hasIndex() || prunes();
   }
 
   /** Whether the job is to prune all but the latest version, where the others compact. */

@@ -4,7 +4,6 @@ import static io.laketender.benchmarks.ducklake.DuckDb.literal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.laketender.benchmarks.race.Vocabulary;
 import io.laketender.benchmarks.race.Workload;
 import io.laketender.testsupport.ducklake.CatalogKind;
 import io.laketender.testsupport.ducklake.LakeCase;
@@ -12,21 +11,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Has DuckDB write a workload's files, and enters them in a catalog that the extension made. */
-public final class LakeInputs {
-  private static final String EVENTS =
-      """
-      COPY (
-        SELECT id, concat_ws(' ', %s) AS msg,
-          make_timestamp(1700000000000000 + id * 1000 + (hash(id + 0.25) %% 1000)::BIGINT) AS ts,
-          getvariable('kinds')[1 + (hash(id::VARCHAR) %% %d)::INT] AS kind,
-          random() AS score
-        FROM range(%d, %d) rows(id)
-      ) TO %s (FIELD_IDS {%s})
-      """;
+final class StandInInputs {
+  private static final String EVENTS = "COPY (%s) TO %s (FIELD_IDS {%s})";
   private static final String DELETES =
       """
       COPY (
@@ -34,7 +22,7 @@ public final class LakeInputs {
       ) TO %s (FIELD_IDS {file_path: 2147483646, pos: 2147483645})
       """;
 
-  private LakeInputs() {}
+  private StandInInputs() {}
 
   static void write(Workload workload, int files, LakeLayout lake) throws IOException {
     LakeCase.named("merge_nothing_to_do")
@@ -44,7 +32,7 @@ public final class LakeInputs {
       Files.delete(foreign);
     }
     try (DuckDb catalog = DuckDb.open(lake.catalog())) {
-      setVocabulary(catalog);
+      catalog.execute(Events.VOCABULARY);
       for (int index = 0; index < files; index++) {
         catalog.execute(events(index, workload.rowsPerFile(), lake.input(index)));
         if (workload.hasDeletes()) {
@@ -60,39 +48,13 @@ public final class LakeInputs {
     }
   }
 
-  /** One file of events, in no lake. */
-  public static void writeEvents(int rows, Path file) throws IOException {
-    try (DuckDb duckDb = DuckDb.inMemory()) {
-      setVocabulary(duckDb);
-      duckDb.execute(events(0, rows, file));
-    }
-  }
-
-  private static void setVocabulary(DuckDb duckDb) throws IOException {
-    duckDb.execute("SET VARIABLE words = " + DuckDb.list(Vocabulary.WORDS));
-    duckDb.execute("SET VARIABLE kinds = " + DuckDb.list(Vocabulary.KINDS));
-  }
-
   private static String events(long index, int rows, Path file) {
-    String words =
-        IntStream.range(0, Vocabulary.WORDS_PER_MESSAGE)
-            .mapToObj(
-                word ->
-                    "getvariable('words')[1 + (hash(id * %d + %d) %% %d)::INT]"
-                        .formatted(Vocabulary.WORDS_PER_MESSAGE, word, Vocabulary.WORDS.size()))
-            .collect(Collectors.joining(", "));
-    return EVENTS.formatted(
-        words,
-        Vocabulary.KINDS.size(),
-        index * rows,
-        (index + 1) * rows,
-        literal(file),
-        LakeLayout.FIELD_IDS);
+    return EVENTS.formatted(Events.query(index, rows), literal(file), LakeLayout.FIELD_IDS);
   }
 
   private static String registration() throws IOException {
     try (InputStream script =
-        requireNonNull(LakeInputs.class.getResourceAsStream("register.sql"))) {
+        requireNonNull(StandInInputs.class.getResourceAsStream("register.sql"))) {
       return new String(script.readAllBytes(), UTF_8);
     }
   }

@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** Reads the lake's table with DuckDB. */
-final class LakeJudge {
+final class StandInJudge {
   private static final String WITHOUT_DELETED =
       """
        AS stored ANTI JOIN read_parquet(%s) AS deleted
@@ -15,7 +15,7 @@ final class LakeJudge {
         AND stored.file_row_number = deleted.pos
       """;
 
-  private LakeJudge() {}
+  private StandInJudge() {}
 
   static Contents contents(LakeLayout lake) throws IOException {
     try (DuckDb catalog = DuckDb.open(lake.catalog())) {
@@ -34,7 +34,8 @@ final class LakeJudge {
           Long.parseUnsignedLong(totals.get(1)),
           files.size(),
           files.stream().mapToLong(file -> file.toFile().length()).sum(),
-          Long.parseLong(totals.get(2)));
+          Long.parseLong(totals.get(2)),
+          0);
     }
   }
 
