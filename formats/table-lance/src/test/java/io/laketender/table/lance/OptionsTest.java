@@ -217,7 +217,9 @@ class OptionsTest {
         lance.read(
             dataset ->
                 dataset.readTransaction().orElseThrow().transactionProperties().orElseThrow());
-    assertThat(stored).isEqualTo(Map.of("job", "nightly", "why", "a,b=c"));
+    assertThat(stored)
+        .containsOnlyKeys("job", "why", "laketender.run")
+        .containsAllEntriesOf(Map.of("job", "nightly", "why", "a,b=c"));
     assertThat(Runs.LOCAL.call(table, Maintenance::inspect).tables().get(0).details())
         .containsEntry("transaction_properties.job", "nightly")
         .containsEntry("file_version", "2.1");

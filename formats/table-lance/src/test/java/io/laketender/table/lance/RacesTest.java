@@ -114,7 +114,8 @@ class RacesTest {
     faulty.compact(table, TWO_TASKS);
 
     assertThat(Tables.byId(lance.scanAndTake())).isNotEmpty().isEqualTo(rows);
-    assertThat(Runs.LOCAL.plan(table, TWO_TASKS)).isEmpty();
+    // Both new files hold a column that was dropped meanwhile.
+    assertThat(Runs.LOCAL.plan(table, TWO_TASKS)).hasSize(rival == Rival.DROP_COLUMN ? 2 : 0);
     assertNoStrayFiles();
   }
 
