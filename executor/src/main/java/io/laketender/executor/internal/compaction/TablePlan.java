@@ -67,11 +67,7 @@ public record TablePlan(
       String table,
       Options options,
       CompactionPolicy policy) {
-    CompactionPlanner planner =
-        new CompactionPlanner(
-            policy,
-            options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL),
-            OrderedSnapshot.orderingOf(snapshot));
+    CompactionPlanner planner = plannerFor(snapshot, policy, options);
     PlannedWork work = planner.plan(fragments);
     List<RewriteTask> tasks =
         work.bins().stream()
@@ -97,6 +93,14 @@ public record TablePlan(
             work.skips(),
             work.remaining(),
             snapshot.warnings()));
+  }
+
+  public static CompactionPlanner plannerFor(
+      Snapshot snapshot, CompactionPolicy policy, Options options) {
+    return new CompactionPlanner(
+        policy,
+        options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL),
+        OrderedSnapshot.orderingOf(snapshot));
   }
 
   boolean ordersRows() {

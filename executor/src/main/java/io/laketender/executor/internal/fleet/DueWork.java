@@ -3,7 +3,6 @@ package io.laketender.executor.internal.fleet;
 import io.laketender.core.option.CommonOptions;
 import io.laketender.core.option.Options;
 import io.laketender.core.plan.Fragment;
-import io.laketender.core.plan.Strategy;
 import io.laketender.core.policy.ScheduleOptions;
 import io.laketender.core.report.BlockedWork;
 import io.laketender.core.report.CompactionReport;
@@ -13,8 +12,8 @@ import io.laketender.core.report.WatchReport;
 import io.laketender.core.table.Indexable;
 import io.laketender.core.table.IndexedSnapshot;
 import io.laketender.core.table.ManifestStore;
-import io.laketender.core.table.OrderedSnapshot;
 import io.laketender.core.table.Snapshot;
+import io.laketender.executor.internal.compaction.TablePlan;
 import io.laketender.planner.internal.CompactionPlanner;
 import io.laketender.planner.internal.PlannedWork;
 import java.util.ArrayList;
@@ -44,11 +43,7 @@ record DueWork(
   static final DueWork UNKNOWN = new DueWork(0, RemainingWork.NONE, false, false, 0, List.of());
 
   static DueWork of(ManifestStore history, String table, Snapshot snapshot, Options options) {
-    CompactionPlanner planner =
-        new CompactionPlanner(
-            snapshot.policy(),
-            options.get(CommonOptions.STRATEGY).orElse(Strategy.FULL),
-            OrderedSnapshot.orderingOf(snapshot));
+    CompactionPlanner planner = TablePlan.plannerFor(snapshot, snapshot.policy(), options);
     PlannedWork work = planner.plan(snapshot.fragments());
     List<BlockedWork> blocked = new ArrayList<>(BlockedWork.among(table, work.skips()));
     Optional<IndexReport.Table> indexes = forecastIndexing(history, snapshot, options);

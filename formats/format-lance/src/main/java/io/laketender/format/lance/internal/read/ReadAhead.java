@@ -68,8 +68,9 @@ public final class ReadAhead {
 
   public long memoryOf(StoredFragment fragment) {
     long bytes = 4 * fragment.deleted().getLongCardinality();
+    boolean whole = fetchesPages(fragment);
     for (DataFile file : fragment.files()) {
-      bytes += fetchesPages(fragment) ? file.size() : FileBytes.memoryFor(file.size());
+      bytes += whole ? file.size() : FileBytes.memoryFor(file.size());
     }
     return Math.max(OVERHEAD, bytes);
   }

@@ -9,7 +9,6 @@ import io.laketender.format.parquet.internal.model.Rewrite;
 import io.laketender.format.parquet.internal.model.ValueChangeException;
 import io.laketender.format.parquet.internal.source.FileAccess;
 import io.laketender.format.parquet.internal.source.Source;
-import io.laketender.format.parquet.internal.source.SourceGroup;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -89,12 +88,7 @@ public final class Digests {
   }
 
   private static Workspace workspace(FileAccess access, Location directory, List<Source> sources) {
-    long bytes =
-        sources.stream()
-            .flatMap(source -> source.groups().stream())
-            .mapToLong(SourceGroup::uncompressedLength)
-            .sum();
-    return bytes <= SMALL_BYTES && !access.keys().encrypts()
+    return SourceScan.uncompressedBytes(sources) <= SMALL_BYTES && !access.keys().encrypts()
         ? Workspace.shared(directory, access.context())
         : SourceScan.workspace(
             access, directory, sources, access.context().threads(), access.context().memoryLimit());

@@ -61,14 +61,16 @@ public final class SourceScan {
         memory);
   }
 
+  static long uncompressedBytes(List<Source> sources) {
+    return sources.stream()
+        .flatMap(source -> source.groups().stream())
+        .mapToLong(SourceGroup::uncompressedLength)
+        .sum();
+  }
+
   /** Uncompressed, on average. */
   public static long bytesPerRow(List<Source> sources) {
-    long bytes =
-        sources.stream()
-            .flatMap(source -> source.groups().stream())
-            .mapToLong(SourceGroup::uncompressedLength)
-            .sum();
-    return bytes
+    return uncompressedBytes(sources)
         / Math.max(1, sources.stream().mapToLong(source -> source.file().rowCount()).sum());
   }
 

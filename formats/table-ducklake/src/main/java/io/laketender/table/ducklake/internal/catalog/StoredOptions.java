@@ -98,10 +98,13 @@ public final class StoredOptions {
           OwnKeys.CLUSTER_BY,
           List.of(CommonOptions.SORT_BY, CommonOptions.CLUSTER_BY));
 
+  private static final Set<String> NAMES =
+      ALL.stream().map(Option::name).collect(Collectors.toUnmodifiableSet());
+
   private StoredOptions() {}
 
   public static Set<String> names() {
-    return ALL.stream().map(Option::name).collect(Collectors.toSet());
+    return NAMES;
   }
 
   private static <T> Option<T> stored(String name, ValueType<T> type) {

@@ -252,14 +252,11 @@ public final class FileSnapshot implements Rehearsing, OrderedSnapshot {
                 rules.mustRewrite(file),
                 obstacle(file))
             .withDroppedBytes(rules.droppedBytes(file));
-    if (state.erases() && state.exclusion().isPresent() && rules.mustRewrite(file)) {
-      return fragment.withObstacle(state.exclusion());
+    Optional<String> exclusion = state.exclusion();
+    if (state.erases() && exclusion.isPresent() && fragment.mustRewrite()) {
+      return fragment.withObstacle(exclusion);
     }
-    return state
-        .exclusion()
-        .or(() -> rules.exclusion(file))
-        .map(fragment::excluded)
-        .orElse(fragment);
+    return exclusion.or(() -> rules.exclusion(file)).map(fragment::excluded).orElse(fragment);
   }
 
   private Optional<String> obstacle(LiveFile file) {

@@ -1,7 +1,5 @@
 package io.laketender.table.ducklake.internal.snapshot;
 
-import static java.util.stream.Collectors.joining;
-
 import io.laketender.core.InvalidOptionException;
 import io.laketender.core.format.RunMarks;
 import io.laketender.core.option.Options;
@@ -18,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
@@ -108,18 +107,12 @@ public record TableOrder(
 
   /** Columns count by their ids, so that a renamed one keeps its order. */
   RunMarks marks() {
-    List<SortKey> byId = new ArrayList<>();
+    StringJoiner order = new StringJoiner(",", clustered ? "clustered " : "sorted ", "");
     for (int index = 0; index < columns.size(); index++) {
       SortKey key = keys.keys().get(index);
-      byId.add(
-          new SortKey(
-              columns.get(index).map(column -> "#" + column.id()).orElse(key.expression()),
-              key.descending(),
-              key.nullsFirst()));
+      String byId = columns.get(index).map(column -> "#" + column.id()).orElse(key.expression());
+      order.add(byId + " " + key.descending() + " " + key.nullsFirst());
     }
-    return new RunMarks(
-        byId.stream()
-            .map(key -> key.expression() + " " + key.descending() + " " + key.nullsFirst())
-            .collect(joining(",", clustered ? "clustered " : "sorted ", "")));
+    return new RunMarks(order.toString());
   }
 }
