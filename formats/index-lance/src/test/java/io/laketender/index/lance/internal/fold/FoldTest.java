@@ -117,7 +117,8 @@ class FoldTest {
       assertThat(answers.recall(kind, Rows::vector))
           .as("%s", kind)
           .isGreaterThan(0.5)
-          .isGreaterThanOrEqualTo(new Answers(byLance).recall(kind, Rows::vector) - 0.02);
+          .isGreaterThanOrEqualTo(
+              new Answers(byLance).recall(kind, Rows::vector) - Answers.CHANCE_IN_RECALL);
     }
     answers.assertCurrentAndRightInLanceDb(Kind.ALL);
   }
