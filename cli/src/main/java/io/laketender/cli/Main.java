@@ -1,5 +1,6 @@
 package io.laketender.cli;
 
+import org.slf4j.LoggerFactory;
 import io.laketender.Laketender;
 import io.laketender.cli.internal.command.Cli;
 import io.laketender.cli.internal.command.ExitCode;
@@ -31,9 +32,12 @@ public final class Main {
   public static int run(String[] arguments, Consumer<Laketender.Builder> setUp) {
     skipSlowStartUpWork();
     configureLogging(List.of(arguments));
-    Console console = Console.system();
-    StopSignals.interruptThisThread(console, ExitCode.STOPPED);
-    return new Cli(console, setUp).run(arguments);
+    WarmUp warmUp = new WarmUp(List.of(arguments));
+    try (warmUp) {
+      Console console = Console.system();
+      StopSignals.interruptThisThread(console, ExitCode.STOPPED);
+      return new Cli(console, setUp).run(arguments);
+    }
   }
 
   /** The launcher makes one for each run, since native libraries are unpacked there and stay. */
@@ -59,16 +63,28 @@ public final class Main {
     System.setProperty("guice_bytecode_gen_option", "DISABLED");
     System.setProperty("guice_include_stack_traces", "OFF");
     System.setProperty("picocli.disable.closures", "true");
+    // No flag has one of these types, and JNA, which would ask ldconfig, loads no library.
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.getProperties().putIfAbsent("jna.platform.library.path", "");
   }
 
-  /** The logger reads its level once, and is first used before the flags are parsed. */
+  /** The logger reads its settings once, and not safely if two threads are the first to log. */
   private static void configureLogging(List<String> arguments) {
-    if (arguments.contains("--verbose") || arguments.contains("-v")) {
+    boolean verbose = arguments.contains("--verbose") || arguments.contains("-v");
+    if (verbose || arguments.indexOf("watch") == 0) {
+      System.setProperty("org.slf4j.simpleLogger.showDateTime", "true");
+      System.setProperty("org.slf4j.simpleLogger.dateTimeFormat", "HH:mm:ss.SSS");
+    }
+    if (verbose) {
       System.setProperty("org.slf4j.simpleLogger.log.io.laketender", "debug");
     } else {
       // A run that waits for a store says so.
       System.setProperty(
           "org.slf4j.simpleLogger.log.io.laketender.executor.internal.storage", "warn");
     }
+    // Named, it need not be looked for in every jar.
+    System.setProperty("slf4j.internal.verbosity", "WARN");
+    System.getProperties().putIfAbsent("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
+    LoggerFactory.getLogger(Main.class).debug("Running on Java {}", Runtime.version());
   }
 }

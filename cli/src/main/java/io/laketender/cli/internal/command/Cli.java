@@ -57,10 +57,7 @@ public final class Cli {
       commandLine().usage(console.err());
       return ExitCode.BAD_USAGE;
     }
-    WarmUp warmUp = new WarmUp(List.of(arguments));
-    try (warmUp) {
-      return commandLine(arguments[0]).execute(arguments);
-    }
+    return commandLine(arguments[0]).execute(arguments);
   }
 
   /** Every command with all its flags. */
@@ -70,8 +67,8 @@ public final class Cli {
 
   /** Describing a command to picocli is slow, so only the one that is named is, if any is. */
   private CommandLine commandLine(String named) {
-    Map<String, Supplier<CommandLine>> commands = commands(new Session(console, setUp));
     CommandLine root = new CommandLine(this);
+    Map<String, Supplier<CommandLine>> commands = commands(new Session(console, setUp));
     commands.forEach(
         (name, command) -> {
           if (name.equals(named) || !commands.containsKey(named)) {

@@ -25,24 +25,27 @@ public final class Payloads {
 
   private record Result(int version, Job.Output output) {}
 
-  /** The row ids of a large flush may be longer than Jackson allows by default. */
-  private static final StreamReadConstraints ANY_LENGTH =
-      StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build();
+  /** Slow to set up, and a run within one process never needs it. */
+  private static final class Json {
+    /** The row ids of a large flush may be longer than Jackson allows by default. */
+    private static final StreamReadConstraints ANY_LENGTH =
+        StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build();
 
-  private static final ObjectMapper JSON =
-      JsonMapper.builder(JsonFactory.builder().streamReadConstraints(ANY_LENGTH).build())
-          .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
-          .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
-          .build();
+    static final ObjectMapper MAPPER =
+        JsonMapper.builder(JsonFactory.builder().streamReadConstraints(ANY_LENGTH).build())
+            .propertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE)
+            .disable(MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .build();
+  }
 
   private Payloads() {}
 
   public static Payload write(Job job) {
-    return serialize(new Task(VERSION, job));
+    return Payload.of(new Task(VERSION, job), Payloads::serialize);
   }
 
   public static Payload write(Job.Output output) {
-    return serialize(new Result(VERSION, output));
+    return Payload.of(new Result(VERSION, output), Payloads::serialize);
   }
 
   public static Job job(RewriteTask task) {
@@ -53,19 +56,22 @@ public final class Payloads {
     return read(result.task(), result.payload(), Result.class).output();
   }
 
-  private static Payload serialize(Record value) {
+  private static byte[] serialize(Record value) {
     try {
-      return new Payload(JSON.writeValueAsBytes(value));
+      return Json.MAPPER.writeValueAsBytes(value);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
   private static <T> T read(RewriteTask task, Payload payload, Class<T> type) {
-    byte[] bytes = payload.bytes();
+    return payload.value(type).orElseGet(() -> parse(task, payload.bytes(), type));
+  }
+
+  private static <T> T parse(RewriteTask task, byte[] bytes, Class<T> type) {
     try {
       requireKnownVersion(task, bytes);
-      return JSON.readValue(bytes, type);
+      return Json.MAPPER.readValue(bytes, type);
     } catch (IOException e) {
       throw new LaketenderException(
           task.table() + ": the task is damaged or is not a DuckLake's; plan again", e);
@@ -73,7 +79,7 @@ public final class Payloads {
   }
 
   private static void requireKnownVersion(RewriteTask task, byte[] bytes) throws IOException {
-    try (JsonParser parser = JSON.createParser(bytes)) {
+    try (JsonParser parser = Json.MAPPER.createParser(bytes)) {
       parser.nextToken();
       if (!"version".equals(parser.nextFieldName())) {
         throw new IOException("no version comes first");
