@@ -53,6 +53,7 @@ final class S3Clients {
         .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
         .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
         .serviceConfiguration(s3 -> s3.chunkedEncodingEnabled(false))
+        .putAuthScheme(new SingleDigestSigner())
         .addPlugin(LegacyMd5Plugin.create())
         .build();
   }

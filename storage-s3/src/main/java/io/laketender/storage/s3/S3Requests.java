@@ -1,5 +1,8 @@
 package io.laketender.storage.s3;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import java.time.Duration;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
@@ -35,6 +38,10 @@ final class S3Requests {
   private final S3Headers headers;
   private final boolean sendsMd5;
   private final S3Failures failures = new S3Failures();
+
+  /** How long objects are at least, as reads have just shown. It spares a copy its own look. */
+  private final Cache<Location, Long> readUpTo =
+      CacheBuilder.newBuilder().maximumSize(4096).expireAfterWrite(Duration.ofMinutes(1)).build();
 
   /** Object Lock takes no upload without a checksum, so MD5 stands in where the SDK's are off. */
   S3Requests(S3Client client, S3Headers headers, boolean sendsMd5) {
@@ -90,6 +97,7 @@ final class S3Requests {
                               .overrideConfiguration(headers.reading())
                               .range(range.header())),
                   target));
+      readUpTo.asMap().merge(object, range.end(), Math::max);
     } catch (StorageException e) {
       throw S3Failures.status(e) == RANGE_NOT_SATISFIABLE
           ? StorageException.tooShort(object, range.end())
@@ -202,8 +210,9 @@ final class S3Requests {
   String copyPart(Location object, String uploadId, int number, Range range) {
     Location source = range.source();
     // Some servers cut a range that runs past the end short, and say nothing.
-    if (head(source).orElseThrow(() -> StorageException.notFound(source)).contentLength()
-        < range.end()) {
+    if (readUpTo.asMap().getOrDefault(source, 0L) < range.end()
+        && head(source).orElseThrow(() -> StorageException.notFound(source)).contentLength()
+            < range.end()) {
       throw StorageException.tooShort(source, range.end());
     }
     return failures.call(

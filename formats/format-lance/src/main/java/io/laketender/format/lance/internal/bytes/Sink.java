@@ -38,6 +38,13 @@ public final class Sink {
     }
   }
 
+  /** Drops the content and passes the array on, so no slice of it may be in use. */
+  public void release() {
+    SpareArrays.giveBack(array);
+    array = new byte[Bytes.SLACK];
+    size = 0;
+  }
+
   /** Makes room for {@code length} more bytes without counting them yet. */
   public void reserve(long length) {
     long needed = size + length + Bytes.SLACK;
@@ -54,7 +61,9 @@ public final class Sink {
         needed <= expected
             ? Math.min(expected, Math.max(roomy, 4L * array.length))
             : Math.max(roomy, 2L * array.length);
-    byte[] grown = new byte[(int) Math.min(MAX_CAPACITY, capacity)];
+    byte[] grown =
+        SpareArrays.take(
+            (int) Math.min(MAX_CAPACITY, capacity), Math.max(expected, capacity + capacity / 2));
     System.arraycopy(array, 0, grown, 0, size);
     array = grown;
   }

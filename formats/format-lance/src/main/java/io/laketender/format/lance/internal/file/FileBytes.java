@@ -1,5 +1,9 @@
 package io.laketender.format.lance.internal.file;
 
+import static java.util.Objects.requireNonNull;
+import java.util.Set;
+import io.laketender.format.lance.internal.bytes.SpareArrays;
+import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
@@ -20,6 +24,7 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class FileBytes {
   private static final int SMALL_FILE = 1 << 20;
   private static final int TAIL = 32 << 10;
+  private static final int PAGES_STEP = 64 << 10;
 
   private final ObjectStore store;
   private final Location location;
@@ -27,6 +32,8 @@ public final class FileBytes {
 
   /** What has been fetched, by where it begins. */
   private final Map<Long, Slice> held = new ConcurrentHashMap<>();
+
+  private final Set<Long> pageStarts = ConcurrentHashMap.newKeySet();
 
   /** A {@code knownSize} of 0 is looked up. */
   public FileBytes(ObjectStore store, Location location, long knownSize) {
@@ -77,6 +84,27 @@ public final class FileBytes {
     requireWithin(position, length);
     if (!holds(position, length)) {
       held.put(position, fetch(store, location, position, length));
+    }
+  }
+
+  /** Like {@link #hold}, until {@link #releasePages}. */
+  void holdPages(long position, long length) {
+    requireWithin(position, length);
+    if (!holds(position, length)) {
+      int count = MalformedException.size(length);
+      // The next file's pages are about as large, but rarely just as large.
+      Slice pages = new Slice(SpareArrays.take((int) Bytes.align(count, PAGES_STEP), 2 * length), 0, count);
+      store.read(location, position, pages.asBuffer());
+      held.put(position, pages);
+      pageStarts.add(position);
+    }
+  }
+
+  /** Passes the memory of the held pages on, so none of their bytes may be in use. */
+  void releasePages() {
+    for (long position : pageStarts) {
+      SpareArrays.giveBack(requireNonNull(held.remove(position)).array());
+      pageStarts.remove(position);
     }
   }
 

@@ -74,6 +74,11 @@ public record OpenFile(
     hold(start, end);
   }
 
+  /** Undoes {@link #fetch}. No reader of those pages may be used afterwards. */
+  public void releasePages() {
+    bytes.releasePages();
+  }
+
   /** The schema and the row count. Each call parses the schema. */
   public FileSummary summary() {
     try {
@@ -130,7 +135,7 @@ public record OpenFile(
   /** A copy takes a page's padding along. */
   private void hold(long start, long end) {
     if (start < end) {
-      bytes.hold(start, Math.min(bytes.size(), Bytes.align(end, Footer.ALIGNMENT)) - start);
+      bytes.holdPages(start, Math.min(bytes.size(), Bytes.align(end, Footer.ALIGNMENT)) - start);
     }
   }
 

@@ -24,6 +24,12 @@ public final class EncoderResources {
     return new Lease();
   }
 
+  /** Passes the buffers that are not lent on to other files. */
+  public synchronized void release() {
+    spare.forEach(Sink::release);
+    spare.clear();
+  }
+
   /** The smallest spare buffer that fits, or else the largest, so that few grow large. */
   private synchronized Sink take(long bytes) {
     if (spare.isEmpty()) {

@@ -96,6 +96,11 @@ public final class OpenFragment {
         .forEach(pages -> pages.get(0).file().fetch(pages));
   }
 
+  /** Lets other fragments have the memory of the fetched pages, once nothing reads them. */
+  public void releasePages() {
+    stored.values().forEach(leaf -> leaf.file().releasePages());
+  }
+
   /** Every row of a leaf, deleted ones included. */
   public RowSource read(Leaf leaf) {
     LegacyFile legacyFile = legacy.get(leaf);

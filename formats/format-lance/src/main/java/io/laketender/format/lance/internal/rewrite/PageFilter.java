@@ -96,6 +96,8 @@ final class PageFilter {
           throw e;
         }
       }
+      own.finish();
+      space.release();
     }
 
     private void filter(Job job, LeafWriter own) {

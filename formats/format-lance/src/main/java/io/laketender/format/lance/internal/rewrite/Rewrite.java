@@ -92,6 +92,7 @@ public final class Rewrite {
     long rows = window.stream().mapToLong(span -> span.rows().liveRows()).sum();
     boolean last = !queue.hasNext() || rows >= maxRows;
     forEach(largestFirst(movers, window.get(0).source()), mover -> move(window, mover, last));
+    queue.release(window);
     return new Moved(rows, window.stream().mapToLong(SourceQueue.Span::bytes).sum());
   }
 

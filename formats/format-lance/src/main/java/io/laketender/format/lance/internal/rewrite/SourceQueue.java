@@ -71,6 +71,14 @@ final class SourceQueue {
     return window;
   }
 
+  /** Lets go of the sources that a window has finished, once it is moved. */
+  void release(List<Span> window) {
+    window.stream()
+        .map(Span::source)
+        .filter(source -> rest == null || !rest.source().equals(source))
+        .forEach(OpenFragment::releasePages);
+  }
+
   private Span open() {
     OpenFragment source = sources.next();
     ParentCheck.requireAgreement(source, leaves);

@@ -89,6 +89,12 @@ public final class ColumnWriter {
     pending.clear();
   }
 
+  /** Writes the last rows, and passes their buffer on. */
+  void finish() {
+    flush();
+    pending.values().data().release();
+  }
+
   long rowsWritten() {
     return file.rows(column);
   }

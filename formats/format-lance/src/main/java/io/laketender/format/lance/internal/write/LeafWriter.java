@@ -47,5 +47,10 @@ public interface LeafWriter {
     public void flush() {
       column.flush();
     }
+
+    @Override
+    public void finish() {
+      column.finish();
+    }
   }
 }

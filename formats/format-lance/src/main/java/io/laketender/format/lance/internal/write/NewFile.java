@@ -31,6 +31,7 @@ public final class NewFile implements OutputFile {
   private final Location location;
   private final FileAssembler file;
   private final Sidecars sidecars;
+  private final EncoderResources resources;
   private final Map<Integer, Integer> columnByField = new LinkedHashMap<>();
   private final Map<Leaf, LeafWriter> writers = new LinkedHashMap<>();
 
@@ -54,6 +55,7 @@ public final class NewFile implements OutputFile {
     schema.requireFits(version);
     this.schema = schema;
     this.location = location;
+    this.resources = resources;
     sidecars = new Sidecars(store, location);
     List<Leaf> leaves = schema.leaves();
     for (Leaf leaf : leaves) {
@@ -137,6 +139,7 @@ public final class NewFile implements OutputFile {
 
   /** Ends the file with global buffers after the one that holds the schema. */
   public WrittenFile finish(long rows, List<Slice> extraBuffers) {
+    resources.release();
     List<Location> blobFiles = sidecars.finish();
     long size = file.finish(BlobSchemas.inDataFile(schema), rows, extraBuffers);
     DataFile entry =
