@@ -179,7 +179,7 @@ public final class ParquetFiles {
    * @throws ValueChangeException before anything is stored, if a value would change
    */
   public List<FlushedFile> flush(Flush flush) {
-    try (Workspace workspace = Workspace.of(access, flush.layout().directory(), 0)) {
+    try (Workspace workspace = Workspace.forFlush(access, flush.layout().directory())) {
       List<FlushedFile> files = new Flusher(workspace, flush).publish(access);
       access
           .context()

@@ -95,16 +95,19 @@ public final class Digests {
   }
 
   private static String sum(List<Column> columns) {
-    String values =
-        columns.stream()
-            .map(
-                column ->
-                    "hash("
-                        + Sql.working(column)
-                        + (HASHED_EXACTLY.matcher(column.type()).matches() ? ")" : "::VARCHAR)"))
-            .collect(joining(", "));
+    String values = columns.stream().map(Digests::hashes).collect(joining(", "));
     // Hashing the combined hash again keeps a swap of values between rows from cancelling out.
     return "coalesce(sum(hash(hash(%s))), 0)::VARCHAR".formatted(values);
+  }
+
+  private static String hashes(Column column) {
+    String hashes =
+        switch (column.type()) {
+          case "float32", "float64" -> "hash(%1$s), hash(signbit(%1$s))";
+          default ->
+              HASHED_EXACTLY.matcher(column.type()).matches() ? "hash(%s)" : "hash(%s::VARCHAR)";
+        };
+    return hashes.formatted(Sql.working(column));
   }
 
   /** Bounds the scratch space that staging takes. */

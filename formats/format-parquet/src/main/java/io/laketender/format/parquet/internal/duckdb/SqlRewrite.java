@@ -20,7 +20,7 @@ public final class SqlRewrite {
   public static List<WrittenFile> run(FileAccess access, RewriteJob job, Optional<OrderedRun> run) {
     Layout layout = job.layout();
     long fileBytes = run.isPresent() ? Long.MAX_VALUE : job.fileBytes();
-    // Where DuckDB starts new files by itself, several threads would mix their rows up.
+    // Only one thread can write where DuckDB starts new files, so it gets all of the memory.
     int threads = fileBytes == Long.MAX_VALUE ? access.context().threads() : 1;
     RewriteContext context = access.context();
     long memory =

@@ -75,7 +75,7 @@ public record StagedOutput(Path path, Footer footer, List<ColumnStatistics> stat
     String options =
         options(request, workspace.memory())
             + workspace.encryption().map(", ENCRYPTION_CONFIG "::concat).orElse("");
-    List<StagedOutput> files = copy(workspace, request, ordered, options);
+    List<StagedOutput> files = copyInOrder(workspace, request, ordered, options);
     List<Column> signed = NegativeZeros.in(workspace, relation, request.layout.columns());
     if (signed.isEmpty()
         || Digests.firstChanged(
@@ -87,7 +87,15 @@ public record StagedOutput(Path path, Footer footer, List<ColumnStatistics> stat
             .isEmpty()) {
       return files;
     }
-    return copy(workspace, request, ordered, options + ", DICTIONARY_SIZE_LIMIT 0");
+    return copyInOrder(workspace, request, ordered, options + ", DICTIONARY_SIZE_LIMIT 0");
+  }
+
+  /** Where DuckDB starts new files by itself, several threads would mix their rows up. */
+  private static List<StagedOutput> copyInOrder(
+      Workspace workspace, Request request, String ordered, String options) {
+    return request.fileBytes == Long.MAX_VALUE
+        ? copy(workspace, request, ordered, options)
+        : workspace.onOneThread(() -> copy(workspace, request, ordered, options));
   }
 
   private static List<StagedOutput> copy(

@@ -1,5 +1,6 @@
 package io.laketender.format.parquet.internal.duckdb;
 
+import java.util.function.Supplier;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
@@ -111,7 +112,8 @@ public final class Workspace implements AutoCloseable {
     execute(
         "SET TimeZone = 'UTC'; SET enable_external_file_cache = false; SET allowed_directories = [%s];"
                 .formatted(Sql.literal(folder.path()))
-            + " SET enable_external_access = false; SET lock_configuration = true");
+            + " SET enable_external_access = false; SET allowed_configs = ['threads'];"
+            + " SET lock_configuration = true");
   }
 
   private Workspace(Object subject, RewriteContext context) {
@@ -152,7 +154,12 @@ public final class Workspace implements AutoCloseable {
     return of(access, subject, indivisibleBytes, 0, 1, access.context().memoryLimit());
   }
 
-  /** The same within another limit, and with up to so many threads, as far as each has room. */
+  /** A workspace for rows that are not in files yet, with as many of the task's threads as fit. */
+  public static Workspace forFlush(FileAccess access, Object subject) {
+    return of(access, subject, 0, 0, access.context().threads(), access.context().memoryLimit());
+  }
+
+  /** A workspace within this limit, and with up to so many threads, as far as each has room. */
   static Workspace of(
       FileAccess access,
       Object subject,
@@ -241,6 +248,17 @@ public final class Workspace implements AutoCloseable {
     } catch (SQLException e) {
       throw failure(e);
     }
+  }
+
+  /** Runs statements that keep their rows in order only if they have one thread. */
+  <T> T onOneThread(Supplier<T> statements) {
+    if (threads == 1) {
+      return statements.get();
+    }
+    execute("SET threads = 1");
+    T result = statements.get();
+    execute("SET threads = " + threads);
+    return result;
   }
 
   /** Creates and fills a table, and returns its name. */

@@ -37,6 +37,9 @@ public final class Flusher {
           Sql.working(EmbeddedColumn.SNAPSHOT_ID.column()),
           InlinedTable.ORDINAL);
 
+  /** Rows that take this small a share of the target size need no splitting, which is slow. */
+  private static final int SURELY_ONE_FILE = 8;
+
   private static final class Partition {
     final int number;
     long rows;
@@ -142,7 +145,8 @@ public final class Flusher {
   private void write(
       InlinedTable table, List<@Nullable String> values, String relation, long rows) {
     long bytesPerRow = table.bytesPerRow() + (long) Long.BYTES * EMBEDDED.size();
-    long fileBytes = layout.options().targetFileBytes();
+    long target = layout.options().targetFileBytes();
+    long fileBytes = table.rows() * bytesPerRow < target / SURELY_ONE_FILE ? Long.MAX_VALUE : target;
     var request =
         new StagedOutput.Request(layout, EMBEDDED, relation, ORDER, rows, bytesPerRow, fileBytes);
     for (StagedOutput output : StagedOutput.write(workspace, request)) {

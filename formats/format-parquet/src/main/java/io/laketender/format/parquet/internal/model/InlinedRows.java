@@ -10,7 +10,7 @@ public interface InlinedRows {
 
   /**
    * Has the catalog write the same rows to a new local file, which is several times as fast. That
-   * is a plain Parquet file of the row id, the two snapshots and the values.
+   * is a plain Parquet file of the row id, the two snapshots and the values, as text or typed.
    *
    * @return false, having written nothing, if the catalog cannot
    */

@@ -78,7 +78,7 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
       Sql sql, List<Column> columns, long snapshot, long limit, Consumer<InlinedRow> consumer) {
     InlinedValues values = new InlinedValues(sql.dialect(), columns);
     sql.forEach(
-        versions(sql, values, snapshot, limit),
+        versions(sql, values.selection("inlined"), snapshot, limit),
         row -> {
           Lifetime lifetime = Lifetime.of(row);
           return new InlinedRow(
@@ -89,8 +89,8 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
 
   /** The same rows as a Parquet file, if the catalog {@linkplain Sql#export can write one}. */
   public boolean exportRows(Sql sql, List<Column> columns, long snapshot, long limit, Path file) {
-    return sql.export(
-        versions(sql, new InlinedValues(sql.dialect(), columns), snapshot, limit), file);
+    String values = new InlinedValues(sql.dialect(), columns).selectionForParquet("inlined");
+    return sql.export(versions(sql, values, snapshot, limit), file);
   }
 
   /** By row id, the end of each row that was live at a snapshot and has ended since. */
@@ -146,14 +146,14 @@ public record InlinedTable(long tableId, String name, long schemaVersion) {
         "DELETE FROM {inlined_data_tables} WHERE table_id = ? AND table_name = ?", tableId, name);
   }
 
-  private String versions(Sql sql, InlinedValues values, long snapshot, long limit) {
+  private String versions(Sql sql, String values, long snapshot, long limit) {
     return """
     SELECT %3$srow_id AS row_id, %3$sbegin_snapshot AS begin_snapshot,
       CASE WHEN inlined.%3$send_snapshot <= %4$s THEN inlined.%3$send_snapshot END AS end_snapshot, %1$s
     FROM %2$s AS inlined WHERE inlined.%3$sbegin_snapshot <= %4$s%5$s
     """
         .formatted(
-            values.selection("inlined"),
+            values,
             sql.table(name),
             prefix(sql),
             snapshot,

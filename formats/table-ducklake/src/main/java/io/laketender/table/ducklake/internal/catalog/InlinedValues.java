@@ -1,5 +1,7 @@
 package io.laketender.table.ducklake.internal.catalog;
 
+import java.util.regex.Pattern;
+import java.util.function.Function;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -29,13 +31,22 @@ record InlinedValues(Dialect dialect, List<Column> columns) {
 
   private static final Set<String> BYTES = Set.of("blob", "variant");
   private static final Set<String> TEXT = Set.of("varchar", "json");
+  private static final Pattern EXACT_IN_PARQUET =
+      Pattern.compile("boolean|(int|float)(32|64)|date|timestamp(tz)?");
   private static final HexFormat ESCAPED_BYTES = HexFormat.of().withPrefix("\\x");
 
   /** What a query has to select from the table of this alias. */
   String selection(String table) {
-    return IntStream.range(0, columns.size())
-        .mapToObj(index -> selection(table, columns.get(index)) + " AS " + label(index))
-        .collect(joining(", "));
+    return labelled(column -> selection(table, column));
+  }
+
+  /** The same for a Parquet file, which holds some types exactly and far more cheaply than text. */
+  String selectionForParquet(String table) {
+    return labelled(
+        column ->
+            EXACT_IN_PARQUET.matcher(column.type()).matches()
+                ? stored(table, column)
+                : selection(table, column));
   }
 
   List<@Nullable String> read(Row row) throws SQLException {
@@ -47,9 +58,19 @@ record InlinedValues(Dialect dialect, List<Column> columns) {
     return values;
   }
 
+  private String labelled(Function<Column, String> value) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(index -> value.apply(columns.get(index)) + " AS " + label(index))
+        .collect(joining(", "));
+  }
+
+  /** Qualified, since DuckDB and SQLite would otherwise take a label of the query by that name. */
+  private static String stored(String table, Column column) {
+    return table + "." + Sql.quote(column.name());
+  }
+
   private String selection(String table, Column column) {
-    // Qualified, since DuckDB and SQLite would otherwise take a label of the query by that name.
-    String value = table + "." + Sql.quote(column.name());
+    String value = stored(table, column);
     if (isBytes(column)) {
       return value;
     }
