@@ -44,6 +44,9 @@ final class Expiry {
   private final Map<Location, StorageException> failures = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
 
+  /** Holds the manifests of one batch after another, since collecting them would be slow. */
+  private ByteBuffer room = ByteBuffer.allocate(0);
+
   Expiry(Environment environment, ManifestListing listing, boolean pruneTagged) {
     this.environment = environment;
     this.listing = listing;
@@ -75,7 +78,7 @@ final class Expiry {
       List<Long> batch =
           fitting(oldestFirst.subList(next, Math.min(next + size, oldestFirst.size())));
       Instant deadline = environment.clock().instant().plus(QUICK);
-      Map<Long, byte[]> leaving = release(batch, holds);
+      Map<Long, ByteBuffer> leaving = release(batch, holds);
       try {
         failures.putAll(
             environment
@@ -118,7 +121,7 @@ final class Expiry {
   }
 
   /** Removes the tags that are to be pruned, and returns the manifests that nothing else holds. */
-  private Map<Long, byte[]> release(List<Long> batch, Holds holds) {
+  private Map<Long, ByteBuffer> release(List<Long> batch, Holds holds) {
     Set<Long> free = new TreeSet<>(batch);
     free.removeIf(version -> !holds.on(version).isEmpty());
     // Tags go first: a crash in between must not leave a tag that points at nothing.
@@ -134,16 +137,19 @@ final class Expiry {
   }
 
   /** Leaves out a manifest that another cleanup has taken, which is not this one's to put back. */
-  private Map<Long, byte[]> read(Set<Long> versions) {
+  private Map<Long, ByteBuffer> read(Set<Long> versions) {
     List<Long> wanted = List.copyOf(versions);
-    List<Optional<byte[]>> found =
+    Map<Long, ByteBuffer> places = placesFor(wanted);
+    List<Optional<ByteBuffer>> found =
         environment
             .io()
             .map(
                 wanted,
                 environment.store().parallelism(),
-                version -> Listings.unlessMissing(() -> bytesOf(manifest(version))));
-    Map<Long, byte[]> contents = new TreeMap<>();
+                version ->
+                    Listings.unlessMissing(
+                        () -> read(manifest(version), requireNonNull(places.get(version)))));
+    Map<Long, ByteBuffer> contents = new TreeMap<>();
     for (int index = 0; index < wanted.size(); index++) {
       long version = wanted.get(index);
       found
@@ -154,14 +160,29 @@ final class Expiry {
     return contents;
   }
 
-  private byte[] bytesOf(ObjectInfo manifest) {
-    byte[] content = new byte[Math.toIntExact(manifest.size())];
-    environment.store().read(manifest.location(), 0, ByteBuffer.wrap(content));
-    return content;
+  private Map<Long, ByteBuffer> placesFor(List<Long> versions) {
+    long bytes = versions.stream().mapToLong(version -> manifest(version).size()).sum();
+    if (bytes > room.capacity()) {
+      room =
+          ByteBuffer.allocate(Math.toIntExact(Math.max(bytes, Math.min(BATCH_BYTES, 2 * bytes))));
+    }
+    Map<Long, ByteBuffer> places = new HashMap<>();
+    int position = 0;
+    for (long version : versions) {
+      int size = (int) manifest(version).size();
+      places.put(version, room.slice(position, size));
+      position += size;
+    }
+    return places;
+  }
+
+  private ByteBuffer read(ObjectInfo manifest, ByteBuffer place) {
+    environment.store().read(manifest.location(), 0, place.duplicate());
+    return place;
   }
 
   /** Restores, and takes out of {@code deleted}, the versions that a new ref holds. */
-  private Holds putBackHeld(Map<Long, byte[]> deleted) {
+  private Holds putBackHeld(Map<Long, ByteBuffer> deleted) {
     // A cancelled run must finish this too, since only it has the bytes.
     boolean interrupted = Thread.interrupted();
     try {
@@ -185,9 +206,9 @@ final class Expiry {
   }
 
   /** This is no commit, so it claims no version: the bytes are those that were there. */
-  private void putBack(Location manifest, byte[] content) {
+  private void putBack(Location manifest, ByteBuffer content) {
     try (ObjectWriter writer = environment.store().create(manifest)) {
-      writer.write(ByteBuffer.wrap(content));
+      writer.write(content);
       writer.finish();
     }
   }
