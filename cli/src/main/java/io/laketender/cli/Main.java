@@ -1,6 +1,5 @@
 package io.laketender.cli;
 
-import org.slf4j.LoggerFactory;
 import io.laketender.Laketender;
 import io.laketender.cli.internal.command.Cli;
 import io.laketender.cli.internal.command.ExitCode;
@@ -11,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
 
 /** The {@code laketender} command. */
 public final class Main {
@@ -20,6 +20,7 @@ public final class Main {
     if (Boolean.getBoolean("laketender.tmpdir.own")) {
       takeOverTemporaryFolder();
     }
+    skipSearches();
     System.exit(run(arguments, builder -> {}));
   }
 
@@ -58,14 +59,19 @@ public final class Main {
     }
   }
 
+  /** Libraries look for these at length. A program that calls {@link #run} may need them to. */
+  private static void skipSearches() {
+    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
+    System.setProperty("slf4j.internal.verbosity", "WARN");
+    System.getProperties().putIfAbsent("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
+    System.getProperties().putIfAbsent("jna.platform.library.path", "");
+  }
+
   /** One small injector, used once, gains nothing from generated code or recorded stack traces. */
   private static void skipSlowStartUpWork() {
     System.setProperty("guice_bytecode_gen_option", "DISABLED");
     System.setProperty("guice_include_stack_traces", "OFF");
     System.setProperty("picocli.disable.closures", "true");
-    // No flag has one of these types, and JNA, which would ask ldconfig, loads no library.
-    System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
-    System.getProperties().putIfAbsent("jna.platform.library.path", "");
   }
 
   /** The logger reads its settings once, and not safely if two threads are the first to log. */
@@ -82,9 +88,6 @@ public final class Main {
       System.setProperty(
           "org.slf4j.simpleLogger.log.io.laketender.executor.internal.storage", "warn");
     }
-    // Named, it need not be looked for in every jar.
-    System.setProperty("slf4j.internal.verbosity", "WARN");
-    System.getProperties().putIfAbsent("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
     LoggerFactory.getLogger(Main.class).debug("Running on Java {}", Runtime.version());
   }
 }

@@ -2,7 +2,6 @@ package io.laketender.storage.s3;
 
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
-import java.time.Duration;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
@@ -11,6 +10,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

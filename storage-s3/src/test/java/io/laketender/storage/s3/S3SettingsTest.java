@@ -153,6 +153,20 @@ class S3SettingsTest extends S3Fixture {
   }
 
   @Test
+  void anUploadIsHashedOnceAndItsSignatureCoversThatHash() {
+    put(source, 6 * MEBIBYTE);
+    put(file, 1);
+
+    assertThat(front.requests(request -> request.is("PUT")))
+        .hasSize(4)
+        .allSatisfy(
+            request -> {
+              assertThat(request.header("x-amz-content-sha256")).contains("UNSIGNED-PAYLOAD");
+              assertThat(request.header("authorization").orElseThrow()).contains("content-md5");
+            });
+  }
+
+  @Test
   void aCustomersKeyGoesWithReadsAndWritesOnly() {
     String key = Base64.getEncoder().encodeToString(new byte[32]);
     reopenWith(Map.of("aws_server_side_encryption", "sse-c", "aws_sse_customer_key_base64", key));

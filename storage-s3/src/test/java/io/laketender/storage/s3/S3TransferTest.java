@@ -52,6 +52,22 @@ class S3TransferTest extends S3Fixture {
   }
 
   @Test
+  void aCopyAsksForItsSourcesSizeOnlyIfNoReadHasReachedItsEnd() {
+    byte[] content = put(source, 6 * MEBIBYTE);
+    front.reset();
+    store.read(source, content.length - 2, ByteBuffer.allocate(1));
+    appendSourceInSixRanges();
+    assertThat(front.requests(request -> request.is("HEAD"))).hasSize(1);
+
+    front.reset();
+    store.read(source, content.length - 1, ByteBuffer.allocate(1));
+    appendSourceInSixRanges();
+
+    assertThat(front.requests(request -> request.is("HEAD"))).isEmpty();
+    assertFileHolds(content);
+  }
+
+  @Test
   void withoutServerSideCopyRangesPassThroughTheClient() {
     byte[] content = put(source, 6 * MEBIBYTE);
     reopenWith(Map.of("aws_server_side_copy", "false"));

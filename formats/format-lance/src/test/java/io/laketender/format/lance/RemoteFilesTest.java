@@ -26,6 +26,7 @@ import java.util.stream.LongStream;
 import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.Schema;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,6 +91,24 @@ class RemoteFilesTest {
         "joined", table.lanceReads(List.of(downloaded(written, table))), table.judge().scan());
   }
 
+  @Test
+  void aSourceThatSpansNewFilesKeepsItsPagesUntilItsLastRow() throws IOException {
+    JudgedTable table = tableOf(RemoteFilesTest::rows);
+    List<StoredFragment> sources = new ArrayList<>();
+    for (StoredFragment local : table.fragments()) {
+      sources.add(uploaded(local));
+    }
+
+    List<WrittenFile> copies = new ArrayList<>();
+    for (WrittenFile written : rewrite(table, sources, ROWS * 3 / 7)) {
+      copies.add(downloaded(written, table));
+    }
+
+    assertThat(copies).hasSize(7);
+    assertThat(store.calls(Operation.READ)).isEqualTo(2 * FRAGMENTS);
+    JudgedTable.assertSameRows("split", table.lanceReads(copies), table.judge().scan());
+  }
+
   private JudgedTable tableOf(IntFunction<Batches> fragments) {
     JudgedTable table = new JudgedTable(folder);
     table.judge().create("2.1", fragments.apply(0));
@@ -100,17 +119,20 @@ class RemoteFilesTest {
   }
 
   private WrittenFile rewrite(JudgedTable table, List<StoredFragment> sources) {
+    return rewrite(table, sources, 1 << 20).get(0);
+  }
+
+  private List<WrittenFile> rewrite(JudgedTable table, List<StoredFragment> sources, int fileRows) {
     return DataFiles.rewrite(
-            new RewriteRequest(
-                table.schema(),
-                sources,
-                FileVersion.V2_1,
-                RewriteMode.AUTO,
-                1 << 20,
-                Long.MAX_VALUE,
-                BUCKET),
-            new ThreadedContext(store))
-        .get(0);
+        new RewriteRequest(
+            table.schema(),
+            sources,
+            FileVersion.V2_1,
+            RewriteMode.AUTO,
+            fileRows,
+            Long.MAX_VALUE,
+            BUCKET),
+        new ThreadedContext(store));
   }
 
   private static Batches rows(int fragment) {

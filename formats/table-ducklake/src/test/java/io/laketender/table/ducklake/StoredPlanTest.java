@@ -14,6 +14,7 @@ import io.laketender.core.plan.Payload;
 import io.laketender.core.plan.RewriteResult;
 import io.laketender.core.plan.RewriteTask;
 import io.laketender.core.report.CompactionReport;
+import io.laketender.table.ducklake.internal.job.Payloads;
 import io.laketender.testsupport.ducklake.CatalogKind;
 import io.laketender.testsupport.ducklake.LakeCase;
 import io.laketender.testsupport.ducklake.LakeReader;
@@ -29,7 +30,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** Tasks and results that the first release wrote must go on working. */
 class StoredPlanTest {
@@ -58,6 +61,47 @@ class StoredPlanTest {
       }
       succeeded(tender.maintenance().commit(results, Options.none()).failures());
     }
+  }
+
+  /** Within one process they are never encoded, so no other test would see a part get lost. */
+  @ParameterizedTest(name = "{0} with {1}")
+  @MethodSource("kindsOfWork")
+  void tasksAndResultsDecodeToWhatTheyWere(LakeCase lakeCase, String option) {
+    try (TestLake lake = lakeCase.load(CatalogKind.SQLITE, directory);
+        Tender tender = Tender.on(lake)) {
+      for (RewriteResult result : tender.prepare(option)) {
+        RewriteTask task = result.task();
+        RewriteTask storedTask =
+            new RewriteTask(
+                task.table(), task.readVersion(), task.sources(), asStored(task.payload()));
+        RewriteResult stored =
+            new RewriteResult(storedTask, result.fragments(), asStored(result.payload()));
+
+        assertThat(Payloads.job(storedTask)).isEqualTo(Payloads.job(task));
+        assertThat(Payloads.output(stored)).isEqualTo(Payloads.output(result));
+      }
+    }
+  }
+
+  static Stream<Arguments> kindsOfWork() {
+    Stream<Arguments> asTheExtensionDid =
+        LakeCase.unencrypted().stream()
+            .filter(each -> each.name().matches("(merge|rewrite|flush)_.*"))
+            .filter(each -> !each.name().equals("merge_nothing_to_do"))
+            .filter(each -> each.supports(CatalogKind.SQLITE))
+            .map(each -> Arguments.of(each, optionFor(each)));
+    LakeCase plain = LakeCase.named("merge_small_appends");
+    return Stream.concat(
+        asTheExtensionDid,
+        Stream.of(Arguments.of(plain, "sort_by=id desc"), Arguments.of(plain, "cluster_by=id")));
+  }
+
+  private static String optionFor(LakeCase lakeCase) {
+    return lakeCase.name().startsWith("flush") ? "compact_only=flush" : "delete_threshold=0.01";
+  }
+
+  private static Payload asStored(Payload payload) {
+    return new Payload(payload.bytes());
   }
 
   @Test

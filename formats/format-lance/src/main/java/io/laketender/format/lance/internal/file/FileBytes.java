@@ -1,20 +1,21 @@
 package io.laketender.format.lance.internal.file;
 
 import static java.util.Objects.requireNonNull;
-import java.util.Set;
-import io.laketender.format.lance.internal.bytes.SpareArrays;
-import io.laketender.format.lance.internal.bytes.Bytes;
+
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectInfo;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
 import io.laketender.core.storage.StorageException;
+import io.laketender.format.lance.internal.bytes.Bytes;
 import io.laketender.format.lance.internal.bytes.MalformedException;
 import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
+import io.laketender.format.lance.internal.bytes.SpareArrays;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**
@@ -93,7 +94,8 @@ public final class FileBytes {
     if (!holds(position, length)) {
       int count = MalformedException.size(length);
       // The next file's pages are about as large, but rarely just as large.
-      Slice pages = new Slice(SpareArrays.take((int) Bytes.align(count, PAGES_STEP), 2 * length), 0, count);
+      Slice pages =
+          new Slice(SpareArrays.take((int) Bytes.align(count, PAGES_STEP), 2 * length), 0, count);
       store.read(location, position, pages.asBuffer());
       held.put(position, pages);
       pageStarts.add(position);

@@ -1,6 +1,5 @@
 package io.laketender.format.parquet.internal.duckdb;
 
-import java.util.function.Supplier;
 import io.laketender.core.LaketenderException;
 import io.laketender.core.format.RewriteContext;
 import io.laketender.core.storage.Location;
@@ -18,6 +17,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -93,7 +93,8 @@ public final class Workspace implements AutoCloseable {
     settings.setProperty("jdbc_stream_results", "true");
     if (spills) {
       // Blocks then serve again, instead of going back to the system and being faulted in anew.
-      settings.setProperty("block_allocator_memory", memory + "B");
+      // They stay resident, so some of the limit is left for what is not a block.
+      settings.setProperty("block_allocator_memory", memory * 3 / 4 + "B");
     }
     try {
       connection = (DuckDBConnection) new DuckDBDriver().connect("jdbc:duckdb:", settings);

@@ -146,7 +146,8 @@ public final class Flusher {
       InlinedTable table, List<@Nullable String> values, String relation, long rows) {
     long bytesPerRow = table.bytesPerRow() + (long) Long.BYTES * EMBEDDED.size();
     long target = layout.options().targetFileBytes();
-    long fileBytes = table.rows() * bytesPerRow < target / SURELY_ONE_FILE ? Long.MAX_VALUE : target;
+    long fileBytes =
+        table.rows() * bytesPerRow < target / SURELY_ONE_FILE ? Long.MAX_VALUE : target;
     var request =
         new StagedOutput.Request(layout, EMBEDDED, relation, ORDER, rows, bytesPerRow, fileBytes);
     for (StagedOutput output : StagedOutput.write(workspace, request)) {

@@ -122,12 +122,8 @@ final class FileRules {
         canMerge(file)
             && (!needsRewrite(file)
                 || (file.row().sizeBytes() < targetBytes && !rewritesAll && !shedsColumns(file)));
-    String group =
-        "%s/%d-%d"
-            .formatted(
-                merged ? "merge" : "rewrite",
-                schemaAt(file.row().lifetime().begin()),
-                schemaToWrite(file, merged));
+    String schemas = schemaAt(file.row().lifetime().begin()) + "-" + schemaToWrite(file, merged);
+    String group = (merged ? "merge/" : "rewrite/") + schemas;
     // Merged with others, a file that is about full would end far above the target size.
     return merged && rewritesAll && !ordersRows && file.row().sizeBytes() >= targetBytes / 2
         ? group + "/" + file.id()

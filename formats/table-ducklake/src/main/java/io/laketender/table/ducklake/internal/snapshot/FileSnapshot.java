@@ -99,9 +99,10 @@ public final class FileSnapshot implements Rehearsing, OrderedSnapshot {
 
   @Override
   public List<Fragment> fragments() {
+    Optional<String> exclusion = state.exclusion();
     return state.files().values().stream()
         .filter(file -> filter.includes(partitionOf(file)))
-        .map(this::fragment)
+        .map(file -> fragment(file, exclusion))
         .toList();
   }
 
@@ -239,7 +240,7 @@ public final class FileSnapshot implements Rehearsing, OrderedSnapshot {
     return !files.stream().allMatch(rules::needsRewrite);
   }
 
-  private Fragment fragment(LiveFile file) {
+  private Fragment fragment(LiveFile file, Optional<String> exclusion) {
     DataFileRow row = file.row();
     Fragment fragment =
         new Fragment(
@@ -252,7 +253,6 @@ public final class FileSnapshot implements Rehearsing, OrderedSnapshot {
                 rules.mustRewrite(file),
                 obstacle(file))
             .withDroppedBytes(rules.droppedBytes(file));
-    Optional<String> exclusion = state.exclusion();
     if (state.erases() && exclusion.isPresent() && fragment.mustRewrite()) {
       return fragment.withObstacle(exclusion);
     }
