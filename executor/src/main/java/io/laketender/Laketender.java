@@ -231,7 +231,7 @@ public final class Laketender implements AutoCloseable {
     /**
      * The bytes that one call's buffers may take; calls that run at once each get as much. Default:
      * 64 MiB a processor and 256 MiB at least, but half the heap at most. While a lake's rows are
-     * sorted, which happens outside the heap, the default is up to a third more.
+     * sorted, which happens outside the heap, the default is up to three quarters more.
      */
     public Builder memoryLimit(long bytes) {
       memory = Memory.limitedTo(requirePositive("memory_limit", bytes));

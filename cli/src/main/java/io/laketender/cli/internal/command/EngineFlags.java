@@ -27,7 +27,7 @@ final class EngineFlags {
       order = AFTER_OWN_FLAGS + 1,
       description =
           "The most that all buffers together may take. Default: 64 MiB a processor, 256 MiB at"
-              + " least, and up to a third more while DuckDB sorts.")
+              + " least, and up to three quarters more while DuckDB sorts.")
   private @Nullable String memoryLimit;
 
   @Option(

@@ -19,9 +19,9 @@ public record Memory(long forBuffers, long forSorting) {
     long wanted = PER_PROCESSOR * Math.max(PROCESSORS_AT_LEAST, runtime.availableProcessors());
     // Half the heap at most, since direct buffers are capped at the heap's size too.
     long buffers = Math.min(wanted, runtime.maxMemory() / 2);
-    // A sort that spills much takes twice as long.
+    // A sort that spills takes twice as long.
     return new Memory(
-        buffers, Math.max(buffers, Math.min(wanted * 4 / 3, runtime.maxMemory() / 3)));
+        buffers, Math.max(buffers, Math.min(wanted * 7 / 4, runtime.maxMemory() / 3)));
   }
 
   Memory sharedBy(int tasks) {

@@ -170,7 +170,8 @@ public final class Workspace implements AutoCloseable {
       long limit) {
     RewriteContext context = access.context();
     long inFlight = COPIES_IN_FLIGHT * indivisibleBytes;
-    long memory = Math.max(limit, LEAST_MEMORY + inFlight);
+    // Once it spills much, DuckDB takes about a third more than it is given.
+    long memory = Math.max(allBytes > limit ? limit / 4 * 3 : limit, LEAST_MEMORY + inFlight);
     long fitting = Math.max(1, Math.min(threads, memory / (MEMORY_PER_THREAD + inFlight)));
     Workspace workspace =
         new Workspace(
