@@ -37,6 +37,9 @@ class ArchiveIT {
 
   @TempDir Path folder;
 
+  /** How many classes two runs load differs between Javas, so a test says when it is enough. */
+  private int archiveAfter = 1_000_000;
+
   @BeforeAll
   static void install() throws Exception {
     Path programs = Files.createDirectory(machine.resolve("my programs"));
@@ -65,12 +68,13 @@ class ArchiveIT {
 
     assertThat(laketender(java, "", "optimize", table.getFileName()).quietly())
         .contains("Compacted", "folded");
-    assertThat(cache()).isDirectoryNotContaining("glob:**.jsa");
     assertThat(laketender(java, "", "optimize", lake.target()).quietly()).contains("Compacted");
+    assertThat(cache()).isDirectoryNotContaining("glob:**.jsa");
 
     assertThat(lance.scan()).containsExactlyInAnyOrderElementsOf(rows);
     assertThat(lance.fragmentRows()).hasSizeLessThan(fragments);
     assertThat(LakeReader.history(lake).limitedTo(history)).isEqualTo(history);
+    archiveAfter = 1000;
     assertThat(laketender(java, "-Xshare:on -Xlog:class+load", "inspect", lake.target()).quietly())
         .contains("java.sql.Connection source: shared objects file");
   }
@@ -173,7 +177,7 @@ class ArchiveIT {
             "LAKETENDER_OPTS",
             jvmOptions,
             "LAKETENDER_ARCHIVE_AFTER",
-            "7000",
+            Integer.toString(archiveAfter),
             "LAKETENDER_CACHE",
             cache().toString()),
         Stream.concat(Stream.of(link), Stream.of(arguments)).toArray());
