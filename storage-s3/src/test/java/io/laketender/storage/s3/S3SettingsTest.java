@@ -143,22 +143,13 @@ class S3SettingsTest extends S3Fixture {
   }
 
   @Test
-  void everyUploadCarriesTheChecksumThatObjectLockNeeds() {
+  void everyUploadIsSignedByWayOfTheChecksumThatObjectLockNeeds() {
     put(source, 6 * MEBIBYTE);
     put(file, 1);
 
     assertThat(front.requests(request -> request.is("PUT")))
         .hasSize(4)
-        .allMatch(request -> request.header("content-md5").isPresent());
-  }
-
-  @Test
-  void anUploadIsHashedOnceAndItsSignatureCoversThatHash() {
-    put(source, 6 * MEBIBYTE);
-    put(file, 1);
-
-    assertThat(front.requests(request -> request.is("PUT")))
-        .hasSize(4)
+        .allMatch(request -> request.header("content-md5").isPresent())
         .allSatisfy(
             request -> {
               assertThat(request.header("x-amz-content-sha256")).contains("UNSIGNED-PAYLOAD");
