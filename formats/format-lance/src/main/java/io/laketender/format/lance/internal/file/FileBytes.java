@@ -13,6 +13,7 @@ import io.laketender.format.lance.internal.bytes.Sink;
 import io.laketender.format.lance.internal.bytes.Slice;
 import io.laketender.format.lance.internal.bytes.SpareArrays;
 import java.nio.ByteBuffer;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -104,9 +105,9 @@ public final class FileBytes {
 
   /** Passes the memory of the held pages on, so none of their bytes may be in use. */
   void releasePages() {
-    for (long position : pageStarts) {
-      SpareArrays.giveBack(requireNonNull(held.remove(position)).array());
-      pageStarts.remove(position);
+    for (Iterator<Long> starts = pageStarts.iterator(); starts.hasNext(); ) {
+      SpareArrays.giveBack(requireNonNull(held.remove(starts.next())).array());
+      starts.remove();
     }
   }
 
