@@ -24,9 +24,6 @@ import org.lance.ipc.ScanOptions;
 
 /** What real Lance answers through the indexes of a table of {@link Rows}. */
 record Answers(Path table) {
-  /** Lance's builds take no seed, and two of one index often differ by a third of this. */
-  static final double CHANCE_IN_RECALL = 0.06;
-
   private static final int QUERIES = 40;
   private static final int NEIGHBOURS = 10;
 

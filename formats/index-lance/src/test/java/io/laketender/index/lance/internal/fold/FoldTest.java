@@ -27,6 +27,9 @@ import org.lance.index.OptimizeOptions;
 
 /** Every kind that is folded, side by side in one table, so that one builder serves them all. */
 class FoldTest {
+  /** Lance's builds take no seed. Unrefined, two of one index often differ by a third of this. */
+  private static final double CHANCE_IN_RECALL = 0.06;
+
   @TempDir Path folder;
 
   @ParameterizedTest(name = "stable row ids: {0}")
@@ -118,7 +121,7 @@ class FoldTest {
           .as("%s", kind)
           .isGreaterThan(0.5)
           .isGreaterThanOrEqualTo(
-              new Answers(byLance).recall(kind, Rows::vector) - Answers.CHANCE_IN_RECALL);
+              new Answers(byLance).recall(kind, Rows::vector) - CHANCE_IN_RECALL);
     }
     answers.assertCurrentAndRightInLanceDb(Kind.ALL);
   }

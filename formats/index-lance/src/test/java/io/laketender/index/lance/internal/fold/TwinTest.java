@@ -78,7 +78,7 @@ class TwinTest {
               Search our = requireNonNull(ours.vectors().get(column));
               assertThat(our.recall())
                   .as("%s: recall of %s", day, column)
-                  .isGreaterThanOrEqualTo(their.recall() - Answers.CHANCE_IN_RECALL);
+                  .isGreaterThanOrEqualTo(their.recall() - 0.02);
               assertThat(our.compared())
                   .as("%s: vectors compared in %s", day, column)
                   .isLessThanOrEqualTo(2 * their.compared());

@@ -41,6 +41,9 @@ function rowOf(id, day) {
 
 const range = (from, count, step = 1) => Array.from({ length: count }, (_, i) => from + i * step);
 
+// Lance's builds take no seed. With few queries, chance alone would part the recall of two copies.
+const QUERIES = range(2, 100).map((seed) => vectorOf(-seed));
+
 async function create(folder, stable) {
   const storageOptions = { new_table_enable_stable_row_ids: String(stable) };
   const fresh = await lancedb.connect(folder, { storageOptions });
@@ -82,29 +85,46 @@ async function rowsOf(twin) {
   return range(0, all.numRows).map((row) => columns.map((column) => column[row]).join()).sort().join("\n");
 }
 
-async function searchFigures(twin, column) {
+const METRICS = {
+  l2: (a, b) => a.reduce((sum, x, i) => sum + (x - b[i]) ** 2, 0),
+  cosine: (a, b) => -dot(a, b) / Math.sqrt(dot(b, b)),
+};
+const dot = (a, b) => a.reduce((sum, x, i) => sum + x * b[i], 0);
+
+/** The ids of each query's ten nearest rows, by metric. Every vector column holds the same vectors. */
+async function trueNeighbours(twin) {
+  const all = await twin.query().select(["id", "flat_vector"]).limit(1_000_000).toArray();
+  const rows = all.map((row) => ({ id: row.id, vector: Array.from(row.flat_vector) }));
+  const nearest = (query, metric) => {
+    const distances = Float64Array.from(rows, (row) => metric(query, row.vector));
+    const tenth = distances.toSorted()[9];
+    return new Set(rows.filter((_, i) => distances[i] <= tenth).map((row) => row.id));
+  };
+  const byMetric = Object.entries(METRICS).map(([name, metric]) => [name, QUERIES.map((query) => nearest(query, metric))]);
+  return Object.fromEntries(byMetric);
+}
+
+async function searchFigures(twin, column, truth) {
   const metric = column === "hnsw_sq" ? "cosine" : "l2";
-  const search = (seed) =>
-    twin.vectorSearch(vectorOf(-seed)).column(`${column}_vector`).distanceType(metric).select(["id"]).limit(10);
-  const seeds = range(2, 15);
+  const search = (query) =>
+    twin.vectorSearch(query).column(`${column}_vector`).distanceType(metric).select(["id"]).limit(10);
   let found = 0;
-  for (const seed of seeds) {
-    const exact = new Set((await search(seed).bypassVectorIndex().toArray()).map((row) => row.id));
-    const rows = await search(seed).refineFactor(column === "rq" ? 100 : 20).toArray();
-    found += rows.filter((row) => exact.has(row.id)).length;
+  for (const [i, query] of QUERIES.entries()) {
+    const rows = await search(query).refineFactor(column === "rq" ? 100 : 20).toArray();
+    found += rows.filter((row) => truth[metric][i].has(row.id)).length;
   }
   // With the default of 20 probes, a table of this size is searched whole however it is indexed.
   let compared = 0;
-  for (const seed of seeds.slice(0, 4)) {
-    const plan = await search(seed).nprobes(1).analyzePlan();
+  for (const query of QUERIES.slice(0, 4)) {
+    const plan = await search(query).nprobes(1).analyzePlan();
     for (const [, number, unit] of plan.matchAll(/index_comparisons=([\d.]+)( K)?/g)) {
       compared += Number(number) * (unit ? 1000 : 1);
     }
   }
-  return { recall: found / (10 * seeds.length), compared };
+  return { recall: found / (10 * QUERIES.length), compared };
 }
 
-async function measure(copy, day) {
+async function measure(copy, day, truth) {
   const twin = await db.openTable(copy);
   const hash = async (text) => (await import("node:crypto")).hash("sha256", text) + ` (${text.length})`;
   const answers = { rows: await hash(await rowsOf(twin)) };
@@ -131,10 +151,13 @@ async function measure(copy, day) {
   const unindexed = (await twin.listIndices()).map((index) => [index.name, index.numUnindexedRows]);
   const vectors = {};
   for (const column of Object.keys(VECTOR_INDEXES)) {
-    vectors[column] = await searchFigures(twin, column);
+    vectors[column] = await searchFigures(twin, column, truth);
   }
   const fragments = (await twin.stats()).fragmentStats.numFragments;
   return { answers, unindexed: Object.fromEntries(unindexed), fragments, vectors };
 }
 
-const compare = async (day) => JSON.stringify([await measure("ours", day), await measure("theirs", day)]);
+async function compare(day) {
+  const truth = await trueNeighbours(await db.openTable("theirs"));
+  return JSON.stringify([await measure("ours", day, truth), await measure("theirs", day, truth)]);
+}
