@@ -1,6 +1,7 @@
 package io.laketender.storage.s3;
 
 import io.laketender.core.storage.Location;
+import io.laketender.core.storage.SpareArrays;
 import io.laketender.core.storage.StorageException;
 import io.laketender.core.storage.StorageException.Kind;
 import io.laketender.storage.s3.Transfers.Transfer;
@@ -130,10 +131,7 @@ final class MultipartUpload {
 
   private void awaitOldest() {
     String entityTag = inFlight.getFirst().await();
-    byte[] held = inFlight.removeFirst().held;
-    if (held.length > 0) {
-      transfers.buffers.giveBack(held);
-    }
+    SpareArrays.giveBack(inFlight.removeFirst().held);
     completed.add(CompletedPart.builder().partNumber(completed.size() + 1).eTag(entityTag).build());
   }
 

@@ -3,6 +3,7 @@ package io.laketender.storage.s3;
 import io.laketender.core.storage.Location;
 import io.laketender.core.storage.ObjectStore;
 import io.laketender.core.storage.ObjectWriter;
+import io.laketender.core.storage.SpareArrays;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
@@ -152,9 +153,7 @@ final class S3Writer implements ObjectWriter {
       if (upload != null) {
         upload.awaitHoldingAtMost(Math.max(0, memory - capacity - buffer.capacity()));
       }
-      ByteBuffer larger =
-          capacity == partSize() ? transfers.buffers.take(capacity) : ByteBuffer.allocate(capacity);
-      buffer = larger.put(buffer.flip());
+      buffer = ByteBuffer.wrap(SpareArrays.take(capacity, capacity)).put(buffer.flip());
     }
   }
 

@@ -30,8 +30,6 @@ final class Transfers implements AutoCloseable {
             return thread;
           });
 
-  final PartBuffers buffers = new PartBuffers();
-
   Transfers() {
     pool.allowCoreThreadTimeOut(true);
   }

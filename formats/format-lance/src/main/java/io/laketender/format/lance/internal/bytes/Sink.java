@@ -1,5 +1,6 @@
 package io.laketender.format.lance.internal.bytes;
 
+import io.laketender.core.storage.SpareArrays;
 import java.util.Arrays;
 
 /** A growing array that is written at its end. It always has {@link Bytes#SLACK} spare bytes. */

@@ -1,4 +1,4 @@
-package io.laketender.format.lance.internal.bytes;
+package io.laketender.core.storage;
 
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
@@ -7,7 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands page-sized arrays that are done with to the next page. They live too long to be collected
+ * Hands on the large arrays of pages and of an upload's parts, which live too long to be collected
  * cheaply. The references are weak, so a spare array takes no memory that garbage would not.
  */
 public final class SpareArrays {

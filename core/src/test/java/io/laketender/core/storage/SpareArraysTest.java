@@ -1,14 +1,12 @@
-package io.laketender.format.lance;
+package io.laketender.core.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.laketender.format.lance.internal.bytes.SpareArrays;
 import java.util.Arrays;
 import org.junit.jupiter.api.Test;
 
 class SpareArraysTest {
-  /** No page is near this size, so the arrays of other tests do not fit. */
-  private static final int SIZE = 41_000_003;
+  private static final int SIZE = 1 << 20;
 
   @Test
   void anArrayServesOneTakerWhomItFitsAndShowsNothingOfItsPast() {
