@@ -2,6 +2,7 @@ package io.laketender.format.lance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.laketender.core.option.RowOrder;
 import io.laketender.core.storage.Location;
 import io.laketender.format.lance.internal.DataFiles;
 import io.laketender.format.lance.internal.file.OpenFile;
@@ -11,6 +12,11 @@ import io.laketender.format.lance.internal.model.RewriteMode;
 import io.laketender.format.lance.internal.model.RewriteRequest;
 import io.laketender.format.lance.internal.model.StoredFragment;
 import io.laketender.format.lance.internal.model.WrittenFile;
+import io.laketender.format.lance.internal.rewrite.RowDigest;
+import io.laketender.format.lance.internal.rewrite.SortedRewrite;
+import io.laketender.format.lance.internal.schema.Leaf;
+import io.laketender.format.lance.internal.schema.TableSchema;
+import io.laketender.storage.local.LocalStore;
 import io.laketender.testkit.CountingStore;
 import io.laketender.testkit.InMemoryStore;
 import io.laketender.testkit.Operation;
@@ -19,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
@@ -78,10 +85,7 @@ class RemoteFilesTest {
   void copiedPagesOfVectorsBecomeOneUnlessPaddingLiesBetween(PageCutTest.Nulls nulls, int pages)
       throws IOException {
     JudgedTable table = tableOf(fragment -> PageCutTest.vectors(fragment, nulls));
-    List<StoredFragment> sources = new ArrayList<>();
-    for (StoredFragment local : table.fragments()) {
-      sources.add(uploaded(local));
-    }
+    List<StoredFragment> sources = uploaded(table);
 
     WrittenFile written = rewrite(table, sources);
 
@@ -94,10 +98,7 @@ class RemoteFilesTest {
   @Test
   void aSourceThatSpansNewFilesKeepsItsPagesUntilItsLastRow() throws IOException {
     JudgedTable table = tableOf(RemoteFilesTest::rows);
-    List<StoredFragment> sources = new ArrayList<>();
-    for (StoredFragment local : table.fragments()) {
-      sources.add(uploaded(local));
-    }
+    List<StoredFragment> sources = uploaded(table);
 
     List<WrittenFile> copies = new ArrayList<>();
     for (WrittenFile written : rewrite(table, sources, ROWS * 3 / 7)) {
@@ -107,6 +108,31 @@ class RemoteFilesTest {
     assertThat(copies).hasSize(7);
     assertThat(store.calls(Operation.READ)).isEqualTo(2 * FRAGMENTS);
     JudgedTable.assertSameRows("split", table.lanceReads(copies), table.judge().scan());
+  }
+
+  @Test
+  void aSortAndEachDigestCostTwoRequestsForEachSource() throws IOException {
+    JudgedTable table = tableOf(RemoteFilesTest::rows);
+    List<StoredFragment> sources = uploaded(table);
+    ThreadedContext context = new ThreadedContext(store);
+    List<Leaf> leaves = TableSchema.of(table.schema()).leaves();
+
+    List<WrittenFile> sorted =
+        new SortedRewrite(request(table, sources, 1 << 20), RowOrder.sortedBy("id desc"), context)
+            .run(ordinal -> {});
+
+    assertThat(store.calls(Operation.READ)).isEqualTo(2 * FRAGMENTS);
+    List<List<Object>> descending = new ArrayList<>(table.judge().scan());
+    Collections.reverse(descending);
+    JudgedTable.assertSameRows(
+        "sorted", table.lanceReads(List.of(downloaded(sorted.get(0), table))), descending);
+
+    ThreadedContext local = new ThreadedContext(new LocalStore(false));
+    assertThat(RowDigest.of(leaves, sources, context))
+        .isEqualTo(RowDigest.of(leaves, table.fragments(), local));
+    assertThat(DataFiles.fingerprint(table.schema(), sources, context))
+        .isEqualTo(DataFiles.fingerprint(table.schema(), table.fragments(), local));
+    assertThat(store.calls(Operation.READ)).isEqualTo(3 * 2 * FRAGMENTS);
   }
 
   private JudgedTable tableOf(IntFunction<Batches> fragments) {
@@ -123,16 +149,19 @@ class RemoteFilesTest {
   }
 
   private List<WrittenFile> rewrite(JudgedTable table, List<StoredFragment> sources, int fileRows) {
-    return DataFiles.rewrite(
-        new RewriteRequest(
-            table.schema(),
-            sources,
-            FileVersion.V2_1,
-            RewriteMode.AUTO,
-            fileRows,
-            Long.MAX_VALUE,
-            BUCKET),
-        new ThreadedContext(store));
+    return DataFiles.rewrite(request(table, sources, fileRows), new ThreadedContext(store));
+  }
+
+  private static RewriteRequest request(
+      JudgedTable table, List<StoredFragment> sources, int fileRows) {
+    return new RewriteRequest(
+        table.schema(),
+        sources,
+        FileVersion.V2_1,
+        RewriteMode.AUTO,
+        fileRows,
+        Long.MAX_VALUE,
+        BUCKET);
   }
 
   private static Batches rows(int fragment) {
@@ -141,6 +170,14 @@ class RemoteFilesTest {
         SCHEMA,
         LongStream.range(0, ROWS).map(row -> row + (long) fragment * ROWS).toArray(),
         id -> new Object[] {id, Long.toHexString(random.nextLong()), random.nextLong()});
+  }
+
+  private List<StoredFragment> uploaded(JudgedTable table) throws IOException {
+    List<StoredFragment> sources = new ArrayList<>();
+    for (StoredFragment local : table.fragments()) {
+      sources.add(uploaded(local));
+    }
+    return sources;
   }
 
   private StoredFragment uploaded(StoredFragment local) throws IOException {

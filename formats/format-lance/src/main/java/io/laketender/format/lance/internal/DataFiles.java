@@ -116,7 +116,7 @@ public final class DataFiles {
     List<Leaf> leaves = TableSchema.of(schema).leaves();
     Map<Leaf, LeafDigest> digests = new LinkedHashMap<>();
     leaves.forEach(leaf -> digests.put(leaf, new LeafDigest(leaf)));
-    for (ReadAhead sources = new ReadAhead(fragments, leaves, context); sources.hasNext(); ) {
+    for (ReadAhead sources = ReadAhead.withPages(fragments, leaves, context); sources.hasNext(); ) {
       List<OpenFragment> group = sources.nextGroup();
       context
           .workers()

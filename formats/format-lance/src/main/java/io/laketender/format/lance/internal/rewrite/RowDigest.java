@@ -30,7 +30,7 @@ public final class RowDigest implements Selection.RunConsumer {
       List<Leaf> leaves, List<StoredFragment> fragments, RewriteContext context) {
     long rows = 0;
     long sum = 0;
-    for (ReadAhead sources = new ReadAhead(fragments, leaves, context); sources.hasNext(); ) {
+    for (ReadAhead sources = ReadAhead.withPages(fragments, leaves, context); sources.hasNext(); ) {
       OpenFragment source = sources.next();
       RowDigest digest = new RowDigest(Math.toIntExact(source.fragment().liveRows()));
       for (Leaf leaf : leaves) {

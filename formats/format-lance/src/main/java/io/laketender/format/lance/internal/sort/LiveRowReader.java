@@ -36,7 +36,7 @@ final class LiveRowReader {
     this.context = context;
     this.onOpen = onOpen;
     this.sources =
-        new ReadAhead(
+        ReadAhead.withPages(
             fragments.stream().filter(each -> each.liveRows() > 0).toList(), leaves, context);
   }
 
