@@ -12,6 +12,7 @@ final class SharedJobs {
   private final Iterator<Runnable> waiting;
   private final Set<Thread> working = new HashSet<>();
   private @Nullable Throwable failure;
+  private boolean cancelled;
 
   SharedJobs(List<Runnable> jobs) {
     waiting = jobs.iterator();
@@ -40,10 +41,13 @@ final class SharedJobs {
     }
   }
 
-  /** Starts no further job, and interrupts those that are running. */
+  /** Starts no further job, and interrupts those that are running: once, so they can tidy up. */
   synchronized void cancel() {
-    fail(new CancellationException("the run was cancelled"));
-    working.forEach(Thread::interrupt);
+    if (!cancelled) {
+      cancelled = true;
+      fail(new CancellationException("the run was cancelled"));
+      working.forEach(Thread::interrupt);
+    }
   }
 
   private synchronized void fail(Throwable cause) {

@@ -3,6 +3,7 @@ package io.laketender.core.concurrent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -75,6 +76,30 @@ class WorkersTest {
   }
 
   @Test
+  void aSecondInterruptDoesNotReachAJobThatIsTidyingUp() {
+    Thread caller = Thread.currentThread();
+    CompletableFuture<Void> helping = new CompletableFuture<>();
+    AtomicInteger tidied = new AtomicInteger();
+    Runnable job =
+        () -> {
+          if (Thread.currentThread().equals(caller)) {
+            helping.join();
+            return;
+          }
+          helping.complete(null);
+          caller.interrupt();
+          if (isInterruptedWithin(Duration.ofMinutes(1))) {
+            caller.interrupt();
+            tidied.addAndGet(isInterruptedWithin(Duration.ofMillis(100)) ? 0 : 1);
+          }
+        };
+
+    assertThatThrownBy(() -> workers.run(List.of(job, job)))
+        .isInstanceOf(CancellationException.class);
+    assertThat(tidied).hasValue(1);
+  }
+
+  @Test
   void preparesAheadOfASlowJobAsFarAsAllowedAndHandsInInOrder() {
     List<Integer> handedIn = new CopyOnWriteArrayList<>();
     CompletableFuture<Void> thirdPrepared = new CompletableFuture<>();
@@ -93,5 +118,14 @@ class WorkersTest {
         });
 
     assertThat(handedIn).containsExactly(0, 1, 2, 3, 4, 5);
+  }
+
+  private static boolean isInterruptedWithin(Duration time) {
+    try {
+      Thread.sleep(time.toMillis());
+      return false;
+    } catch (InterruptedException e) {
+      return true;
+    }
   }
 }

@@ -1,11 +1,12 @@
 package io.laketender.executor.internal.concurrent;
 
+import static com.google.common.util.concurrent.Uninterruptibles.getUninterruptibly;
+
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
@@ -17,7 +18,7 @@ public final class Shield {
   /**
    * Returns the step's result. An interrupt of the caller sets {@code interrupted}, and the step
    * has {@code grace} to finish from then on. After that it is interrupted too, and after as long
-   * again it is left behind.
+   * again it is left behind. Further interrupts change nothing: one shutdown often sends several.
    *
    * @throws CancellationException in place of any failure of a step that was cut short
    */
@@ -43,15 +44,15 @@ public final class Shield {
 
   private static <T> T finish(FutureTask<T> task, Thread thread, Duration grace) {
     try {
-      return task.get(grace.toNanos(), TimeUnit.NANOSECONDS);
+      return Objects.requireNonNull(getUninterruptibly(task, grace));
     } catch (ExecutionException e) {
       throw failureOf(e);
-    } catch (TimeoutException | InterruptedException e) {
+    } catch (TimeoutException e) {
       thread.interrupt();
     }
     try {
-      return task.get(grace.toNanos(), TimeUnit.NANOSECONDS);
-    } catch (ExecutionException | TimeoutException | InterruptedException e) {
+      return Objects.requireNonNull(getUninterruptibly(task, grace));
+    } catch (ExecutionException | TimeoutException e) {
       throw Interrupts.cancellation(e);
     }
   }

@@ -24,16 +24,18 @@ class ShieldTest {
   }
 
   @Test
-  void letsAStepFinishWithinItsGrace() {
+  void letsAStepFinishWithinItsGraceHoweverOftenTheCallerIsInterrupted() {
     String result =
         Shield.run(
             "test",
             Duration.ofMinutes(1),
             interrupted,
             () -> {
-              caller.interrupt();
-              while (!interrupted.get()) {
-                Ticker.SYSTEM.sleep(Duration.ofMillis(1));
+              for (int count = 0; count < 3; count++) {
+                caller.interrupt();
+                do {
+                  Ticker.SYSTEM.sleep(SHORT);
+                } while (!interrupted.get());
               }
               return "done";
             });
